@@ -1,0 +1,1 @@
+"""The design engine. It knows nothing of MCP, skills or models."""

@@ -1,0 +1,1 @@
+"""The immutable layer tree. Plain data: nothing here imports Skia."""

@@ -1,0 +1,91 @@
+"""Colours: CSS, `cmyk(...)` and named swatches."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from design_tools.document.node import Node
+from design_tools.errors import DesignError
+
+Inks = tuple[float, float, float, float]
+
+
+class Color(Node, frozen=True, kw_only=True, tag=True):
+    """sRGB channels from 0 to 255 for the screen, and what the press must get instead."""
+
+    red: int
+    green: int
+    blue: int
+    alpha: float = 1
+    cmyk: Inks | None = None  # percentages, kept exactly
+    spot: str | None = None  # the ink's name; `cmyk` is then its stand-in
+    tint: float = 1
+    swatch: str | None = None  # redefining this swatch changes the colour
+
+    @property
+    def rgb(self) -> tuple[int, int, int]:
+        return self.red, self.green, self.blue
+
+    @property
+    def hex(self) -> str:
+        alpha = f"{round(self.alpha * 255):02x}" if self.alpha < 1 else ""
+        return f"#{self.red:02x}{self.green:02x}{self.blue:02x}{alpha}"
+
+    @property
+    def luminance(self) -> float:
+        """WCAG 2 relative luminance."""
+        linear = [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in (v / 255 for v in self.rgb)]
+        return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
+
+
+BLACK = Color(red=0, green=0, blue=0)
+WHITE = Color(red=255, green=255, blue=255)
+TRANSPARENT = Color(red=0, green=0, blue=0, alpha=0)
+
+
+def contrast_ratio(one: Color, other: Color) -> float:
+    darker, lighter = sorted((one.luminance, other.luminance))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+def parse_color(text: object, swatches: Iterable[Color] = ()) -> Color:
+    if not isinstance(text, str):
+        raise DesignError(f"{repr(text)[:40]} is not a colour; write '#1a2b3c'")
+    name = text.strip().lower()
+    for swatch in swatches:
+        if swatch.swatch and swatch.swatch.lower() == name:
+            return swatch
+    return literal_color(name[:200])
+
+
+@lru_cache(4096)
+def literal_color(text: str) -> Color:
+    if re.fullmatch(r"#([0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})", text):
+        red, green, blue, *alpha = bytes.fromhex(text[1:] if len(text) > 5 else "".join(c * 2 for c in text[1:]))
+        return Color(red=red, green=green, blue=blue, alpha=alpha[0] / 255 if alpha else 1)
+    if found := re.fullmatch(r"(?:device-)?cmyk\((.*)\)", text):
+        return ink_color(parse_inks(found[1]))
+    import coloraide  # slow to import, and most colours are hex
+
+    try:
+        color = coloraide.Color(text).convert("srgb").fit()
+    except ValueError:
+        raise DesignError(f"{text[:40]!r} is not a CSS colour, cmyk(c, m, y, k) or a defined swatch") from None
+    red, green, blue = (round(255 * channel) for channel in color.coords(nans=False))
+    return Color(red=red, green=green, blue=blue, alpha=color.alpha(nans=False))
+
+
+def parse_inks(text: str) -> Inks:
+    parts = re.split(r"[\s,]+", text.replace("%", " ").strip())
+    if len(parts) != 4 or not all(re.fullmatch(r"\d+\.?\d*|\.\d+", part) and float(part) <= 100 for part in parts):
+        raise DesignError("cmyk() takes four percentages from 0 to 100, as in cmyk(0, 80, 95, 0)")
+    cyan, magenta, yellow, black = map(float, parts)
+    return cyan, magenta, yellow, black
+
+
+def ink_color(inks: Inks) -> Color:
+    """The inks, with the screen colour that they print as."""
+    from design_tools.document.press import inks_to_rgb
+
+    red, green, blue = inks_to_rgb(inks)
+    return Color(red=red, green=green, blue=blue, cmyk=inks)

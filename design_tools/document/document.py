@@ -1,0 +1,78 @@
+"""Documents and their pages."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Literal
+
+from msgspec import field
+from msgspec.structs import replace
+
+from design_tools.document.color import WHITE, Color
+from design_tools.document.geometry import NO_SIDES, Box, Sides
+from design_tools.document.layers import Layer, keys_of, new_id
+from design_tools.document.linking import Adaptation
+from design_tools.document.node import Node
+from design_tools.document.paint import Paint
+from design_tools.document.type_styles import FontFile
+from design_tools.document.units import CSS_DPI
+from design_tools.errors import DesignError, unknown
+
+
+class Page(Node, frozen=True, kw_only=True, tag="page"):
+    id: str = field(default_factory=new_id)
+    name: str = "page 1"
+    width: float
+    height: float
+    bleed: float = 0
+    background: Paint | None = WHITE
+    margins: Sides = NO_SIDES
+    safe_area: Sides = NO_SIDES  # what a platform's own buttons cover
+    children: tuple[Layer, ...] = ()  # bottom first
+    linked_to: str | None = None  # the id of the page that this one is another size of
+    adaptation: Adaptation | None = None
+    baseline_grid: tuple[float, float] | None = None  # the first line's y, and the step
+
+    @property
+    def trim_box(self) -> Box:
+        return Box(0, 0, self.width, self.height)
+
+    @property
+    def bleed_box(self) -> Box:
+        return self.trim_box.grown(self.bleed)
+
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        return keys_of(self.children)
+
+
+class Document(Node, frozen=True, kw_only=True, tag="document"):
+    title: str = ""
+    brief: str = ""
+    private: bool = False
+    medium: Literal["screen", "print"] = "screen"
+    dpi: float = CSS_DPI  # how many of its pixels make an inch
+    pages: tuple[Page, ...] = ()
+    masters: tuple[Page, ...] = ()  # never exported themselves
+    swatches: tuple[Color, ...] = ()
+    fonts: tuple[FontFile, ...] = ()
+
+    def page(self, reference: int | str | None = None) -> Page:
+        """A page by name or by number from 1, or a master by name. The first page by default."""
+        for page in self.pages + self.masters:
+            if reference in (None, page.name, page.id):
+                return page
+        if not str(reference).isdecimal():
+            raise unknown("page", str(reference), (page.name for page in self.pages + self.masters))
+        if not 1 <= (number := int(str(reference)[:9])) <= len(self.pages):
+            raise DesignError(f"no page {number}; the document has {len(self.pages)}")
+        return self.pages[number - 1]
+
+    def some_pages(self, references: Sequence[int | str] | None) -> tuple[Page, ...]:
+        return tuple(self.page(reference) for reference in references) if references else self.pages
+
+    def with_page(self, page: Page) -> "Document":
+        """Puts `page` in place of the page or master that has its id."""
+        pages, masters = (
+            tuple(page if old.id == page.id else old for old in kind) for kind in (self.pages, self.masters)
+        )
+        return replace(self, pages=pages, masters=masters)

@@ -1,0 +1,158 @@
+"""The kinds of layer."""
+
+import secrets
+from collections.abc import Iterator
+from functools import cached_property
+from typing import ClassVar, Literal
+
+from msgspec import field
+
+from design_tools.document.arrangement import Anchor, Flow, Item
+from design_tools.document.distortions import Distortion
+from design_tools.document.effects import BlendMode, Effect
+from design_tools.document.filters import Filter
+from design_tools.document.geometry import IDENTITY, NO_SIDES, Box, Matrix, Outline, Point, Sides
+from design_tools.document.linking import Link
+from design_tools.document.masks import Mask
+from design_tools.document.node import Node
+from design_tools.document.paint import Paint, Picture, Stroke
+from design_tools.document.type_styles import ParagraphStyle, Span, TextFlow, TextStyle
+from design_tools.document.units import Extent, Offset
+
+Role = Literal["headline", "subhead", "body", "detail", "legal", "cta", "logo", "image", "background", "decoration"]
+
+
+def new_id() -> str:
+    return secrets.token_hex(6)
+
+
+class BaseLayer(Node, frozen=True, kw_only=True, tag=str.lower):
+    """Local space maps to the parent's by `matrix`, then flips, skew and rotation about the centre, then x and y."""
+
+    type: ClassVar[str]
+
+    id: str = field(default_factory=new_id)
+    name: str = ""
+    x: Offset = 0
+    y: Offset = 0
+    width: Extent = None
+    height: Extent = None
+    rotation: float = 0
+    skew: Point = (0, 0)
+    flip_x: bool = False
+    flip_y: bool = False
+    matrix: Matrix = IDENTITY
+    anchor: Anchor | None = None
+    item: Item | None = None
+
+    visible: bool = True
+    locked: bool = False
+    opacity: float = 1
+    blend: BlendMode = "normal"
+    clipped: bool = False  # shows only on the nearest unclipped sibling below
+    filters: tuple[Filter, ...] = ()
+    masks: tuple[Mask, ...] = ()
+    effects: tuple[Effect, ...] = ()
+    fill_opacity: float = 1  # fades the layer but not its effects
+    distortion: Distortion | None = None
+    overprint: bool = False
+
+    role: Role | None = None
+    alt: str = ""
+    style_name: str | None = None
+    link: Link | None = None
+
+
+class Shape(BaseLayer, frozen=True, kw_only=True):
+    type = "shape"
+
+    form: Literal["rectangle", "ellipse"] | Outline = "rectangle"
+    radius: Sides = NO_SIDES
+    fill: Paint | None = None
+    stroke: Stroke | None = None
+
+
+class Text(BaseLayer, frozen=True, kw_only=True):
+    type = "text"
+
+    text: str
+    style: TextStyle = TextStyle()
+    spans: tuple[Span, ...] = ()  # in order, never overlapping
+    paragraph: ParagraphStyle = ParagraphStyle()
+    vertical_align: Literal["top", "center", "bottom"] = "top"
+    min_size: float | None = None  # the text shrinks this far to fit its box
+    flow: TextFlow = TextFlow()
+    saved: "Image | None" = None  # another program's pixels of this text, shown until it is edited
+
+    def runs(self) -> Iterator[Span]:
+        """The whole text as styled ranges."""
+        at = 0
+        for span in self.spans:
+            if span.start > at:
+                yield Span(at, span.start, self.style)
+            yield span
+            at = span.end
+        if at < len(self.text):
+            yield Span(at, len(self.text), self.style)
+
+
+class Image(BaseLayer, frozen=True, kw_only=True):
+    type = "image"
+
+    picture: Picture
+    fit: Literal["cover", "contain", "stretch"] = "cover"
+    focus: Point = (0.5, 0.5)  # in the picture's unit square
+    crop: Box = Box(0, 0, 1, 1)
+    radius: Sides = NO_SIDES
+    stroke: Stroke | None = None
+    smooth: bool = True
+
+
+class Adjustment(BaseLayer, frozen=True, kw_only=True):
+    """Its filters act on everything below it in its parent."""
+
+    type = "adjustment"
+
+
+class Container(BaseLayer, frozen=True, kw_only=True):
+    children: tuple["Layer", ...] = ()  # bottom first
+    isolated: bool = False  # children blend with each other only
+
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        """Every name and id inside, so that a search can skip whole branches."""
+        return keys_of(self.children)
+
+
+class Group(Container, frozen=True, kw_only=True):
+    """Has no size of its own: its box is the union of its children's."""
+
+    type = "group"
+
+
+class Frame(Container, frozen=True, kw_only=True):
+    type = "frame"
+
+    flow: Flow | None = None
+    padding: Sides = NO_SIDES
+    radius: Sides = NO_SIDES
+    fill: Paint | None = None
+    stroke: Stroke | None = None
+    clip: bool = False
+    recipe: str = ""  # JSON that the children were made from, as for a table, a chart or a QR code
+
+
+Layer = Shape | Text | Image | Adjustment | Group | Frame
+
+
+def keys_of(layers: tuple[Layer, ...]) -> frozenset[str]:
+    inner = (layer.keys for layer in layers if isinstance(layer, Container))
+    return frozenset([layer.id for layer in layers]).union([layer.name for layer in layers], *inner)
+
+
+def descendants(layers: tuple[Layer, ...]) -> Iterator[Layer]:
+    """Every layer at any depth, in drawing order."""
+    for layer in layers:
+        yield layer
+        if isinstance(layer, Container):
+            yield from descendants(layer.children)

@@ -1,0 +1,51 @@
+"""Which module reads or writes each file type. They load on first use, since most are slow to import."""
+
+from collections.abc import Callable
+from pathlib import Path
+from pkgutil import resolve_name
+
+from design_tools.errors import DesignError
+from design_tools.formats.job import Export, Imported
+from design_tools.storage.workspace import Workspace
+
+Reader = Callable[[bytes, Path, Workspace], Imported]  # the path names the file and anchors its relative links
+Writer = Callable[[Export], bytes]
+
+RASTERS = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".gif", ".avif", ".heic", ".heif", ".bmp")
+READERS = {
+    **dict.fromkeys(RASTERS, "raster_document:read"),
+    # vectors
+    ".svg": "svg.reader:read",
+    ".svgz": "svg.reader:read",
+    ".pdf": "pdf_import.reader:read",
+    # layered files
+    ".psd": "psd.reader:read",
+    ".psb": "psd.reader:read",
+}
+WRITERS = {
+    ".png": "raster_writer:write_png",
+    ".jpg": "raster_writer:write_jpeg",
+    ".jpeg": "raster_writer:write_jpeg",
+    ".webp": "raster_writer:write_webp",
+    ".svg": "svg.writer:write",
+    ".pdf": "pdf.writer:write",
+    ".psd": "psd.writer:write",
+    ".pptx": "pptx.writer:write",
+}
+MULTI_PAGE = (".pdf", ".pptx")
+
+
+def entry(table: dict[str, str], path: Path, verb: str) -> str:
+    if path.suffix.lower() not in table:
+        raise DesignError(f"cannot {verb} {path.name}: the name must end in one of {' '.join(table)}")
+    return f"design_tools.formats.{table[path.suffix.lower()]}"
+
+
+def reader_for(path: Path) -> Reader:
+    reader: Reader = resolve_name(entry(READERS, path, "open"))
+    return reader
+
+
+def writer_for(path: Path) -> Writer:
+    writer: Writer = resolve_name(entry(WRITERS, path, "write"))
+    return writer

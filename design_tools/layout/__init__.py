@@ -1,0 +1,1 @@
+"""Resolves the layer tree into placed boxes and glyph runs."""

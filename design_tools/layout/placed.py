@@ -1,0 +1,72 @@
+"""The one result of layout. Preview, checks and exporters all read it, so they cannot disagree."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import msgspec
+
+from design_tools.document.document import Page
+from design_tools.document.geometry import IDENTITY, Box, Matrix, translation
+from design_tools.document.layers import Layer
+from design_tools.text.block import TextBlock
+
+
+class Placed(msgspec.Struct, frozen=True, cache_hash=True, dict=True):
+    """A layer with its size and position resolved. Read geometry from here, and appearance from `layer`."""
+
+    layer: Layer
+    box: Box  # in local space; it starts at 0, 0 except for a group
+    matrix: Matrix  # local space to the parent's
+    children: tuple["Placed", ...] = ()
+    text: TextBlock | None = None
+
+    @property
+    def bounds(self) -> Box:
+        """In the parent's space, without strokes or effects."""
+        return self.matrix.box(self.box)
+
+    def moved(self, dx: float, dy: float) -> "Placed":
+        if not dx and not dy:
+            return self
+        return Placed(self.layer, self.box, translation(dx, dy) @ self.matrix, self.children, self.text)
+
+
+class OnPage(NamedTuple):
+    placed: Placed
+    matrix: Matrix  # local space to the page's
+    ancestors: tuple["OnPage", ...]
+
+    @property
+    def layer(self) -> Layer:
+        return self.placed.layer
+
+    @property
+    def bounds(self) -> Box:
+        return self.matrix.box(self.placed.box)
+
+
+class PlacedPage(msgspec.Struct, frozen=True, cache_hash=True):
+    page: Page  # its size and background; what is on it is `children`
+    children: tuple[Placed, ...]
+
+    def walk(self, hidden: bool = False) -> Iterator[OnPage]:
+        """Every visible layer in drawing order, parents before their children."""
+        return walk(self.children, (), hidden)
+
+    def at(self, ids: list[str]) -> OnPage:
+        """The layer at the end of a chain of ids, outermost first."""
+        chain, siblings = list[OnPage](), self.children
+        for wanted in ids:
+            placed = next(sibling for sibling in siblings if sibling.layer.id == wanted)
+            chain.append(OnPage(placed, (chain[-1].matrix if chain else IDENTITY) @ placed.matrix, tuple(chain)))
+            siblings = placed.children
+        return chain[-1]
+
+
+def walk(layers: tuple[Placed, ...], ancestors: tuple[OnPage, ...] = (), hidden: bool = False) -> Iterator[OnPage]:
+    for placed in layers:
+        if hidden or placed.layer.visible:
+            here = OnPage(placed, ancestors[-1].matrix @ placed.matrix if ancestors else placed.matrix, ancestors)
+            yield here
+            if placed.children:
+                yield from walk(placed.children, (*ancestors, here), hidden)

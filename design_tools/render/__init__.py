@@ -1,0 +1,1 @@
+"""Draws placed boxes with Skia."""

@@ -1,0 +1,69 @@
+"""What follows from every edit, and what the reply says about it."""
+
+from operator import attrgetter
+from typing import Any
+
+from msgspec.structs import replace
+
+from design_tools.adaptation.links import follow_links
+from design_tools.context import Context
+from design_tools.document import tree
+from design_tools.document.document import Document
+from design_tools.document.layers import Image, Layer, Text
+from design_tools.document.tree import changed_layers
+from design_tools.layout.pages import lay_out, on_page
+from design_tools.layout.placed import OnPage
+from design_tools.limits import MAX_LAYERS, MAX_PAGES, within
+from design_tools.render.images import picture_box
+from design_tools.text.embedding import embed_fonts
+
+BOXES_SHOWN, LAYERS_WATCHED = 16, 200
+
+
+def settle(ctx: Context, before: Document, after: Document) -> Document:
+    within(len(after.pages), MAX_PAGES, "pages")
+    changed = list(changed_layers(before, after))
+    within(len(changed), MAX_LAYERS, "layers")
+    if stale := [found.layer.id for found in changed if shows_stale_pixels(before, found.layer)]:
+        after = tree.edit_as(after, stale, Text, lambda text: replace(text, saved=None))
+        changed = list(changed_layers(before, after))
+    return follow_links(ctx, before, embed_fonts(ctx, after, changed))
+
+
+def shows_stale_pixels(before: Document, layer: Layer) -> bool:
+    if not (isinstance(layer, Text) and layer.saved):
+        return False
+    setting = attrgetter("text", "style", "spans", "paragraph", "flow", "width", "height", "min_size")
+    return any(setting(old.layer) != setting(layer) for old in tree.every_layer(before, layer.id))
+
+
+def describe_change(ctx: Context, before: Document | None, after: Document) -> dict[str, Any]:
+    """The boxes of what changed. Laying it out also refuses an edit that cannot be laid out."""
+    if before is None:
+        return {}
+    changed = [found for found in changed_layers(before, after) if not found.page.linked_to]
+    changed = (changed or list(changed_layers(before, after)))[:LAYERS_WATCHED]
+    for page in {found.page.id: found.page for found in changed}.values():
+        lay_out(after, page)
+    boxes: dict[str, list[int]] = {}
+    for found in sorted(changed, key=lambda found: len(found.ancestors)):
+        here = on_page(after, found)
+        note_surprises(ctx, here)
+        if len(boxes) < BOXES_SHOWN:
+            boxes[found.path if found.layer.name in boxes else found.layer.name] = here.bounds.rounded()
+    return {"boxes": boxes} if boxes else {}
+
+
+def note_surprises(ctx: Context, here: OnPage) -> None:
+    layer, block = here.layer, here.placed.text
+    if isinstance(layer, Text) and block:
+        if block.overflow:
+            ctx.note(f"{layer.name!r} overflows its box; it needs {block.width:.0f}x{block.height:.0f}")
+        elif block.size < layer.style.size - 0.5:
+            ctx.note(f"{layer.name!r} shrank to {block.size:.0f}px to fit")
+        if block.missing:
+            ctx.note(f"{layer.name!r}: no font has {block.missing[:20]!r}")
+    elif isinstance(layer, Image) and here.placed.box.area:
+        zoom = picture_box(layer, here.placed.box).width * here.matrix.scale / layer.picture.width
+        if zoom > 1.5:
+            ctx.note(f"{layer.name!r} is enlarged {zoom:.1f} times and will look soft")

@@ -1,0 +1,1 @@
+"""Documents, revisions, assets and the user's folders."""

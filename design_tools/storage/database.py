@@ -1,0 +1,36 @@
+"""Opening SQLite so that several processes can share a file."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+
+from design_tools.errors import DesignError
+
+LOCK_SECONDS = 10
+
+
+def connect(path: Path, migrations: Sequence[str]) -> sqlite3.Connection:
+    """The file's format version is how many of `migrations` it has had; the rest are run now."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    db = sqlite3.connect(path, timeout=LOCK_SECONDS, isolation_level=None, check_same_thread=False)
+    # Switching to WAL does not wait for other connections, so first opens take turns.
+    with FileLock(f"{path}.lock"):
+        db.execute("pragma synchronous = normal")
+        db.execute("pragma secure_delete = on")
+        (version,) = db.execute("pragma user_version").fetchone()
+        if version > len(migrations):
+            raise DesignError(f"{path} was written by a newer designer-rsi (format {version}); upgrade to open it")
+        db.execute("pragma journal_mode = wal")
+        for number, script in enumerate(migrations[version:], version + 1):
+            db.executescript(f"begin immediate; {script}; pragma user_version = {number}; commit")
+    return db
+
+
+@contextmanager
+def transaction(db: sqlite3.Connection) -> Iterator[None]:
+    db.execute("begin immediate")
+    with db:
+        yield

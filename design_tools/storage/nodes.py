@@ -1,0 +1,93 @@
+"""Documents as content-addressed rows, so that an edit writes only the nodes on its way to the root."""
+
+import hashlib
+import sqlite3
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import msgspec
+from cachetools import LRUCache
+from msgspec.structs import replace
+
+from design_tools.document.document import Document, Page
+from design_tools.document.layers import Container, Layer
+
+Stored = Document | Page | Layer
+Row = tuple[bytes, bytes, bytes]  # digest, JSON body, the digests that it refers to
+
+DIGEST = 16
+CHUNK = 64 * DIGEST  # lists of children are stored in pieces, so that a long one is not rewritten whole
+decoder = msgspec.json.Decoder(Stored)
+
+
+def digest_of(body: bytes, links: bytes) -> bytes:
+    return hashlib.blake2b(body + links, digest_size=DIGEST).digest()
+
+
+def split(links: bytes, size: int = DIGEST) -> list[bytes]:
+    return [links[at : at + size] for at in range(0, len(links), size)]
+
+
+def branches(node: Stored | None) -> tuple[Any, ...]:
+    if isinstance(node, Document):
+        return node.pages
+    return node.children if isinstance(node, Page | Container) else ()
+
+
+def with_branches(node: Stored, children: tuple[Any, ...]) -> Stored:
+    return replace(node, pages=children) if isinstance(node, Document) else replace(node, children=children)
+
+
+def encode(node: Stored, stored: Stored | None, rows: list[Row]) -> bytes:
+    """The node's digest. Adds to `rows` whatever it does not share with `stored`, its earlier version."""
+    children, earlier = branches(node), branches(stored)
+    known = dict(zip(map(id, earlier), stored.__dict__.get("links", ()), strict=False)) if stored else {}
+    links = list(map(known.get, map(id, children)))
+    if None in links:
+        by_id = {child.id: child for child in earlier}
+        links = [link or encode(child, by_id.get(child.id), rows) for link, child in zip(links, children, strict=True)]
+    node.__dict__["links"] = links
+    chunks = split(b"".join(filter(None, links)), CHUNK)
+    old_chunks = set(split(b"".join(known.values()), CHUNK))
+    digests = [digest_of(b"", chunk) for chunk in chunks]
+    rows += [(digest, b"", chunk) for digest, chunk in zip(digests, chunks, strict=True) if chunk not in old_chunks]
+    body = msgspec.json.encode(with_branches(node, ()) if children else node)
+    rows.append((digest_of(body, b"".join(digests)), body, b"".join(digests)))
+    return rows[-1][0]
+
+
+class Nodes:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self.db = db
+        # Revisions that are loaded from the same rows then share nodes, and so their layout and pixels.
+        self.loaded: LRUCache[bytes, Stored] = LRUCache(50_000)
+
+    def save(self, document: Document, stored: Document | None) -> bytes:
+        rows: list[Row] = []
+        root = encode(document, stored, rows)
+        self.db.executemany("insert or ignore into nodes values (?, ?, ?)", rows)
+        return root
+
+    def row(self, digest: bytes) -> tuple[bytes, bytes]:
+        body, links = self.db.execute("select body, links from nodes where digest = ?", [digest]).fetchone()
+        return body, links
+
+    def load(self, digest: bytes) -> Stored:
+        if (node := self.loaded.get(digest)) is None:
+            body, chunks = self.row(digest)
+            node = decoder.decode(body)
+            if links := [link for chunk in split(chunks) for link in split(self.row(chunk)[1])]:
+                node = with_branches(node, tuple(map(self.load, links)))
+                node.__dict__["links"] = links
+            self.loaded[digest] = node
+        return node
+
+    def reachable(self, roots: Iterable[bytes]) -> Iterator[tuple[bytes, bytes]]:
+        """The digest and body of every row that these roots need."""
+        waiting = list(seen := set(roots))
+        while waiting:
+            body, links = self.row(digest := waiting.pop())
+            yield digest, body
+            fresh = set(split(links)) - seen
+            seen |= fresh
+            waiting += fresh

@@ -1,0 +1,76 @@
+"""The arguments that every tool which adds a layer shares."""
+
+from typing import Any
+
+from msgspec.structs import replace
+from typing_extensions import TypedDict
+
+from design_tools.document import tree
+from design_tools.document.arrangement import Anchor
+from design_tools.document.color import Color
+from design_tools.document.document import Document
+from design_tools.document.layers import Layer, Role
+from design_tools.document.paint import Paint, Stroke
+from design_tools.errors import DesignError
+from design_tools.tools.arguments import (
+    ExtentArg,
+    LayerRef,
+    Length,
+    Name,
+    OffsetArg,
+    PageRef,
+    PositionArg,
+    Share,
+)
+
+
+class Placement(TypedDict, total=False):
+    name: Name
+    x: OffsetArg
+    y: OffsetArg
+    width: ExtentArg
+    height: ExtentArg
+    parent: LayerRef
+    page: PageRef
+    at: PositionArg  # a lasting position inside the parent's padding or the page's margins
+    below: LayerRef
+    gap: Length  # from `below`, or from the edges for `at`
+    rotation: float
+    opacity: Share
+    role: Role
+
+
+def placed_fields(given: dict[str, Any]) -> dict[str, Any]:
+    own = {
+        key: given[key] for key in ("name", "x", "y", "width", "height", "rotation", "opacity", "role") if key in given
+    }
+    return {key: None if key != "name" and value == "hug" else value for key, value in own.items()}
+
+
+def add_layer(doc: Document, layer: Layer, place: Placement) -> Document:
+    """Puts a new layer on top. What the caller gave overrules the layer's own name, position and size."""
+    layer = replace(layer, **placed_fields(dict(place)))
+    parent, page, gap, at = place.get("parent"), place.get("page"), place.get("gap", 0), place.get("at")
+    if "below" in place:
+        target = tree.find(doc, place["below"] if page is None else f"{doc.page(page).name}/{place['below']}")
+        if parent and tree.find(doc, parent).layer is not target.parent:
+            raise DesignError(f"below: {target.layer.name!r} is not inside {parent!r}")
+        across = None if "x" in place else at[0] if at else 0
+        layer = replace(layer, anchor=Anchor(target=target.layer.id, side="below", gap=gap, x=across))
+        parent, page = (target.parent.id, None) if target.ancestors else (None, target.page.id)
+    elif at:
+        layer = replace(
+            layer, anchor=Anchor(gap=gap, x=None if "x" in place else at[0], y=None if "y" in place else at[1])
+        )
+    if layer.name and "name" not in place:
+        layer = replace(layer, name=tree.unique_name(layer.name, doc.page(page).keys))
+    return tree.insert(doc, layer, parent, page)
+
+
+def visible(paint: Paint | None) -> Paint | None:
+    """None for `none` and `transparent`."""
+    return None if isinstance(paint, Color) and not paint.alpha else paint
+
+
+def stroke_of(paint: Paint | None, width: float) -> Stroke | None:
+    return Stroke(paint=shown, width=width) if (shown := visible(paint)) else None

@@ -1,0 +1,53 @@
+"""The engine's process: `python -P -m design_tools.worker`, with calls on stdin."""
+
+import gc
+import json
+import os
+import signal
+import sys
+import traceback
+from functools import lru_cache
+from pathlib import Path
+
+import msgspec
+
+from design_tools.outcome import Failure, Outcome, Step, plain, receive, send
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server decides when a worker ends
+    replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a library that prints must not corrupt the pipe
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+    def answer(message: Outcome | Failure | Step) -> None:
+        send(replies, msgspec.msgpack.encode(message, enc_hook=plain))
+
+    gc.disable()
+    from design_tools.engine import Engine
+    from design_tools.errors import DesignError
+    from design_tools.manifest import load_tool
+
+    for name in ("create_document", "batch", "add_text", "add_rectangle", "preview"):
+        _ = load_tool(name).model
+    gc.freeze()
+    gc.set_threshold(20_000)
+    gc.enable()
+
+    @lru_cache(1)  # replays take turns on one worker, each in its own home
+    def engine_in(home: str, *workspaces: str) -> Engine:
+        return Engine(Path(home), [Path(folder) for folder in workspaces])
+
+    while request := receive(sys.stdin.buffer):
+        folders, name, arguments = json.loads(request)
+        try:
+            answer(engine_in(*folders).call(name, arguments, lambda done, total: answer(Step(done, total))))
+        except DesignError as error:
+            answer(Failure(str(error)))
+        except Exception as error:
+            traceback.print_exc()
+            answer(Failure(f"engine fault in {name}: {error!r:.300}\nnothing was applied"))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,19 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.bench import Bench
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=25, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+for name in [name for name in os.environ if name.startswith(("ANTHROPIC_", "DESIGNER_RSI_"))]:
+    del os.environ[name]
+
+
+@pytest.fixture
+def bench(tmp_path):
+    return Bench(tmp_path)
