@@ -1,0 +1,3 @@
+from designer_rsi.cli import main
+
+main()

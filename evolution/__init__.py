@@ -1,0 +1,1 @@
+"""The sidecar, which learns skills from logged work."""

@@ -1,0 +1,184 @@
+"""The log of work that the sidecar learns from. An episode is one brief on one document."""
+
+import json
+import secrets
+import time
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+import msgspec
+
+from design_tools.outcome import Outcome
+from design_tools.storage.database import connect, transaction
+from skill_store.bank import Advice
+from skill_store.skill import Skill
+
+if TYPE_CHECKING:
+    import sqlite_utils
+
+IDLE_SECONDS = 15 * 60
+LOGGED_CHARACTERS = 50_000
+MIGRATIONS = [
+    """
+    create table episodes (
+        id text primary key, doc text not null, brief text not null, starter text not null, arguments text not null,
+        profile text not null, origin text not null, private integer not null, start_revision integer not null,
+        final_doc text not null, final_revision integer not null, listed text not null, delivered text not null,
+        inputs text not null default '{}', started real not null, active real not null,
+        closed integer not null default 0, grade text);
+    create index ungraded on episodes (started) where grade is null;
+    create table documents (doc text primary key, episode text not null);
+    create table calls (episode text not null, tool text not null, arguments text not null, result text not null,
+        ok integer not null, at real not null);
+    create index calls_by_episode on calls (episode);
+    create table signals (episode text not null, kind text not null, comment text not null, source text not null,
+        at real not null);
+    create index signals_by_episode on signals (episode);
+    create table suggestions (id integer primary key, episode text, text text not null, reason text not null,
+        at real not null)
+    """
+]
+Origin = Literal["client", "agent", "suite", "generated"]
+SignalKind = Literal["good", "bad", "undo", "export", "next brief"]
+
+
+class Episode(msgspec.Struct, frozen=True):
+    id: str
+    doc: str
+    brief: str
+    starter: str  # the tool that began it
+    arguments: dict[str, Any]
+    profile: str
+    origin: Origin
+    private: bool
+    start_revision: int
+    final_doc: str
+    final_revision: int
+    listed: dict[str, str]  # each skill's name, and the digest of its version
+    delivered: dict[str, str]
+    inputs: dict[str, str]  # each file that was read, and the asset that holds it
+    started: float
+    active: float
+    closed: bool
+    grade: dict[str, Any] | None
+
+    @property
+    def is_over(self) -> bool:
+        return self.closed or time.time() - self.active > IDLE_SECONDS
+
+
+def versions(skills: Iterable[Skill]) -> str:
+    return json.dumps({skill.name: skill.digest for skill in skills})
+
+
+def clipped(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"))[:LOGGED_CHARACTERS]
+
+
+class Journal:
+    """Writes on the path of a call are plain SQL; sqlite-utils, which is slow to import, serves the readers."""
+
+    def __init__(self, home: Path) -> None:
+        self.db = connect(home / "journal.db", MIGRATIONS)
+
+    @cached_property
+    def tables(self) -> "sqlite_utils.Database":
+        import sqlite_utils
+
+        return sqlite_utils.Database(self.db, execute_plugins=False)
+
+    def episode_of(self, doc: object) -> str | None:
+        row = self.db.execute("select episode from documents where doc = ?", [ascii(doc)[1:-1]]).fetchone()
+        return str(row[0]) if row else None
+
+    def begin(
+        self, starter: str, arguments: dict[str, Any], outcome: Outcome, advice: Advice, profile: str, origin: Origin
+    ) -> str:
+        doc, episode, now, brief = outcome.data["doc"], f"e{secrets.token_hex(5)}", time.time(), str(arguments["brief"])
+        head, skills = outcome.heads[doc], (versions(advice.listed), versions(advice.delivered))
+        with transaction(self.db):
+            if previous := self.episode_of(doc):
+                self.close(previous)
+                if not head.private:
+                    self.signal(previous, "next brief", brief)
+            self.db.execute(
+                "insert into episodes "
+                "values (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?2, ?9, ?10, ?11, '{}', ?12, ?12, 0, null)",
+                [
+                    episode,
+                    doc,
+                    brief,
+                    starter,
+                    json.dumps(arguments),
+                    profile,
+                    origin,
+                    head.private,
+                    head.revision,
+                    *skills,
+                    now,
+                ],
+            )
+            self.db.execute("insert or replace into documents values (?, ?)", [doc, episode])
+        return episode
+
+    def record(self, episode: str, tool: str, arguments: dict[str, Any], result: Outcome | str) -> None:
+        """Logs a call, with its outcome or its error. An edit reopens the episode and voids its grade."""
+        done = isinstance(result, Outcome)
+        with transaction(self.db):
+            answer = result.data if isinstance(result, Outcome) else result
+            row = [episode, tool, clipped(arguments), clipped(answer), done, time.time()]
+            self.db.execute("insert into calls values (?, ?, ?, ?, ?, ?)", row)
+            if isinstance(result, Outcome):
+                self.follow(episode, tool, result)
+
+    def follow(self, episode: str, tool: str, outcome: Outcome) -> None:
+        if head := outcome.heads.get(doc := outcome.data.get("doc", "")):
+            self.db.execute("insert or ignore into documents values (?, ?)", [doc, episode])
+            if head.changed:
+                self.db.execute(
+                    "update episodes set final_doc = ?, final_revision = ?, active = ?, closed = 0, grade = null, "
+                    "inputs = json_patch(inputs, ?) where id = ?",
+                    [doc, head.revision, time.time(), json.dumps(outcome.inputs), episode],
+                )
+        for doc in (doc for doc, head in outcome.heads.items() if head.private):
+            self.db.execute(
+                "update episodes set private = 1 where id = ?2 or doc = ?1 or final_doc = ?1", [doc, episode]
+            )
+        if tool == "undo" or outcome.files:
+            self.signal(episode, "export" if outcome.files else "undo")
+
+    def deliver(self, episode: str, skills: list[Skill]) -> None:
+        self.db.execute(
+            "update episodes set delivered = json_patch(delivered, ?) where id = ?", [versions(skills), episode]
+        )
+
+    def signal(
+        self, episode: str, kind: SignalKind, comment: str = "", source: Literal["client", "studio"] = "client"
+    ) -> None:
+        """A verdict is new evidence, so the episode is graded again."""
+        self.db.execute("insert into signals values (?, ?, ?, ?, ?)", [episode, kind, comment, source, time.time()])
+        if kind in ("good", "bad"):
+            self.db.execute("update episodes set grade = null where id = ?", [episode])
+
+    def suggest(self, episode: str | None, text: str, reason: str) -> None:
+        self.db.execute("insert into suggestions values (null, ?, ?, ?, ?)", [episode, text, reason, time.time()])
+
+    def close(self, episode: str) -> None:
+        self.db.execute("update episodes set closed = 1 where id = ?", [episode])
+
+    def count(self) -> int:
+        return int(self.db.execute("select count(*) from episodes").fetchone()[0])
+
+    def episodes(self, where: str = "true", *values: object) -> list[Episode]:
+        """Oldest first."""
+        rows = list(self.tables.table("episodes").rows_where(where, values, order_by="started"))
+        for row in rows:
+            row |= {
+                key: json.loads(row[key] or "null") for key in ("arguments", "listed", "delivered", "inputs", "grade")
+            }
+        return msgspec.convert(rows, list[Episode], strict=False)
+
+    def rows(self, table: Literal["calls", "signals"], episode: str) -> list[dict[str, Any]]:
+        return list(self.tables.table(table).rows_where("episode = ?", [episode], order_by="rowid"))

@@ -1,0 +1,61 @@
+"""The text of a reply."""
+
+import json
+from typing import Any
+
+from design_tools.limits import MAX_REPLY_CHARACTERS
+from design_tools.manifest import Entry
+from skill_store.bank import Advice
+
+SKILL_CHARACTERS = 14_000
+
+
+def compact(data: object) -> str:
+    return json.dumps(data, separators=(",", ":"), ensure_ascii=False)
+
+
+def reply_text(data: dict[str, Any]) -> str:
+    """One JSON object within the limit. Tools page their own lists; this is the last resort, and says that it cut."""
+    text, items = compact(data), 256
+    while len(text) > MAX_REPLY_CHARACTERS and items:
+        text, items = compact(shortened(data, items) | {"cut": "too long to show whole; ask for less"}), items // 2
+    return text
+
+
+def shortened(value: Any, items: int, top: bool = True) -> Any:
+    if isinstance(value, dict):
+        return {
+            key: shortened(part, items, False) for key, part in list(value.items())[: None if top else max(8, items)]
+        }
+    if isinstance(value, list):
+        return [shortened(part, items, False) for part in value[: max(4, items)]]
+    return value[: 70 * items] if isinstance(value, str) else value
+
+
+def skills_in_reply(advice: Advice) -> list[dict[str, str]]:
+    full, room = [], SKILL_CHARACTERS
+    for skill in advice.delivered:
+        room -= len(skill.body)
+        full.append({"name": skill.name} | ({"skill": skill.body} if room > 0 else {"description": skill.description}))
+    return full + [{"name": skill.name, "description": skill.description.partition(". ")[0]} for skill in advice.listed]
+
+
+def signature(entry: Entry) -> str:
+    """A tool's arguments on one line; required ones end in `!`."""
+    return fields_of(entry["schema"])
+
+
+def fields_of(schema: dict[str, Any]) -> str:
+    properties, required = schema.get("properties", {}), schema.get("required", [])
+    return ", ".join(
+        f"{name}{'!' * (name in required)}{shape_of(part)}" for name, part in properties.items() if name != "doc"
+    )
+
+
+def shape_of(schema: dict[str, Any]) -> str:
+    default = f"={schema['default']}" if "default" in schema else ""
+    if "enum" in schema:
+        return f"{default} ({'|'.join(map(str, schema['enum']))})"
+    if schema.get("type") == "array":
+        return f" [{shape_of(schema['items']).strip()}]"
+    return f" {{{fields_of(schema)}}}" if "properties" in schema else default

@@ -1,0 +1,75 @@
+"""The tools that need skills or the journal, and so run in the server."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from design_tools.errors import DesignError, unknown
+from design_tools.registry import tool
+from server import catalogue
+from server.replies import signature
+from server.service import Service, call_episode, logging_only
+from skill_store.skill import SkillError, compose
+
+Limit = Annotated[int, Field(ge=1, le=20)]
+Remark = Annotated[str, Field(max_length=4000)]
+
+
+@tool({"query": "remove the background"}, words="search which help arguments")
+def find_tools(ctx: Service, query: str, limit: Limit = 5) -> dict[str, Any]:
+    """Find tools by what you want done, or by their names, with their arguments. Run them through `batch`."""
+    return {
+        "tools": [
+            {"name": entry["name"], "does": entry["description"], "args": signature(entry), "example": entry["example"]}
+            for entry in catalogue.search(query, limit)
+        ]
+    }
+
+
+@tool({"query": "text over a photo"}, words="how to advice technique")
+def find_skills(ctx: Service, query: str, limit: Limit = 5) -> dict[str, Any]:
+    """Find skills, which are tested ways to do a design task, best first."""
+    return {"skills": [{"name": s.name, "description": s.description} for s in ctx.bank.search(query, limit)]}
+
+
+@tool({"name": "event-poster"}, words="read instructions")
+def load_skill(ctx: Service, name: str) -> dict[str, Any]:
+    """Read a skill in full, with its prerequisites."""
+    if name not in ctx.bank.skills:
+        raise unknown("skill", name, ctx.bank.skills)
+    skill, *before = delivered = ctx.bank.with_prerequisites(ctx.bank.skills[name])
+    if episode := call_episode.get():
+        with logging_only():
+            ctx.journal.deliver(episode, delivered)
+    return {"name": name, "skill": skill.body} | ({"prerequisites": {s.name: s.body for s in before}} if before else {})
+
+
+@tool(
+    {
+        "name": "wine-label",
+        "description": "Wine bottle labels.",
+        "body": "## Steps\n1. ...",
+        "reason": "None covers it",
+    },
+    words="teach remember lesson propose",
+    kind="edit",
+)
+def suggest_skill(ctx: Service, name: str, description: str, body: str, reason: Remark = "") -> dict[str, Any]:
+    """Propose a new skill, or a new text for one, in Markdown and free of any client's details. It ships only after
+    the replay gate or the user's approval."""
+    known = ctx.bank.skills.get(name)
+    try:
+        skill = compose(name, description, known.metadata if known else {}, body)
+    except SkillError as error:
+        raise DesignError(str(error)) from None
+    ctx.journal.suggest(call_episode.get(), skill.text, reason)
+    return {"proposed": name, "next": f"it waits for the gate, or for: designer-rsi skills approve {name}"}
+
+
+@tool({"verdict": "bad", "comment": "The date is too small"}, words="rate like dislike thumbs", kind="edit")
+def give_feedback(ctx: Service, doc: str, verdict: Literal["good", "bad"], comment: Remark = "") -> dict[str, Any]:
+    """Record what the user said of a design. Skills improve from it."""
+    if not (episode := ctx.journal.episode_of(doc)):
+        raise DesignError(f"no work on a document {doc[:40]!r} is logged")
+    ctx.journal.signal(episode, verdict, comment)
+    return {"recorded": verdict}

@@ -1,0 +1,1 @@
+"""SKILL.md files: their versions, lint and retrieval."""
