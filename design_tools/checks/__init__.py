@@ -1,0 +1,1 @@
+"""Design lint and print preflight."""
