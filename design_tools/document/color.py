@@ -4,10 +4,13 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from design_tools.document.node import Node
 from design_tools.errors import DesignError
 
 Inks = tuple[float, float, float, float]
+PERCENT = r"([0-9]+\.?[0-9]*)%"
 
 
 class Color(Node, frozen=True, kw_only=True, tag=True):
@@ -18,8 +21,8 @@ class Color(Node, frozen=True, kw_only=True, tag=True):
     blue: int
     alpha: float = 1
     cmyk: Inks | None = None  # percentages, kept exactly
-    spot: str | None = None  # the ink's name; `cmyk` is then its stand-in
-    tint: float = 1
+    spot: str | None = None  # the ink's name; `cmyk` is then its stand-in at full strength
+    tint: float = 1  # already applied to the channels, and to `cmyk` unless this is a spot colour
     swatch: str | None = None  # redefining this swatch changes the colour
 
     @property
@@ -48,14 +51,51 @@ def contrast_ratio(one: Color, other: Color) -> float:
     return (lighter + 0.05) / (darker + 0.05)
 
 
+def mixed(one: Color, other: Color, share: float) -> Color:
+    """`share` of the way to `other`. Two mixes of inks stay inks, so that greys of black print in one."""
+    red, green, blue = (round(a + (b - a) * share) for a, b in zip(one.rgb, other.rgb, strict=True))
+    result = Color(red=red, green=green, blue=blue)
+    if one.cmyk and other.cmyk and not (one.spot or other.spot):
+        cyan, magenta, yellow, black = (
+            round(a + (b - a) * share, 2) for a, b in zip(one.cmyk, other.cmyk, strict=True)
+        )
+        result = ink_color((cyan, magenta, yellow, black))
+    return replace(result, alpha=one.alpha + (other.alpha - one.alpha) * share)
+
+
+def tinted(color: Color, strength: float) -> Color:
+    """The colour screened towards the paper. It still follows its swatch and prints in its own inks."""
+    if strength == 1:
+        return color
+    paler = mixed(replace(WHITE, cmyk=(0, 0, 0, 0)), color, strength)
+    inks = color.cmyk if color.spot else paler.cmyk
+    return replace(color, red=paler.red, green=paler.green, blue=paler.blue, cmyk=inks, tint=color.tint * strength)
+
+
+def legible_on(ground: Color, dark: Color = BLACK) -> Color:
+    return max((WHITE, dark), key=lambda ink: contrast_ratio(ink, ground))
+
+
 def parse_color(text: object, swatches: Iterable[Color] = ()) -> Color:
-    if not isinstance(text, str):
+    """Also `tint(COLOUR, 40%)`, and `COLOUR / 50%` for opacity."""
+    if not isinstance(text, str) or len(text) > 400:
         raise DesignError(f"{repr(text)[:40]} is not a colour; write '#1a2b3c'")
     name = text.strip().lower()
     for swatch in swatches:
         if swatch.swatch and swatch.swatch.lower() == name:
             return swatch
-    return literal_color(name[:200])
+    if found := re.fullmatch(rf"tint\((.+)[,\s]{PERCENT}\s*\)", name):
+        return tinted(parse_color(found[1].strip(" ,"), swatches), parse_share(found[2]))
+    if found := re.fullmatch(rf"(.+)/\s*{PERCENT}", name):
+        color = parse_color(found[1], swatches)
+        return replace(color, alpha=color.alpha * parse_share(found[2]))
+    return literal_color(name)
+
+
+def parse_share(percentage: str) -> float:
+    if float(percentage) > 100:
+        raise DesignError(f"{percentage[:20]}% is more than 100%")
+    return float(percentage) / 100
 
 
 @lru_cache(4096)
@@ -69,9 +109,9 @@ def literal_color(text: str) -> Color:
 
     try:
         color = coloraide.Color(text).convert("srgb").fit()
-    except ValueError:
+        red, green, blue = (round(255 * channel) for channel in color.coords(nans=False))
+    except (ValueError, ArithmeticError):
         raise DesignError(f"{text[:40]!r} is not a CSS colour, cmyk(c, m, y, k) or a defined swatch") from None
-    red, green, blue = (round(255 * channel) for channel in color.coords(nans=False))
     return Color(red=red, green=green, blue=blue, alpha=color.alpha(nans=False))
 
 

@@ -12,8 +12,10 @@ from design_tools.document.color import Color, parse_color
 from design_tools.document.geometry import IDENTITY, Matrix, Point, scaling, translation
 from design_tools.document.paint import Gradient, Paint, Stop
 from design_tools.errors import DesignError
+from design_tools.limits import within
 
 NUMBER = r"[-+]?(?:\d{1,6}\.?\d*|\.\d+)"
+MAX_STOPS = 2_000
 DEGREES = {"deg": 1, "turn": 360, "rad": 180 / math.pi}
 EDGES = {"left": (-1, 0), "right": (1, 0), "top": (0, -1), "bottom": (0, 1), "center": (0, 0)}
 REACHES = ("closest-side", "farthest-side", "closest-corner", "farthest-corner")
@@ -23,15 +25,26 @@ def parse_paint(text: object, swatches: Iterable[Color] = ()) -> Paint:
     found = re.fullmatch(r"\s*(repeating-)?(linear|radial|conic)-gradient\((.*)\)\s*", str(text)[:4000], re.S | re.I)
     if not found:
         return parse_color(text, swatches)
-    kind, parts = found[2].lower(), [part.strip() for part in re.split(r",(?![^(]*\))", found[3].lower())]
-    has_shape = re.match(rf"(to|at|from|circle|ellipse|closest|farthest)\b|{NUMBER}", parts[0])
+    kind, parts = found[2].lower(), split_outside_brackets(found[3].lower(), ",") or [""]
+    has_shape = re.match(rf"(to|at|from|circle|ellipse)(\s|$)|(closest|farthest)-|{NUMBER}(deg|turn|rad)?$", parts[0])
     fields = parse_shape(kind, parts.pop(0) if has_shape else "")
     stops = parse_stops(parts, tuple(swatches))
-    if found[1] and (period := stops[-1].at) > 0:
-        stops = tuple(
-            Stop(at + turn * period, color) for turn in range(min(200, math.ceil(1 / period))) for at, color in stops
-        )
+    if found[1] and (period := stops[-1].at - stops[0].at) > 0:
+        turns = range(-math.ceil(stops[0].at / period), math.ceil((1 - stops[0].at) / period))
+        within(len(stops) / period, MAX_STOPS, "stops in a repeating gradient")
+        stops = tuple(Stop(at + turn * period, color) for turn in turns for at, color in stops)
     return Gradient(stops=stops, **fields)
+
+
+def split_outside_brackets(text: str, separators: str) -> list[str]:
+    parts, depth = [""], 0
+    for character in text:
+        depth += (character == "(") - (character == ")")
+        if character in separators and not depth:
+            parts.append("")
+        else:
+            parts[-1] += character
+    return [part.strip() for part in parts if part.strip()]
 
 
 def parse_shape(kind: str, text: str) -> dict[str, Any]:
@@ -69,9 +82,13 @@ def parse_stops(parts: list[str], swatches: tuple[Color, ...]) -> tuple[Stop, ..
     colors: list[Color] = []
     given: dict[int, float] = {0: 0}
     for part in parts:
-        words = re.split(r"\s+(?![^(]*\))", part)
+        words = split_outside_brackets(part, " \t\n")
         places: list[float] = []
-        while len(words) > 1 and (place := re.fullmatch(rf"({NUMBER})(%|deg)|0", words[-1])):
+        while (
+            len(words) > 1
+            and not words[-2].endswith("/")
+            and (place := re.fullmatch(rf"({NUMBER})(%|deg)|0", words[-1]))
+        ):
             places.insert(0, float(place[1] or 0) / (360 if place[2] == "deg" else 100))
             words.pop()
         given.update({len(colors) + index: max(at, *given.values()) for index, at in enumerate(places)})

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from design_tools.document.color import Color
-from design_tools.document.geometry import IDENTITY, Matrix, Point
+from design_tools.document.geometry import IDENTITY, Matrix, Outline, Point
 from design_tools.document.node import Asset, Node
 
 
@@ -39,7 +39,45 @@ class Picture(Node, frozen=True, kw_only=True, tag=True):
     height: int
 
 
-Paint = Color | Gradient
+class Mark(Node, frozen=True, kw_only=True):
+    """One drawing in a pattern's tile. `matrix` maps the outline's box to the tile."""
+
+    outline: Outline
+    matrix: Matrix = IDENTITY
+    fill: "Paint | None" = None
+    stroke: "Stroke | None" = None
+    opacity: float = 1
+
+
+class Pattern(Node, frozen=True, kw_only=True, tag=True):
+    """A tile, from 0, 0 to `width`, `height`, that repeats. `matrix` maps it to pixels from the box's top left."""
+
+    width: float
+    height: float
+    background: Color | None = None
+    picture: Picture | None = None  # stretched over the tile
+    marks: tuple[Mark, ...] = ()  # on top, and cut off at the tile's edges
+    matrix: Matrix = IDENTITY
+
+
+class ImageFill(Node, frozen=True, kw_only=True, tag=True):
+    picture: Picture
+    fit: Literal["cover", "contain", "stretch"] = "cover"
+    focus: Point = (0.5, 0.5)
+
+
+class MeshPoint(NamedTuple):
+    at: Point  # in the unit square of the layer's box
+    color: Color
+
+
+class Mesh(Node, frozen=True, kw_only=True, tag=True):
+    """Colours that are pinned at points and blend smoothly between them."""
+
+    points: tuple[MeshPoint, ...]
+
+
+Paint = Color | Gradient | Pattern | ImageFill | Mesh
 
 
 class Stroke(Node, frozen=True, kw_only=True):

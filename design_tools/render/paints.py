@@ -5,9 +5,12 @@ import skia
 from design_tools.document.color import Color
 from design_tools.document.geometry import Box, rotation, translation
 from design_tools.document.gradients import gradient_geometry
-from design_tools.document.paint import Gradient, Paint, Stroke
-from design_tools.render.surface import skia_matrix
+from design_tools.document.paint import Gradient, ImageFill, Mesh, Paint, Pattern, Stroke
+from design_tools.render.paths import outline_path
+from design_tools.render.picture_paints import image_shader, mesh_shader
+from design_tools.render.surface import skia_matrix, skia_rect
 
+PRINT_SCALE = 4
 SPREADS = {"pad": skia.TileMode.kClamp, "repeat": skia.TileMode.kRepeat, "reflect": skia.TileMode.kMirror}
 CAPS = {"butt": skia.Paint.kButt_Cap, "round": skia.Paint.kRound_Cap, "square": skia.Paint.kSquare_Cap}
 JOINS = {"miter": skia.Paint.kMiter_Join, "round": skia.Paint.kRound_Join, "bevel": skia.Paint.kBevel_Join}
@@ -30,14 +33,44 @@ def gradient_shader(gradient: Gradient, box: Box) -> skia.Shader:
     return skia.GradientShader.MakeTwoPointConical(start, start_radius, end, radius, *rest)
 
 
-def fill_paint(paint: Paint, box: Box, opacity: float = 1) -> skia.Paint:
+def pattern_shader(pattern: Pattern, box: Box, scale: float) -> skia.Shader:
+    tile, recorder = Box(0, 0, pattern.width, pattern.height), skia.PictureRecorder()
+    scale *= pattern.matrix.scale
+    canvas = recorder.beginRecording(skia_rect(tile))
+    if pattern.background:
+        canvas.drawColor(skia_color(pattern.background))
+    if pattern.picture:
+        canvas.drawPaint(fill_paint(ImageFill(picture=pattern.picture, fit="stretch"), tile, 1, scale))
+    for mark in pattern.marks:
+        own = Box(0, 0, mark.outline.width, mark.outline.height)
+        canvas.setMatrix(skia_matrix(mark.matrix))
+        draw_path(canvas, outline_path(mark.outline, own.width, own.height), own, mark.fill, mark.stroke, mark.opacity)
+    matrix, repeat = skia_matrix(translation(box.x, box.y) @ pattern.matrix), SPREADS["repeat"]
+    return recorder.finishRecordingAsPicture().makeShader(repeat, repeat, skia.FilterMode.kLinear, matrix)
+
+
+def fill_paint(paint: Paint, box: Box, opacity: float = 1, scale: float = PRINT_SCALE) -> skia.Paint:
+    """`scale` is the device's pixels to the unit, and decides how finely a picture is read."""
     result = skia.Paint(AntiAlias=True)
-    if isinstance(paint, Color):
-        result.setColor(skia_color(paint))
-    else:
-        result.setShader(gradient_shader(paint, box))
+    match paint:
+        case Color():
+            result.setColor(skia_color(paint))
+        case Gradient():
+            result.setShader(gradient_shader(paint, box))
+        case Pattern():
+            result.setShader(pattern_shader(paint, box, scale))
+        case ImageFill():
+            result.setShader(image_shader(paint, box, scale))
+        case Mesh():
+            result.setShader(mesh_shader(paint, box))
     result.setAlphaf(result.getAlphaf() * opacity)
     return result
+
+
+def paint_on(canvas: skia.Canvas, paint: Paint, box: Box, opacity: float) -> skia.Paint:
+    if isinstance(paint, Color | Gradient):
+        return fill_paint(paint, box, opacity)
+    return fill_paint(paint, box, opacity, max(canvas.getTotalMatrix().mapRadius(1), 1e-3))
 
 
 def stroke_paint(stroke: Stroke, box: Box, opacity: float = 1) -> skia.Paint:
@@ -59,7 +92,7 @@ def draw_path(
     if stroke and stroke.behind_fill:
         draw_stroke(canvas, path, box, stroke, opacity)
     if fill:
-        canvas.drawPath(path, fill_paint(fill, box, opacity))
+        canvas.drawPath(path, paint_on(canvas, fill, box, opacity))
     if stroke and not stroke.behind_fill:
         draw_stroke(canvas, path, box, stroke, opacity)
 

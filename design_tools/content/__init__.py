@@ -1,0 +1,1 @@
+"""Ready-made layers: icons, price lists, tables, charts and codes."""

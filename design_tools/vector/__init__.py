@@ -1,0 +1,1 @@
+"""Geometry on Skia paths: path data, booleans, curves and figures."""
