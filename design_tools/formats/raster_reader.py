@@ -1,29 +1,34 @@
-"""Reading image files."""
+"""Pictures: copying image files in, and getting their pixels at the size being shown."""
 
 import io
 
-from PIL import Image, ImageOps
+import numpy as np
+from PIL import Image
 
 from design_tools.document.paint import Picture
-from design_tools.errors import DesignError
-from design_tools.limits import MAX_PIXELS, within
+from design_tools.formats.raster_decoding import decode, opened, upright_size
+from design_tools.formats.raster_privacy import bare_jpeg, names_a_place
+from design_tools.limits import MAX_PICTURE_SIDE
 from design_tools.render.cache import remembered
-from design_tools.render.surface import Pixels, from_pillow
-from design_tools.storage.assets import asset_path, put_asset
+from design_tools.render.surface import Pixels
+from design_tools.storage.assets import asset_path, put_asset, read_asset
 
-Image.MAX_IMAGE_PIXELS = None  # `within` refuses instead, with a clearer message
-ORIENTATION = 0x0112
+JPEG = b"\xff\xd8"
 
 
 def import_picture(data: bytes, name: str = "the image") -> Picture:
-    """Copies an image file's bytes into the home."""
-    try:
-        image = Image.open(io.BytesIO(data))
-    except OSError:
-        raise DesignError(f"{name} is not an image that can be read") from None
-    within(image.width * image.height, MAX_PIXELS, f"pixels in {name}")
-    width, height = image.size[:: -1 if image.getexif().get(ORIENTATION, 1) > 4 else 1]
-    return Picture(asset=put_asset(data), width=width, height=height)
+    """Copies an image file into the home, without its location. It is decoded now, so a damaged one is refused."""
+    with opened(data, name) as image:
+        width, height = upright_size(image)
+        is_jpeg = data.startswith(JPEG)
+        has_location = not is_jpeg and names_a_place(data, image)
+        data = bare_jpeg(data, image) if is_jpeg else data
+    decoded = decode(data, name, shrink := preview_shrink(width, height) if is_jpeg else 1)
+    if has_location:
+        return store_picture(decoded)
+    picture = Picture(asset=put_asset(data), width=width, height=height)
+    remembered(("decoded", picture, shrink), lambda: premultiplied(decoded), weight)
+    return picture
 
 
 def store_picture(image: Image.Image) -> Picture:
@@ -32,15 +37,62 @@ def store_picture(image: Image.Image) -> Picture:
     return Picture(asset=put_asset(data.getvalue()), width=image.width, height=image.height)
 
 
+def preview_shrink(width: int, height: int) -> int:
+    """How much smaller a JPEG can be decoded and still serve every preview."""
+    return next((shrink for shrink in (8, 4, 2) if max(width, height) >= shrink * MAX_PICTURE_SIDE), 1)
+
+
+def premultiplied(image: Image.Image) -> Image.Image:
+    return image.convert("RGBa") if image.mode == "RGBA" else image
+
+
+def weight(image: Image.Image) -> int:
+    return image.width * image.height * (1 if image.mode == "L" else 4)
+
+
+def decoded_for(picture: Picture, size: tuple[int, int]) -> Image.Image:
+    """A kept decoding that is at least this large, in mode L, RGB or RGBa."""
+    with asset_path(picture.asset).open("rb") as file:
+        most = preview_shrink(picture.width, picture.height) if file.read(2) == JPEG else 1
+    spare = min(most, picture.width / size[0], picture.height / size[1])
+    shrink = next(shrink for shrink in (8, 4, 2, 1) if shrink <= spare)
+    return remembered(
+        ("decoded", picture, shrink),
+        lambda: premultiplied(decode(read_asset(picture.asset), "an image", shrink)),
+        weight,
+    )
+
+
+def size_within(picture: Picture, width: int, height: int) -> tuple[int, int]:
+    return max(1, min(width, picture.width)), max(1, min(height, picture.height))
+
+
+def resampled(picture: Picture, size: tuple[int, int]) -> Image.Image:
+    image = decoded_for(picture, size)
+    return image if image.size == size else image.resize(size, Image.Resampling.BICUBIC, reducing_gap=2.5)
+
+
 def picture_pixels(picture: Picture, width: int, height: int) -> Pixels:
     """Upright, premultiplied sRGB, shrunk to this size but never enlarged."""
-    size = max(1, min(width, picture.width)), max(1, min(height, picture.height))
+    size = size_within(picture, width, height)
 
-    def decode() -> Pixels:
-        with Image.open(asset_path(picture.asset)) as image:
-            image.draft(None, size if image.width == picture.width else size[::-1])
-            upright = ImageOps.exif_transpose(image)
-        upright = upright.convert("RGBA" if upright.has_transparency_data else "RGB")
-        return from_pillow(upright.resize(size, Image.Resampling.BICUBIC))
+    def make() -> Pixels:
+        image = resampled(picture, size)
+        if image.mode != "RGBa":
+            return np.array(image.convert("RGBA"))
+        pixels = np.array(image)
+        np.minimum(pixels[..., :3], pixels[..., 3:], out=pixels[..., :3])  # a cubic can overshoot the alpha
+        return pixels
 
-    return remembered((picture, size), decode, lambda pixels: pixels.nbytes)
+    return remembered(("pixels", picture, size), make, lambda pixels: pixels.nbytes)
+
+
+def picture_grey(picture: Picture, width: int, height: int) -> Pixels:
+    """The brightness of a picture on black, as height x width, shrunk to this size but never enlarged."""
+    size = size_within(picture, width, height)
+
+    def make() -> Pixels:
+        image = resampled(picture, size)
+        return np.array((Image.merge("RGB", image.split()[:3]) if image.mode == "RGBa" else image).convert("L"))
+
+    return remembered(("grey", picture, size), make, lambda pixels: pixels.nbytes)

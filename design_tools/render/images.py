@@ -1,13 +1,16 @@
 """Drawing image layers at the resolution being shown."""
 
-import skia
+import math
 
-from design_tools.document.geometry import Box
+import skia
+from PIL import Image as Pillow
+
+from design_tools.document.geometry import Box, Matrix
 from design_tools.document.layers import Image
 from design_tools.formats.raster_reader import picture_pixels
 from design_tools.layout.placed import Placed
 from design_tools.render.paths import layer_path
-from design_tools.render.surface import image_of, skia_rect
+from design_tools.render.surface import Pixels, image_of, skia_rect, to_pillow
 
 
 def picture_box(layer: Image, box: Box) -> Box:
@@ -32,13 +35,51 @@ def shown_box(layer: Image, box: Box) -> Box:
     return box.overlap(Box(x + crop.x * wide, y + crop.y * tall, crop.width * wide, crop.height * tall))
 
 
+def magnification(matrix: Matrix) -> tuple[float, float]:
+    """Device pixels for each local unit, along each local axis."""
+    return math.hypot(matrix.a, matrix.b), math.hypot(matrix.c, matrix.d)
+
+
+def layer_pixels(layer: Image, width: int, height: int) -> Pixels:
+    """The layer's whole picture with its retouching, shrunk to this size but never enlarged."""
+    return picture_pixels(layer.picture, width, height)
+
+
+def shown_picture(layer: Image, box: Box, scale: float | None = None) -> tuple[Pillow.Image, Box]:
+    """For exporters: the pixels that the layer really shows, and the box in local space that they fill.
+
+    They are cropped, retouched, upright sRGB (RGB if opaque, else RGBA) with no metadata: at most `scale` to the unit,
+    or at the picture's own resolution. The crop is to whole pixels, so clip to `shown_box` and the layer's corners.
+    """
+    whole, size = picture_box(layer, box), (layer.picture.width, layer.picture.height)
+    pixels = layer_pixels(
+        layer, *(size if scale is None else (round(whole.width * scale), round(whole.height * scale)))
+    )
+    if not whole.area:
+        return Pillow.new("RGBA", (1, 1)), box
+    onto_layer = Matrix(whole.width / pixels.shape[1], 0, 0, whole.height / pixels.shape[0], whole.x, whole.y)
+    x, y, wide, tall = onto_layer.inverse().box(shown_box(layer, box)).whole_pixels()
+    x, y = min(max(0, x), pixels.shape[1] - 1), min(max(0, y), pixels.shape[0] - 1)
+    image = to_pillow(pixels[y : y + max(1, tall), x : x + max(1, wide)])
+    return image, onto_layer.box(Box(x, y, *image.size))
+
+
 def draw_image(canvas: skia.Canvas, layer: Image, placed: Placed, scale: float, opacity: float = 1) -> None:
-    whole = picture_box(layer, placed.box)
-    pixels = picture_pixels(layer.picture, round(whole.width * scale), round(whole.height * scale))
-    sampling = skia.SamplingOptions(skia.FilterMode.kLinear if layer.smooth else skia.FilterMode.kNearest)
+    whole, device = picture_box(layer, placed.box), canvas.getTotalMatrix()
+    matrix = Matrix(device.getScaleX(), device.getSkewY(), device.getSkewX(), device.getScaleY())
+    # A squashed layer needs fewer pixels along one axis than along the other.
+    zoom_x, zoom_y = (scale * zoom / (matrix.scale or 1) for zoom in magnification(matrix))
+    pixels = layer_pixels(layer, round(whole.width * zoom_x), round(whole.height * zoom_y))
+    is_enlarged = whole.width * zoom_x > 1.2 * pixels.shape[1]
+    if layer.smooth and is_enlarged:
+        sampling = skia.SamplingOptions(skia.CubicResampler.CatmullRom())
+    else:
+        sampling = skia.SamplingOptions(skia.FilterMode.kLinear if layer.smooth else skia.FilterMode.kNearest)
     canvas.save()
-    canvas.clipPath(layer_path(placed), True)
-    if layer.fit == "contain":
-        canvas.clipRect(skia_rect(shown_box(layer, placed.box)), True)
-    canvas.drawImageRect(image_of(pixels), skia_rect(whole), sampling, skia.Paint(AntiAlias=True, Alphaf=opacity))
+    if any(layer.radius):
+        canvas.clipPath(layer_path(placed), True)
+    shown, (tall, wide) = shown_box(layer, placed.box), pixels.shape[:2]
+    source = Matrix(whole.width / wide, 0, 0, whole.height / tall, whole.x, whole.y).inverse().box(shown)
+    paint, fast = skia.Paint(AntiAlias=True, Alphaf=opacity), skia.Canvas.kFast_SrcRectConstraint
+    canvas.drawImageRect(image_of(pixels), skia_rect(source), skia_rect(shown), sampling, paint, fast)
     canvas.restore()
