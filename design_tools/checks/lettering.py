@@ -1,0 +1,102 @@
+"""Where a text layer's glyphs really put ink."""
+
+import math
+from functools import cached_property, lru_cache
+
+import numpy as np
+import numpy.typing as npt
+import skia
+
+from design_tools.document.color import Color
+from design_tools.document.geometry import Box, Matrix, scaling, translation, union
+from design_tools.document.layers import Text
+from design_tools.layout.placed import OnPage
+from design_tools.render.glyphs import run_font, run_path
+from design_tools.render.surface import blank, canvas_on, skia_matrix
+from design_tools.text.block import GlyphRun, TextBlock
+
+Labels = npt.NDArray[np.uint32]
+PIXELS_TO_THE_EM, MOST_PIXELS = 20, 600_000
+
+
+class Lettering:
+    """A text layer with something to show, measured on the page."""
+
+    def __init__(self, here: OnPage, layer: Text, block: TextBlock, order: int) -> None:
+        self.here, self.layer, self.block, self.order = here, layer, block, order
+        inked = [(run, ink) for run in block.runs if (ink := run_ink(run)).area]
+        self.runs = [run for run, _ in inked]
+        self.boxes = [(here.matrix @ run.matrix).box(ink) for run, ink in inked]
+        self.local_boxes = [run.matrix.box(ink) for run, ink in inked]
+        self.ink = union(self.boxes)
+        self.size = max((run.size for run in self.runs), default=block.size) * here.matrix.scale
+
+    @cached_property
+    def words(self) -> str:
+        return " ".join(line.text for line in self.block.lines)
+
+    @cached_property
+    def opacity(self) -> float:
+        fill = self.layer.style.fill
+        own = self.layer.opacity * self.layer.fill_opacity * (fill.alpha if isinstance(fill, Color) else 1)
+        return own * math.prod(parent.layer.opacity for parent in self.here.ancestors)
+
+    @property
+    def is_upright(self) -> bool:
+        matrix = self.here.matrix
+        return abs(matrix.b) + abs(matrix.c) < 1e-3 and all(abs(run.matrix.b) < 1e-3 for run in self.runs)
+
+    def window(self, area: Box) -> tuple[Box, float]:
+        """`area` on a pixel grid that resolves the glyphs. Scales are powers of two, so that pictures are reused."""
+        smallest = min(run.size for run in self.runs) * self.here.matrix.scale
+        wanted = 2.0 ** math.ceil(math.log2(PIXELS_TO_THE_EM / max(smallest, self.size / 4, 0.01)))
+        while (area.width * wanted + 2) * (area.height * wanted + 2) > MOST_PIXELS:
+            wanted /= 2
+        x, y, width, height = scaling(wanted, wanted).box(area).whole_pixels()
+        return Box(x / wanted, y / wanted, max(1, width) / wanted, max(1, height) / wanted), wanted
+
+    def labels(self, region: Box, scale: float, fatten: float = 0) -> Labels:
+        """For each pixel, the number from 1 of the glyph that inks it, or 0. `fatten` is in ems."""
+        pixels = blank(Box(0, 0, round(region.width * scale), round(region.height * scale))).pixels
+        canvas, number = canvas_on(pixels), 0
+        view = scaling(scale, scale) @ translation(-region.x, -region.y) @ self.here.matrix
+        for run in self.runs:
+            paint = skia.Paint(StrokeWidth=2 * fatten * run.size, StrokeJoin=skia.Paint.kRound_Join)
+            paint.setStyle(skia.Paint.kStrokeAndFill_Style if fatten else skia.Paint.kFill_Style)
+            canvas.setMatrix(skia_matrix(view @ run.matrix))
+            for outline in glyph_outlines(run):
+                number += 1
+                paint.setColor(0xFF000000 | int.from_bytes(number.to_bytes(3), "little"))
+                canvas.drawPath(outline, paint)
+        return pixels.view("<u4")[..., 0] & np.uint32(0xFFFFFF)
+
+    def ink_in(self, matrix: Matrix) -> Box:
+        """The ink's box in another space, which `matrix` maps the page to."""
+        return union((matrix @ self.here.matrix @ run.matrix).box(run_ink(run)) for run in self.runs)
+
+
+@lru_cache(8192)
+def run_ink(run: GlyphRun) -> Box:
+    if run.face.is_color:
+        return run.box
+    bounds = run_path(run).getBounds()
+    return Box(bounds.left(), bounds.top(), bounds.width(), bounds.height())
+
+
+@lru_cache(1024)
+def glyph_outlines(run: GlyphRun) -> list[skia.Path]:
+    if run.face.is_color:
+        return []
+    font = run_font(run)
+    outlines = [(font.getPath(glyph), position) for glyph, position in zip(run.glyphs, run.positions, strict=True)]
+    inked = [(outline, position) for outline, position in outlines if outline and not outline.isEmpty()]
+    for outline, position in inked:
+        outline.offset(*position)
+    return [outline for outline, _ in inked]
+
+
+def share_by_glyph(glyphs: Labels, marked: npt.NDArray[np.bool_]) -> npt.NDArray[np.float64]:
+    """How much of each glyph is marked, given each ink pixel's glyph. Specks, such as full stops, are left out."""
+    ink = np.bincount(glyphs)
+    sizeable = ink >= max(1, 0.3 * np.median(ink[ink > 0]))
+    return np.asarray(np.bincount(glyphs, marked)[sizeable] / ink[sizeable])

@@ -1,0 +1,140 @@
+"""Warnings: what a designer would tidy before sending the work."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+
+from design_tools.checks import remedies
+from design_tools.checks.findings import Finding
+from design_tools.checks.lettering import Lettering
+from design_tools.checks.scene import Scene
+from design_tools.document.document import Document, Page
+from design_tools.document.layers import Frame, Image, Shape
+from design_tools.layout.placed import OnPage
+
+MOST_FAMILIES = 3
+
+
+def smallest_size(doc: Document, page: Page) -> float:
+    """The least type size that can be read. A big sheet is seen from afar, and a big picture shrunk to a phone."""
+    if doc.medium == "print":
+        return max(6 * doc.dpi / 72, math.sqrt(page.width * page.height) / 150)
+    return max(10, min(page.width, math.sqrt(page.width * page.height)) / 64)
+
+
+def small_type(scene: Scene, text: Lettering) -> Iterator[Finding]:
+    least = smallest_size(scene.doc, scene.page) * (0.8 if text.layer.role == "legal" else 1)
+    if text.size < least - 0.05 and not any(one.layer.role == "logo" for one in (text.here, *text.here.ancestors)):
+        unit, per_pixel = ("pt", 72 / scene.doc.dpi) if scene.doc.medium == "print" else ("px", 1)
+        message = f"{text.size * per_pixel:.3g}{unit} is too small here; use at least {least * per_pixel:.3g}{unit}"
+        size = math.ceil(least / text.here.matrix.scale)
+        fixes = remedies.restyled(text, size=size), ("fit_text", {"layer": text.layer.id, "min_size": size})
+        yield Finding("small-type", "warning", text.layer.id, message, fixes)
+
+
+def margins(scene: Scene, text: Lettering) -> Iterator[Finding]:
+    page, room, ink = scene.page, remedies.content_box(scene), text.ink
+    slack = max(1, 0.12 * text.size)  # italics and round letters overhang their box
+    if room.grown(slack).contains(ink) or not page.trim_box.contains(ink):
+        return
+    unsafe = not page.trim_box.inset(page.safe_area).grown(slack).contains(ink)
+    if not unsafe and (scene.is_giant(text) or is_running_head(scene, text)):
+        return
+    beyond = max(room.x - ink.x, room.y - ink.y, ink.right - room.right, ink.bottom - room.bottom)
+    rule, where = ("safe-area", "outside the safe area") if unsafe else ("margin", "into the margin")
+    fixes = tuple(remedies.brought_inside(text, room))
+    yield Finding(rule, "warning", text.layer.id, f"reaches {beyond:.0f}px {where}", fixes)
+
+
+def is_running_head(scene: Scene, text: Lettering) -> bool:
+    """Folios and running heads come from a master, and belong in the margin."""
+    clear = scene.page.trim_box.grown(-0.02 * min(scene.page.width, scene.page.height)).contains(text.ink)
+    return clear and text.layer.id not in scene.page.keys
+
+
+def widow(scene: Scene, text: Lettering) -> Iterator[Finding]:
+    lines = text.block.lines
+    for above, last in zip(lines, lines[1:], strict=False):
+        lone = last.ends_paragraph and not above.ends_paragraph and len(last.text.split()) == 1
+        if lone and len(above.text.split()) >= 3 and last.box.width < 0.2 * above.box.width:
+            width = text.here.placed.box.width
+            fixes = [("format_paragraph", {"layer": text.layer.id, "balance": True})]
+            fixes += [remedies.resized(text.here, width=width * share) for share in (0.95, 0.9, 0.8, 1.06)]
+            message = f"{last.text.strip()[:30]!r} is alone on the last line"
+            yield Finding("widow", "warning", text.layer.id, message, tuple(fixes))
+            return
+
+
+def alignment(scene: Scene) -> Iterator[Finding]:
+    """A text that is almost, but not quite, in line with its neighbours."""
+    texts = [text for text in scene.copy if text.is_upright and not is_arranged(text.here)][:200]
+    boxes = [here for here in scene.items if isinstance(here.layer, Shape | Image | Frame) and not here.ancestors]
+    near = max(3, 0.008 * scene.short_side)
+    for text in texts:
+        share, own = edge_of(text)
+        lines = [
+            (at, other.layer.name, other.order)
+            for other in texts
+            if other is not text
+            for s, at in [edge_of(other)]
+            if s == share
+        ]
+        lines += [(b.bounds.x + share * b.bounds.width, b.layer.name, -1) for b in boxes[:200] if is_sizeable(scene, b)]
+        lines += [(scene.page.width / 2, "the page", -1)] * (share == 0.5)
+        if any(abs(at - own) < 0.75 for at, _, _ in lines):
+            continue
+        misses = [(at, name, order) for at, name, order in lines if abs(at - own) <= near]
+        votes = Counter(round(at) for at, _, _ in misses)
+        # Of two lone texts, the upper layer is the one asked to move.
+        misses = [miss for miss in misses if votes[round(miss[0])] > 1 or miss[2] < text.order]
+        if misses:
+            at, name, _ = max(misses, key=lambda miss: votes[round(miss[0])])
+            message = f"{abs(at - own):.1f}px out of line with {name!r}"
+            yield Finding("alignment", "warning", text.layer.id, message, (remedies.moved(text.here, at - own, 0),))
+
+
+def is_sizeable(scene: Scene, here: OnPage) -> bool:
+    return here.bounds.width > 0.15 * scene.short_side and getattr(here.layer, "form", "rectangle") == "rectangle"
+
+
+def is_arranged(here: OnPage) -> bool:
+    frames = [parent.layer for parent in here.ancestors if isinstance(parent.layer, Frame)]
+    return bool(here.layer.anchor) or any(frame.flow or frame.recipe for frame in frames)
+
+
+def edge_of(text: Lettering) -> tuple[float, float]:
+    """The side that a text is set from, as a share of its width, and where that is."""
+    share, box = {"center": 0.5, "right": 1.0}.get(text.layer.paragraph.align, 0.0), text.here.bounds
+    return share, box.x + share * box.width
+
+
+def fonts(scene: Scene) -> Iterator[Finding]:
+    texts = [t for t in scene.copy if not any(one.layer.role == "logo" for one in (t.here, *t.here.ancestors))]
+    used = Counter[str]()
+    for text in texts:
+        for run in text.runs:
+            # A family for another script is a necessity, not a choice.
+            used[run.style.font] += sum(character.isascii() and character.isalpha() for character in run.text)
+    families = [family for family, letters in used.most_common() if letters]
+    if len(families) > MOST_FAMILIES:
+        rarest = next(text for text in texts if any(run.style.font == families[-1] for run in text.runs))
+        fix = "replace_font", {"old": families[-1], "new": families[0]}
+        message = f"{len(families)} font families ({', '.join(families[:6])}); keep to {MOST_FAMILIES}"
+        yield Finding("fonts", "warning", rarest.layer.id, message, (fix,))
+
+
+def hierarchy(scene: Scene) -> Iterator[Finding]:
+    """Only for a page that is one message. Pages of running text, lists and tables need no headline."""
+    texts = [t for t in scene.copy if not any(getattr(parent.layer, "recipe", "") for parent in t.here.ancestors)]
+    if not 3 <= len(texts) <= 12 or sum(len(text.words) for text in texts) > 600:
+        return
+    named = [text for text in texts if text.layer.role == "headline" or text.layer.name in ("headline", "title")]
+    top = max(named or texts, key=lambda text: text.size)
+    sizes = sorted(text.size for text in texts if text is not top)
+    typical = sizes[(len(sizes) - 1) // 2]
+    bolder = all(top.layer.style.weight >= text.layer.style.weight + 200 for text in texts if text is not top)
+    if top.size < typical * (1.1 if bolder else 1.25):
+        message = f"the leading text is only {top.size / typical:.2f} times the size of the rest; aim for 1.5 or more"
+        sizes = [math.ceil(typical * times / top.here.matrix.scale) for times in (2, 1.6, 1.3)]
+        fixes = tuple(remedies.restyled(top, size=size) for size in sizes)
+        yield Finding("hierarchy", "warning", top.layer.id, message, fixes)

@@ -1,0 +1,269 @@
+"""Measuring how text shows, with the real renderer.
+
+The glyphs are swapped for slabs of their paint. One rendering then gives the ink's true colour at every pixel, through
+any opacity, blend mode, mask or layer above, and however thin the strokes. Another, without the text, gives the backdrop.
+"""
+
+import dataclasses
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+import numpy.typing as npt
+from msgspec.structs import replace
+
+from design_tools.checks.lettering import Labels, Lettering, share_by_glyph
+from design_tools.checks.scene import Scene, draws, reach
+from design_tools.document.color import BLACK, WHITE, Color, contrast_ratio
+from design_tools.document.geometry import Box, Outline, union
+from design_tools.document.layers import Adjustment, Frame, Image, Layer, Shape
+from design_tools.document.paint import Paint
+from design_tools.formats.raster_reader import picture_pixels
+from design_tools.layout.placed import OnPage, Placed, PlacedPage
+from design_tools.render.cache import remembered
+from design_tools.render.page import render_page
+from design_tools.render.surface import Pixels
+from design_tools.text.block import Decoration, GlyphRun
+
+Values = npt.NDArray[np.float64]
+LINEAR = np.array([Color(red=level, green=level, blue=level).luminance for level in range(256)])
+WEIGHTS = np.array([0.2126, 0.7152, 0.0722])
+HALO = 0.07  # how far from a glyph, in ems, a shadow or glow is sampled
+THINNEST_OUTLINE = 0.012  # in ems
+
+
+class Loss(NamedTuple):
+    """Ink that does not show."""
+
+    share: float = 0
+    worst_glyph: float = 0
+    glyphs_gone: float = 0  # the share of glyphs that are almost wholly lost
+
+
+class Reading(NamedTuple):
+    contrast: float = 21  # of the worst letters
+    backdrop: tuple[float, float] = (1, 1)  # its darkest and lightest luminance
+    clipped: Loss = Loss()
+    covered: Loss = Loss()
+    cover: str | None = None  # the id of the layer that hides the most
+    cover_is_cut_out: bool = False
+
+
+def read(scene: Scene, text: Lettering) -> Reading:
+    area = text.ink.grown(text.size * HALO).overlap(scene.page.bleed_box)
+    if not area.area:
+        return Reading()
+    orders = scene.near(area)
+    key = "reading", text.layer.id, scene.page.bleed, scene.signature(orders)
+    return remembered(key, lambda: flat_reading(scene, text, orders) or Probe(scene, text, area).read(), lambda _: 0)
+
+
+def is_plain(layer: Layer) -> bool:
+    altered = layer.filters or layer.masks or layer.clipped or layer.distortion or isinstance(layer, Adjustment)
+    return not altered and layer.opacity == layer.fill_opacity == 1 and layer.blend == "normal"
+
+
+def flat_reading(scene: Scene, text: Lettering, orders: list[int]) -> Reading | None:
+    """Solid type on one solid colour, as most type is, needs no rendering."""
+    backdrop, fills = scene.page.background, {run.style.fill for run in text.runs if not run.face.is_color}
+    if text.block.decorations or any(run.style.stroke for run in text.runs):
+        return None
+    for order in orders:
+        here = scene.items[order]
+        if not is_plain(here.layer) or here.layer.effects:
+            return None
+        if (other := scene.text_at.get(order)) and not other.block.decorations:
+            if other is not text and other.ink.overlap(text.ink).area:
+                return None
+        elif draws(here) or (isinstance(here.layer, Frame) and here.layer.clip):
+            if order > text.order or not is_slab_under(here, text):
+                return None
+            backdrop = getattr(here.layer, "fill", None) or backdrop
+            if not is_solid(backdrop):
+                return None
+    solids = [fill for fill in fills if isinstance(fill, Color) and fill.alpha == 1]
+    if len(solids) < len(fills) or not (isinstance(backdrop, Color) and backdrop.alpha == 1):
+        return None
+    contrast = min((contrast_ratio(fill, backdrop) for fill in solids), default=21)
+    return Reading(contrast, (backdrop.luminance,) * 2) if len(solids) < 2 or contrast >= 4.5 else None
+
+
+def is_solid(paint: Paint | None) -> bool:
+    return isinstance(paint, Color) and paint.alpha == 1
+
+
+def is_slab_under(here: OnPage, text: Lettering) -> bool:
+    layer, box = here.layer, here.placed.box
+    if not (isinstance(layer, Frame) or (isinstance(layer, Shape) and layer.form == "rectangle")):
+        return False
+    corner = min(max(layer.radius), box.width / 2, box.height / 2)
+    return box.grown(-0.3 * corner - (layer.stroke.width if layer.stroke else 0)).contains(
+        text.ink_in(here.matrix.inverse())
+    )
+
+
+def luminance(pixels: Pixels) -> Values:
+    """Of premultiplied pixels, as if they were opaque."""
+    if pixels[:, 3].min(initial=255) < 255:
+        pixels = np.minimum(255, pixels * (255 / np.maximum(1, pixels[:, 3:]))).astype(np.uint8)
+    return np.asarray(LINEAR[pixels[:, :3]] @ WEIGHTS)
+
+
+def ratio(one: Values, other: Values) -> Values:
+    return np.asarray((np.maximum(one, other) + 0.05) / (np.minimum(one, other) + 0.05))
+
+
+def median_by_glyph(glyphs: Labels, values: Values) -> Values:
+    """Indexed by glyph number; NaN for a glyph with no pixels."""
+    counts = np.bincount(glyphs)
+    ordered = values[np.argsort(glyphs * 32.0 + values)]
+    middles = np.minimum(len(values) - 1, np.cumsum(counts) - counts + counts // 2)
+    return np.where(counts > 0, ordered[middles], np.nan)
+
+
+class Probe:
+    def __init__(self, scene: Scene, text: Lettering, area: Box) -> None:
+        self.scene, self.text = scene, text
+        self.region, self.scale = text.window(area)
+        self.orders = scene.near(self.region)
+        self.labels = text.labels(self.region, self.scale)
+        self.inked = np.flatnonzero(self.labels)
+        self.glyphs = self.labels.ravel()[self.inked]
+        self.family = {parent.layer.id for parent in text.here.ancestors}
+
+    def render(self, stand_in: Placed, last: int | None = None, bare: bool = False) -> Pixels:
+        """The region's pixels in a row, with the text replaced, up to the layer at `last`. `bare` unfades parents."""
+        wanted = {id(self.scene.items[order].placed) for order in self.orders if last is None or order <= last}
+
+        def kept(layers: tuple[Placed, ...]) -> tuple[Placed, ...]:
+            result = []
+            for placed, above in zip(layers, (*layers[1:], None), strict=False):
+                if placed is self.text.here.placed:
+                    result.append(stand_in)
+                elif placed.layer.id in self.family:
+                    layer = replace(placed.layer, opacity=1, blend="normal") if bare else placed.layer
+                    result.append(replace(placed, layer=layer, children=kept(placed.children)))
+                elif id(placed) in wanted or (above and above.layer.clipped):
+                    result.append(placed)
+            return tuple(result)
+
+        page = replace(self.scene.placed, children=kept(self.scene.placed.children))
+        return render_page(page, self.scale, self.region).reshape(-1, 4)
+
+    def slabs(self, paint_of: Callable[[GlyphRun], Paint | None], **overrides: object) -> Placed:
+        block, placed = self.text.block, self.text.here.placed
+        highlights = [mark for mark in block.decorations if mark.box.height > 0.3 * block.size]
+        slabs = [
+            Decoration(box.grown(1.5 / self.scale / self.text.here.matrix.scale), paint)
+            for run, box in zip(self.text.runs, self.text.local_boxes, strict=True)
+            if (paint := paint_of(run))
+        ]
+        hollow = dataclasses.replace(block, lines=(), decorations=(*highlights, *apart(slabs)))
+        return replace(placed, layer=replace(placed.layer, **overrides), text=hollow)
+
+    def read(self) -> Reading:
+        if not self.inked.size:
+            return Reading()
+        reading, shows = self.losses()
+        behind = self.render(self.slabs(lambda run: None, effects=()))[self.inked]
+        # On a transparent page the backdrop is whatever the design is later put on.
+        judged = shows & (behind[:, 3] >= 128)
+        if judged.sum() < 0.1 * judged.size:
+            return reading
+        under = luminance(behind)
+        fill = luminance(self.render(self.slabs(lambda run: run.style.fill))[self.inked])
+        ratios = ratio(fill, under)
+        if any(outline_of(run) for run in self.text.runs):
+            edge = luminance(self.render(self.slabs(outline_of, effects=()))[self.inked])
+            ratios = np.maximum(ratios, np.maximum(ratio(edge, under), ratio(edge, fill)))
+        if self.text.layer.effects or any(parent.layer.effects for parent in self.text.here.ancestors):
+            ratios = np.maximum(ratios, self.against_halo(fill, under))
+        dark, light = np.percentile(under[judged], (2, 98))
+        return reading._replace(contrast=worst(self.glyphs[judged], ratios[judged]), backdrop=(dark, light))
+
+    def against_halo(self, fill: Values, under: Values) -> Values:
+        """What shadows, glows and outline effects do for each glyph: they are what the eye sees next to it."""
+        drawn, best = self.render(self.text.here.placed), np.ones_like(fill)
+        pixel = 1 / (self.text.size * self.scale)
+        inner = self.text.labels(self.region, self.scale, 0.35 * pixel)
+        for distance in (1.1 * pixel, HALO + pixel):
+            outer = self.text.labels(self.region, self.scale, distance)
+            if (ring := np.flatnonzero((outer > 0) & (inner == 0))).size:
+                medians = median_by_glyph(outer.ravel()[ring], luminance(drawn[ring]))
+                halo = medians[np.minimum(self.glyphs, len(medians) - 1)]
+                best = np.fmax(best, np.fmax(ratio(fill, halo), ratio(halo, under)))
+        return best
+
+    def shown(self, last: int | None) -> npt.NDArray[np.bool_]:
+        """Which ink pixels reach the eye: those where it matters whether the text is black or white."""
+        plain = {"opacity": 1, "fill_opacity": 1, "blend": "normal", "effects": (), "filters": ()}
+        dark, light = (
+            self.render(self.slabs(lambda run, c=color: c, **plain), last, bare=True)[self.inked, :3].astype(np.int16)  # type: ignore[misc]
+            for color in (BLACK, WHITE)
+        )
+        return np.asarray(np.abs(light - dark).max(axis=1) > 40)
+
+    def losses(self) -> tuple[Reading, npt.NDArray[np.bool_]]:
+        text, items = self.text, self.scene.items
+        above = [order for order in self.orders if order > text.order and self.may_cover(order)]
+        layers = [text.layer, *(parent.layer for parent in text.here.ancestors)]
+        cut = any(layer.masks or layer.clipped or (isinstance(layer, Frame) and layer.clip) for layer in layers)
+        unclipped = self.shown(text.order) if cut else np.ones(self.inked.size, bool)
+        shows = self.shown(None) & unclipped if above else unclipped
+        reading = Reading(clipped=self.loss(~unclipped), covered=self.loss(unclipped & ~shows))
+        if reading.covered.share and above:
+            hidden = self.inked[unclipped & ~shows]
+            alphas = {order: self.alpha_of(items[order]) for order in above[-24:]}
+            order = max(alphas, key=lambda order: int(alphas[order][hidden].sum()))
+            reading = reading._replace(cover=items[order].layer.id, cover_is_cut_out=is_cut_out(items[order]))
+        return reading, shows
+
+    def may_cover(self, order: int) -> bool:
+        here = self.scene.items[order]
+        if other := self.scene.text_at.get(order):
+            return bool(other.block.decorations)  # glyphs on glyphs are a collision
+        return draws(here) and bool(reach(here).overlap(self.text.ink).area)
+
+    def alpha_of(self, here: OnPage) -> Pixels:
+        alone = replace(here.placed, layer=replace(here.layer, clipped=False), matrix=here.matrix)
+        page = PlacedPage(replace(self.scene.page, background=None), (alone,))
+        return render_page(page, self.scale, self.region).reshape(-1, 4)[:, 3]
+
+    def loss(self, lost: npt.NDArray[np.bool_]) -> Loss:
+        return loss_of(self.glyphs, lost)
+
+
+def loss_of(glyphs: Labels, lost: npt.NDArray[np.bool_]) -> Loss:
+    if not lost.any():
+        return Loss()
+    shares = share_by_glyph(glyphs, lost)
+    return Loss(float(lost.mean()), float(shares.max()), float((shares > 0.85).mean()))
+
+
+def worst(glyphs: Labels, ratios: Values) -> float:
+    """The contrast of the worst letters: one bad letter in a short line counts, a speck of a photo does not."""
+    counts = np.bincount(glyphs)
+    letters = np.sort(median_by_glyph(glyphs, ratios)[counts >= max(1, 0.3 * np.median(counts[counts > 0]))])
+    second = letters[1] if len(letters) > 12 else letters[0]
+    return float(min(second, 1.5 * letters[0], 1.8 * np.percentile(ratios, 12)))
+
+
+def apart(slabs: list[Decoration]) -> list[Decoration]:
+    """Joins neighbours of one translucent paint, which would look denser where they overlap."""
+    if len({slab.paint for slab in slabs}) != 1:
+        return slabs
+    return [Decoration(union(slab.box for slab in slabs), slabs[0].paint)]
+
+
+def outline_of(run: GlyphRun) -> Paint | None:
+    stroke = run.style.stroke
+    needed = THINNEST_OUTLINE * run.size if run.style.fill else 0
+    return stroke.paint if stroke and stroke.width >= needed else None
+
+
+def is_cut_out(here: OnPage) -> bool:
+    """True of a masked or see-through picture and of drawn artwork, as against a box."""
+    layer = here.layer
+    if isinstance(layer, Image):
+        return bool(layer.masks) or bool(picture_pixels(layer.picture, 64, 64)[..., 3].min() < 128)
+    return isinstance(layer, Shape) and isinstance(layer.form, Outline) and len(layer.form.points) > 12

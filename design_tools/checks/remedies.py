@@ -1,0 +1,88 @@
+"""Calls that may clear a finding. Each is tried before it is offered."""
+
+import colorsys
+import math
+
+from design_tools.checks.findings import Fix
+from design_tools.checks.lettering import Lettering
+from design_tools.checks.scene import Scene
+from design_tools.document.color import BLACK, WHITE, Color
+from design_tools.document.geometry import IDENTITY, Box, Point
+from design_tools.layout.placed import OnPage
+
+
+def moved(here: OnPage, dx: float, dy: float) -> Fix:
+    """Moves a layer by a distance on the page."""
+    inward = (here.ancestors[-1].matrix if here.ancestors else IDENTITY).inverse()
+    dx, dy = inward.a * dx + inward.c * dy, inward.b * dx + inward.d * dy
+    steps = {axis: round(step, 1) for axis, step in (("dx", dx), ("dy", dy)) if abs(step) >= 0.05}
+    return "move_layer", {"layer": here.layer.id} | steps
+
+
+def moves(here: OnPage, shifts: list[Point]) -> list[Fix]:
+    """Shortest first. A layer that its frame positions can only be moved with the frame."""
+    movers = [here] if not here.ancestors else [here, here.ancestors[0]]
+    if here.ancestors and getattr(here.ancestors[-1].layer, "flow", None):
+        movers = movers[1:]
+    return [
+        moved(one, *shift) for one in movers for shift in sorted(shifts, key=lambda s: math.hypot(*s)) if any(shift)
+    ]
+
+
+def into(box: Box, room: Box) -> Point:
+    def step(before: float, after: float) -> float:
+        return math.ceil(before) if before > 0 else math.floor(min(0, after))
+
+    return step(room.x - box.x, room.right - box.right), step(room.y - box.y, room.bottom - box.bottom)
+
+
+def clear_of(box: Box, other: Box, gap: float) -> list[Point]:
+    down, up = math.ceil(other.bottom + gap - box.y), math.floor(other.y - gap - box.bottom)
+    return [(0, down), (0, up), (math.ceil(other.right + gap - box.x), 0), (math.floor(other.x - gap - box.right), 0)]
+
+
+def restyled(text: Lettering, **style: object) -> Fix:
+    return "format_text", {"layer": text.layer.id} | style
+
+
+def shrunk(text: Lettering, share: float) -> Fix:
+    return restyled(text, size=max(1, math.floor(text.block.size * share)))
+
+
+def resized(here: OnPage, **sides: float) -> Fix:
+    return "resize_layer", {"layer": here.layer.id} | {side: math.ceil(length) for side, length in sides.items()}
+
+
+def brought_inside(text: Lettering, room: Box) -> list[Fix]:
+    """Move it in; or, if it is too long for that, wrap it or shrink it."""
+    ink, fixes = text.ink, []
+    if ink.width <= room.width and ink.height <= room.height:
+        fixes += moves(text.here, [into(ink, room)])
+    if (width := room.right - text.here.bounds.x) > 3 * text.size and ink.right > room.right:
+        fixes.append(resized(text.here, width=(width - 1) / text.here.matrix.scale))
+    if (share := min(ink.overlap(room).width / ink.width, ink.overlap(room).height / ink.height)) > 0.2:
+        fixes += [shrunk(text, share * 0.97), shrunk(text, share * 0.8)]
+    return fixes
+
+
+def content_box(scene: Scene) -> Box:
+    """Where text belongs: inside the margins and the safe area, and off the very edge."""
+    page = scene.page
+    edge = 3 * scene.doc.dpi / 25.4 if scene.doc.medium == "print" else 0.02 * min(page.width, page.height)
+    top, right, bottom, left = (max(m or edge, safe) for m, safe in zip(page.margins, page.safe_area, strict=True))
+    return page.trim_box.inset((top, right, bottom, left))
+
+
+def least_contrast(color: Color, backdrop: tuple[float, float]) -> float:
+    own, (dark, light) = color.luminance + 0.05, (level + 0.05 for level in backdrop)
+    return max(1, own / light, dark / own)
+
+
+def legible_color(color: Color, backdrop: tuple[float, float], wanted: float) -> Color:
+    """The nearest tint or shade of a colour that stands out from a range of luminance, or else black or white."""
+    hue, lightness, saturation = colorsys.rgb_to_hls(*(channel / 255 for channel in color.rgb))
+    for level in sorted((step / 25 for step in range(26)), key=lambda level: abs(level - lightness)):
+        red, green, blue = (round(255 * channel) for channel in colorsys.hls_to_rgb(hue, level, saturation))
+        if least_contrast(tried := Color(red=red, green=green, blue=blue), backdrop) >= wanted:
+            return tried
+    return max(BLACK, WHITE, key=lambda plain: least_contrast(plain, backdrop))

@@ -1,0 +1,114 @@
+"""A laid-out page as the checks read it."""
+
+import re
+from collections.abc import Hashable, Sequence
+from functools import cached_property
+
+import numpy as np
+from msgspec.structs import replace
+
+from design_tools.checks.lettering import Lettering
+from design_tools.document.document import Document
+from design_tools.document.geometry import Box
+from design_tools.document.layers import Container, Frame, Group, Text
+from design_tools.layout.placed import OnPage, Placed, PlacedPage
+from design_tools.render.extent import ink_box
+
+DECORATIVE_NAME = re.compile(r"watermark|ghost|decor|ornament|texture|\bdeco\b|\bpattern\b", re.IGNORECASE)
+DISPLAY, GIANT = 0.055, 0.16  # type sizes, as shares of the page's short side
+
+
+class Scene:
+    def __init__(self, doc: Document, placed: PlacedPage) -> None:
+        self.doc, self.placed, self.page = doc, placed, placed.page
+        self.items = list(placed.walk())
+        self.short_side = max(min(self.page.width, self.page.height), max(self.page.width, self.page.height) / 3)
+        set_texts = (lettering_of(here, order) for order, here in enumerate(self.items) if here.placed.text)
+        self.texts = [text for text in set_texts if text and text.runs]
+
+    @cached_property
+    def copy(self) -> list[Lettering]:
+        """The text that is meant to be read."""
+        return [text for text in self.texts if not self.is_decorative(text)]
+
+    @cached_property
+    def edges(self) -> np.ndarray:
+        return np.array([(box.x, box.y, box.right, box.bottom) for box in map(reach, self.items)]).reshape(-1, 4).T
+
+    @cached_property
+    def text_at(self) -> dict[int, Lettering]:
+        return {text.order: text for text in self.texts}
+
+    def near(self, area: Box) -> list[int]:
+        """The places in `items` of the layers that may draw in an area."""
+        left, top, right, bottom = self.edges
+        touching = (left < area.right) & (right > area.x) & (top < area.bottom) & (bottom > area.y)
+        return list(map(int, np.flatnonzero(touching)))
+
+    def texts_near(self, text: Lettering, margin: float = 0) -> list[Lettering]:
+        area = text.ink.grown(margin)
+        others = (self.text_at.get(order) for order in self.near(area) if order != text.order)
+        return [other for other in others if other and other.ink.overlap(area).area]
+
+    def signature(self, orders: Sequence[int]) -> Hashable:
+        """All that decides how these layers are drawn."""
+        looks = tuple((look(self.items[order].placed), self.items[order].matrix) for order in orders)
+        return self.page.background, self.page.width, self.page.height, looks
+
+    def is_display(self, text: Lettering) -> bool:
+        return text.size >= max(24 * self.doc.dpi / 96 if self.doc.medium == "print" else 24, DISPLAY * self.short_side)
+
+    def is_giant(self, text: Lettering) -> bool:
+        return text.size >= GIANT * self.short_side
+
+    def is_decorative(self, text: Lettering) -> bool:
+        """True of watermarks and ornaments, which nobody has to read."""
+        layers = [*(parent.layer for parent in text.here.ancestors), text.layer]
+        if text.layer.role:
+            return text.layer.role in ("decoration", "background")
+        if any(layer.role == "decoration" or DECORATIVE_NAME.search(layer.name) for layer in layers):
+            return True
+        if not any(character.isalnum() for character in text.words):
+            return not text.block.missing
+        hollow = not text.layer.style.fill or text.opacity <= 0.35
+        if hollow and self.is_display(text) and not text.is_upright and len(self.texts) > 1:
+            return True
+        return hollow and self.is_backdrop_type(text)
+
+    def is_backdrop_type(self, text: Lettering) -> bool:
+        """Giant type that other text sits on, that is a mere numeral, or that echoes other words."""
+        if text.layer.role or not self.is_giant(text) or re.search("head|title", text.layer.name, re.IGNORECASE):
+            return False
+        others = [other for other in self.texts if other is not text]
+        if others and len(text.words.strip()) <= 3:
+            return True
+        if any(text.words.lower() in other.words.lower() and other.opacity >= text.opacity for other in others):
+            return True
+        on_top = any(other.order > text.order and other.size < text.size / 1.5 for other in self.texts_near(text))
+        return on_top or (not self.page.trim_box.contains(text.ink) and any(map(self.is_display, others)))
+
+
+def lettering_of(here: OnPage, order: int) -> Lettering | None:
+    if not (isinstance(here.layer, Text) and here.placed.text):
+        return None
+    return Lettering(here, here.layer, here.placed.text, order)
+
+
+def reach(here: OnPage) -> Box:
+    if (kept := here.placed.__dict__.get("reach")) is None or kept[0] != here.matrix:
+        kept = here.placed.__dict__["reach"] = here.matrix, ink_box(here.placed, here.matrix)
+    box: Box = kept[1]
+    return box
+
+
+def look(placed: Placed) -> Hashable:
+    """A layer without its children, so that an edit to one of them leaves the others' results standing."""
+    if isinstance(placed.layer, Container):
+        return replace(placed.layer, children=()), placed.box, len(placed.children)
+    return placed.layer, placed.box, placed.text
+
+
+def draws(here: OnPage) -> bool:
+    """False of a container that only holds other layers."""
+    layer = here.layer
+    return not isinstance(layer, Group) and not (isinstance(layer, Frame) and not layer.fill and not layer.stroke)

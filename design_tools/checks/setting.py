@@ -1,0 +1,149 @@
+"""Text that does not fit where it is put, or is not what was meant."""
+
+import itertools
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from design_tools.checks import remedies
+from design_tools.checks.findings import Finding, Fix
+from design_tools.checks.legibility import amount, is_artful, is_echo
+from design_tools.checks.lettering import Lettering, share_by_glyph
+from design_tools.checks.probe import loss_of, read
+from design_tools.checks.scene import Scene
+from design_tools.document.layers import Frame, Shape
+from design_tools.layout.placed import OnPage
+
+PLACEHOLDER = re.compile(
+    r"\{\{[^{}]{0,80}\}\}|\blorem ipsum\b|\b(?:your|insert|add) (?:text|title|headline|logo|name|copy) here\b"
+    r"|\b(?:text|title|headline|copy) goes here\b|\[(?:insert|your|todo|tbd|placeholder)\b[^\]]{0,60}\]"
+    r"|\[(?:(?:company|client|business|event|brand) )?(?:name|date|time|address|phone|email|website|price|venue|url)\]",
+    re.IGNORECASE,
+)
+
+
+def content(scene: Scene, text: Lettering) -> Iterator[Finding]:
+    if missing := text.block.missing:
+        codes = ", ".join(f"U+{ord(character):04X}" for character in missing[:6])
+        rest = text.layer.text.translate(dict.fromkeys(map(ord, missing)))
+        # Dropping a stray symbol is a fix; dropping letters would change the words.
+        stray = len(rest) < 300 and rest.strip() and not any(character.isalnum() for character in missing)
+        fixes = (("set_text", {"layer": text.layer.id, "text": rest}),) if stray else ()
+        yield Finding("missing-glyphs", "error", text.layer.id, f"no font has {codes}; see add_font", fixes)
+    if found := PLACEHOLDER.search(text.words):
+        yield Finding("placeholder", "error", text.layer.id, f"{found[0]!r} is not filled in")
+
+
+def overflow(scene: Scene, text: Lettering) -> Iterator[Finding]:
+    block, box = text.block, text.here.placed.box
+    if block.overflow and not fits_by_ink(text):
+        sides = {"width": block.width + 1} if block.width > box.width + 0.5 else {"height": block.height + 1}
+        fixes = [remedies.resized(text.here, **sides), *(remedies.shrunk(text, s) for s in (0.9, 0.8, 0.7, 0.55, 0.4))]
+        message = f"needs {block.width:.0f}x{block.height:.0f} and its box is {box.width:.0f}x{box.height:.0f}"
+        yield Finding("overflow", "error", text.layer.id, message, tuple(fixes))
+    elif plate := plate_of(scene, text):
+        ink, room = text.ink_in(plate.matrix.inverse()), plate.placed.box
+        beyond = max(-ink.x, -ink.y, ink.right - room.right, ink.bottom - room.bottom)
+        if beyond > 0.1 * block.size:
+            pad = max(0.5 * block.size, min(ink.x, block.size))
+            grown = {"width": max(room.width, ink.right + pad), "height": max(room.height, ink.bottom + pad / 2)}
+            fixes = [remedies.resized(plate, **grown), *remedies.brought_inside(text, plate.bounds.grown(-pad / 2))]
+            message = f"runs {beyond:.0f}px out of {plate.layer.name!r}"
+            yield Finding("overflow", "error", text.layer.id, message, tuple(fixes))
+
+
+def fits_by_ink(text: Lettering) -> bool:
+    """Only empty leading sticks out, and no words were left unset."""
+    inside = text.here.placed.box.grown(0.15 * text.block.size).contains(text.ink_in(text.here.matrix.inverse()))
+    return inside and sum(map(str.isalnum, text.words)) >= sum(map(str.isalnum, text.layer.text))
+
+
+def plate_of(scene: Scene, text: Lettering) -> OnPage | None:
+    """The card or button that a text belongs on: its filled frame, or the box that most of it lies on."""
+    for parent in reversed(text.here.ancestors):
+        if isinstance(parent.layer, Frame) and (parent.layer.fill or parent.layer.stroke) and not parent.layer.clip:
+            deliberate = text.layer.item and text.layer.item.absolute
+            return None if deliberate or scene.is_giant(text) else parent
+    if scene.is_display(text) and scene.is_giant(text):
+        return None
+    for order in reversed(scene.near(text.ink)):
+        here, ink = scene.items[order], text.ink
+        layer, box = here.layer, here.bounds
+        if order < text.order and isinstance(layer, Shape) and layer.form == "rectangle" and layer.opacity > 0.8:
+            if box.contains(ink):
+                return None
+            holds = box.y < ink.y - 0.15 * text.size and ink.bottom + 0.15 * text.size < box.bottom
+            is_button = holds and box.height < ink.height + 3 * text.size and layer.role != "decoration"
+            if is_button and box.overlap(ink).area > 0.55 * ink.area and not scene.is_display(text):
+                return here
+    return None
+
+
+def off_page(scene: Scene, text: Lettering) -> Iterator[Finding]:
+    trim, ink = scene.page.trim_box, text.ink
+    if trim.grown(0.02 * text.size).contains(ink):
+        return
+    region, scale = text.window(ink)
+    labels = text.labels(region, scale)
+    rows, columns = np.nonzero(labels)
+    x, y = region.x + (columns + 0.5) / scale, region.y + (rows + 0.5) / scale
+    loss = loss_of(labels[rows, columns], (x < 0) | (y < 0) | (x > trim.right) | (y > trim.bottom))
+    if rows.size and (not loss.share or (scene.is_giant(text) and is_artful(loss) and loss.worst_glyph < 0.6)):
+        return
+    beyond = max(-ink.x, -ink.y, ink.right - trim.right, ink.bottom - trim.bottom)
+    fixes = (*remedies.brought_inside(text, remedies.content_box(scene)), *remedies.brought_inside(text, trim))
+    message = f"runs {beyond:.0f}px off the page" + (f", which loses {amount(loss)}" if loss.share else "")
+    yield Finding("off-page", "error", text.layer.id, message, fixes)
+
+
+def collisions(scene: Scene, text: Lettering) -> Iterator[Finding]:
+    """Reported on the upper of two texts."""
+    for other in scene.texts_near(text, 0.04 * text.size):
+        if other.order < text.order and collide(scene, text, other):
+            shared = text.ink.grown(1).overlap(other.ink)
+            gap = 0.35 * min(text.size, other.size)
+            fixes: list[Fix] = remedies.moves(text.here, remedies.clear_of(text.ink, other.ink, gap))
+            fixes += remedies.moves(other.here, remedies.clear_of(other.ink, text.ink, gap))
+            fixes += [remedies.shrunk(one, share) for share in (0.8, 0.6) for one in (other, text)]
+            message = f"runs into {other.layer.name!r} over {shared.width:.0f}x{shared.height:.0f}px"
+            yield Finding("collision", "error", text.layer.id, message, tuple(fixes))
+            return
+    if (leading := tightest_leading(text)) < 0.68:
+        fix = "format_paragraph", {"layer": text.layer.id, "line_height": 1.1}
+        yield Finding("collision", "error", text.layer.id, f"its lines are {leading:.2f} em apart and overlap", (fix,))
+
+
+def tightest_leading(text: Lettering) -> float:
+    steps = [
+        (lower.baseline - upper.baseline) / min(run.size for run in (*upper.runs, *lower.runs))
+        for upper, lower in itertools.pairwise(text.block.lines)
+        if upper.runs and lower.runs and lower.baseline > upper.baseline and text.is_upright
+        if min(upper.box.right, lower.box.right) > max(upper.box.x, lower.box.x)
+    ]
+    return min(steps, default=1)
+
+
+def collide(scene: Scene, upper: Lettering, lower: Lettering) -> bool:
+    if is_echo(lower, upper) or scene.is_decorative(lower):
+        return False
+    small, large = sorted((upper, lower), key=lambda text: text.size)
+    margin = 0.03 * small.size
+    if not any(one.grown(margin).overlap(other).area for one in upper.boxes for other in lower.boxes):
+        return False
+    beneath = read(scene, lower)
+    if beneath.covered.share > 0.02 and beneath.cover and upper.order > index_of(scene, beneath.cover):
+        return False  # it sits on something that lies between them, and that is judged as a cover
+    if beneath.contrast < 2 and scene.is_backdrop_type(lower):
+        return False
+    region, scale = small.window(small.ink.grown(margin))
+    own, other = small.labels(region, scale, 0.03), large.labels(region, scale)
+    if not (touching := (other > 0)[own > 0]).any():
+        return False
+    if scene.is_display(small) and scene.is_giant(large) and upper.layer.style.font != lower.layer.style.font:
+        return read(scene, upper).contrast < 2  # a script word across a headline
+    return bool(share_by_glyph(own[own > 0], touching).max() > (0.12 if scene.is_display(small) else 0.04))
+
+
+def index_of(scene: Scene, layer_id: str) -> int:
+    return next(order for order, here in enumerate(scene.items) if here.layer.id == layer_id)
