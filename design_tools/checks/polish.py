@@ -1,5 +1,6 @@
 """Warnings: what a designer would tidy before sending the work."""
 
+import itertools
 import math
 from collections import Counter
 from collections.abc import Iterator
@@ -53,8 +54,7 @@ def is_running_head(scene: Scene, text: Lettering) -> bool:
 
 
 def widow(scene: Scene, text: Lettering) -> Iterator[Finding]:
-    lines = text.block.lines
-    for above, last in zip(lines, lines[1:], strict=False):
+    for above, last in itertools.pairwise(text.block.lines):
         lone = last.ends_paragraph and not above.ends_paragraph and len(last.text.split()) == 1
         if lone and len(above.text.split()) >= 3 and last.box.width < 0.2 * above.box.width:
             width = text.here.placed.box.width

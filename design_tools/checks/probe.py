@@ -1,12 +1,11 @@
 """Measuring how text shows, with the real renderer.
 
 The glyphs are swapped for slabs of their paint. One rendering then gives the ink's true colour at every pixel, through
-any opacity, blend mode, mask or layer above, and however thin the strokes. Another, without the text, gives the backdrop.
+any opacity, blend mode, mask or layer above, and however thin the strokes. One without them gives the backdrop.
 """
 
-import dataclasses
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import numpy.typing as npt
@@ -15,15 +14,15 @@ from msgspec.structs import replace
 from design_tools.checks.lettering import Labels, Lettering, share_by_glyph
 from design_tools.checks.scene import Scene, draws, reach
 from design_tools.document.color import BLACK, WHITE, Color, contrast_ratio
-from design_tools.document.geometry import Box, Outline, union
-from design_tools.document.layers import Adjustment, Frame, Image, Layer, Shape
+from design_tools.document.geometry import IDENTITY, Box, Outline
+from design_tools.document.layers import Adjustment, BaseLayer, Frame, Group, Image, Layer, Shape
 from design_tools.document.paint import Paint
 from design_tools.formats.raster_reader import picture_pixels
 from design_tools.layout.placed import OnPage, Placed, PlacedPage
 from design_tools.render.cache import remembered
 from design_tools.render.page import render_page
 from design_tools.render.surface import Pixels
-from design_tools.text.block import Decoration, GlyphRun
+from design_tools.text.block import GlyphRun
 
 Values = npt.NDArray[np.float64]
 LINEAR = np.array([Color(red=level, green=level, blue=level).luminance for level in range(256)])
@@ -150,16 +149,18 @@ class Probe:
         page = replace(self.scene.placed, children=kept(self.scene.placed.children))
         return render_page(page, self.scale, self.region).reshape(-1, 4)
 
-    def slabs(self, paint_of: Callable[[GlyphRun], Paint | None], **overrides: object) -> Placed:
-        block, placed = self.text.block, self.text.here.placed
-        highlights = [mark for mark in block.decorations if mark.box.height > 0.3 * block.size]
-        slabs = [
-            Decoration(box.grown(1.5 / self.scale / self.text.here.matrix.scale), paint)
-            for run, box in zip(self.text.runs, self.text.local_boxes, strict=True)
-            if (paint := paint_of(run))
-        ]
-        hollow = dataclasses.replace(block, lines=(), decorations=(*highlights, *apart(slabs)))
-        return replace(placed, layer=replace(placed.layer, **overrides), text=hollow)
+    def slabs(self, paint_of: Callable[[GlyphRun], Paint | None], **overrides: Any) -> Placed:
+        """A stand-in for the text: its highlights, and a slab of paint over each run."""
+        text, placed = self.text, self.text.here.placed
+        areas: dict[Paint, list[Box]] = {}
+        for run, box in zip(text.runs, text.local_boxes, strict=True):
+            if paint := paint_of(run):
+                areas.setdefault(paint, []).append(box.grown(1.5 / self.scale / text.here.matrix.scale))
+        highlights = [(m.paint, [m.box]) for m in text.block.decorations if m.box.height > 0.3 * text.block.size]
+        shapes = tuple(slab(paint, boxes, placed.box) for paint, boxes in (*highlights, *areas.items()))
+        shared = {field: getattr(text.layer, field) for field in BaseLayer.__struct_fields__}
+        group = Group(**shared | overrides, children=tuple(shape.layer for shape in shapes))
+        return Placed(group, placed.box, placed.matrix, shapes)
 
     def read(self) -> Reading:
         if not self.inked.size:
@@ -248,11 +249,11 @@ def worst(glyphs: Labels, ratios: Values) -> float:
     return float(min(second, 1.5 * letters[0], 1.8 * np.percentile(ratios, 12)))
 
 
-def apart(slabs: list[Decoration]) -> list[Decoration]:
-    """Joins neighbours of one translucent paint, which would look denser where they overlap."""
-    if len({slab.paint for slab in slabs}) != 1:
-        return slabs
-    return [Decoration(union(slab.box for slab in slabs), slabs[0].paint)]
+def slab(paint: Paint, areas: list[Box], box: Box) -> Placed:
+    """A shape as big as the text's box, so that a gradient falls on it as on the glyphs."""
+    corners = tuple(corner for area in areas for corner in area.corners)
+    outline = Outline(verbs="MLLLZ" * len(areas), points=corners, width=box.width, height=box.height)
+    return Placed(Shape(id="slab", form=outline, fill=paint), box, IDENTITY)
 
 
 def outline_of(run: GlyphRun) -> Paint | None:
