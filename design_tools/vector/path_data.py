@@ -15,9 +15,7 @@ COMMAND = re.compile(r"\s*([MmLlHhVvCcSsQqTtAaZz])")
 NUMBER = re.compile(r"[\s,]*([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)")
 FLAG = re.compile(r"[\s,]*([01])")
 # What each argument is: an x, a y, a plain number or a flag.
-ARGUMENTS = {
-    "M": "xy", "L": "xy", "H": "x", "V": "y", "C": "xyxyxy", "S": "xyxy", "Q": "xyxy", "T": "xy", "A": "nnnffxy", "Z": "",
-}  # fmt: skip
+ARGUMENTS = dict(zip("MLHVCSQTAZ", ["xy", "xy", "x", "y", "xyxyxy", "xyxy", "xyxy", "xy", "nnnffxy", ""], strict=True))
 
 
 def commands(data: str) -> Iterator[tuple[str, list[float]]]:

@@ -1,0 +1,118 @@
+"""QR codes and barcodes as vector layers. Their parts are sized in shares of the frame, so it can be resized."""
+
+import json
+import re
+from typing import Any, Literal
+
+import numpy as np
+import numpy.typing as npt
+import skia
+from msgspec.structs import replace
+
+from design_tools.document.color import BLACK
+from design_tools.document.geometry import Box
+from design_tools.document.layers import Frame, Layer, Shape, Text, descendants
+from design_tools.document.type_styles import ParagraphStyle, TextStyle
+from design_tools.document.units import Percent
+from design_tools.errors import DesignError
+from design_tools.limits import within
+from design_tools.vector.outlines import outline_in
+
+BarcodeFormat = Literal["ean13", "ean8", "upca", "isbn", "itf14", "code128", "code39", "datamatrix", "pdf417"]
+Modules = npt.NDArray[np.bool_]
+SYMBOLOGIES = {
+    "qr": "QRCode", "ean13": "EAN13", "ean8": "EAN8", "upca": "UPCA", "isbn": "ISBN", "itf14": "ITF",
+    "code128": "Code128", "code39": "Code39", "datamatrix": "DataMatrix", "pdf417": "PDF417",
+}  # fmt: skip
+DIGITS = {"ean13": 13, "ean8": 8, "upca": 12, "isbn": 13, "itf14": 14}  # with the check digit
+QUIET_ZONES = {"qr": 4, "datamatrix": 2, "pdf417": 2}  # in modules, on every side; bars have BAR_QUIET at each end
+BAR_QUIET, CAPTION_BAND = 11, 11
+# Where a retail code's digits go: how many, the first module and the modules that they span.
+DIGIT_GROUPS = {
+    13: ((1, -9, 7), (6, 4, 41), (6, 50, 41)),
+    12: ((1, -9, 7), (5, 11, 34), (5, 50, 34), (1, 97, 7)),
+    8: ((4, 4, 27), (4, 36, 27)),
+}
+MERGE_FIELD = re.compile(r"\{\{.+?\}\}")
+
+
+def with_check_digit(data: str, symbology: str) -> str:
+    digits, count = re.sub(r"[\s-]", "", data), DIGITS[symbology]
+    if not re.fullmatch(f"[0-9]{{{count - 1},{count}}}", digits):
+        raise DesignError(f"{symbology} takes {count - 1} digits, or {count} with the check digit, not {data[:30]!r}")
+    body = digits[: count - 1]
+    whole = body + str(-sum(int(digit) * (1 if n % 2 else 3) for n, digit in enumerate(reversed(body))) % 10)
+    if digits not in (body, whole):
+        raise DesignError(f"the check digit of {digits} should be {whole[-1]}; check the number")
+    return whole
+
+
+def encoded(data: str, symbology: str, correction: str) -> Modules:
+    import zxingcpp
+
+    within(len(data), 7_089, "characters for a code")
+    if symbology == "code39" and not re.fullmatch(r"[0-9A-Z .$/+%-]+", data):
+        raise DesignError("code39 holds only capitals, digits and . $ / + % -; use code128")
+    options = {"ec_level": correction} if symbology == "qr" else {}
+    try:
+        code = zxingcpp.create_barcode(data, getattr(zxingcpp.BarcodeFormat, SYMBOLOGIES[symbology]), **options)
+    except (ValueError, RuntimeError) as error:
+        reason = re.sub(r"Error \d+: | \(retval.*", "", str(error))
+        raise DesignError(f"cannot make a {symbology} code of {data[:30]!r}: {reason}") from None
+    return np.array(zxingcpp.write_barcode_to_image(code, add_quiet_zones=False)) < 128
+
+
+def runs(row: Modules) -> list[list[int]]:
+    """Where each dark run starts and stops."""
+    edges: list[list[int]] = np.flatnonzero(np.diff(row, prepend=False, append=False)).reshape(-1, 2).tolist()
+    return edges
+
+
+def symbol(recipe: dict[str, Any]) -> tuple[skia.Path, Box, list[tuple[str, Box]]]:
+    """In modules: the dark parts, the box with its quiet zone, and the captions. A merge field gets a stand-in."""
+    symbology, data = recipe.get("format", "qr"), recipe["data"]
+    if not data:
+        raise DesignError("a code needs some data")
+    if MERGE_FIELD.search(data) and symbology not in (*QUIET_ZONES, "code128"):
+        data = "978".ljust(DIGITS.get(symbology, 9) - 1, "0")
+    data = with_check_digit(data, symbology) if symbology in DIGITS else data
+    modules, path = encoded(data, symbology, recipe.get("correction", "M")), skia.Path()
+    tall, wide = modules.shape
+    if symbology in QUIET_ZONES:
+        for y, row in enumerate(modules):
+            for start, stop in runs(row):
+                path.addRect(start, y, stop, y + 1)
+        # Merged, so that no viewer shows hairlines between the rows.
+        return skia.Simplify(path), Box(0, 0, wide, tall).grown(QUIET_ZONES[symbology]), []
+    groups = DIGIT_GROUPS.get(DIGITS.get(symbology, 0))
+    bars, captions = 69 if groups else max(40, wide // 4), []
+    for start, stop in runs(modules[0]):
+        is_guard = groups and modules[-1, start] and recipe.get("caption")
+        path.addRect(start, 0, stop, bars + (5 if is_guard else 0))
+    for count, first, span in (groups or [(len(data), 0, wide)]) if recipe.get("caption") else ():
+        captions.append((data[:count], Box(first, bars + 0.5, span, CAPTION_BAND)))
+        data = data[count:]
+    return path, Box(-BAR_QUIET, -4, wide + 2 * BAR_QUIET, bars + 6 + (CAPTION_BAND if captions else 2)), captions
+
+
+def drawn(frame: Frame, ink: Shape, style: TextStyle) -> Frame:
+    """The frame with the children that its recipe describes."""
+    path, box, captions = symbol(json.loads(frame.recipe))
+    whole, centred = Percent(value=100), ParagraphStyle(align="center", line_height=1)
+    children: list[Layer] = [replace(ink, form=outline_in(path, box), width=whole, height=whole)]
+    for number, (words, place) in enumerate(captions, 1):
+        x, y, width, height = (
+            Percent(value=100 * value / side)
+            for value, side in zip(place.moved(-box.x, -box.y), (box.width, box.height) * 2, strict=True)
+        )
+        caption = Text(name=f"{frame.name} digits {number}", text=words, style=style, paragraph=centred)
+        children.append(replace(caption, x=x, y=y, width=width, height=height, min_size=style.size / 4))
+    return replace(frame, children=tuple(children))
+
+
+def rebuilt(frame: Frame, data: str) -> Frame:
+    """A QR code's or barcode's frame with new data, in its present size and colours."""
+    inner = list(descendants(frame.children))
+    ink = next((layer for layer in inner if isinstance(layer, Shape)), Shape(name=f"{frame.name} bars", fill=BLACK))
+    style = next((layer.style for layer in inner if isinstance(layer, Text)), TextStyle(fill=ink.fill, size=12))
+    return drawn(replace(frame, recipe=json.dumps(json.loads(frame.recipe) | {"data": data})), ink, style)

@@ -1,0 +1,97 @@
+"""The colours and type that ready-made content takes from where it is put."""
+
+from collections import Counter
+from typing import Any, NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from design_tools.document import tree
+from design_tools.document.color import BLACK, WHITE, Color, contrast_ratio, ink_color, legible_on, mixed, tinted
+from design_tools.document.document import Document, Page
+from design_tools.document.geometry import Box
+from design_tools.document.layers import Text, descendants
+from design_tools.document.type_styles import DEFAULT_FONT, ParagraphStyle, TextStyle
+from design_tools.layout.pages import lay_out
+from design_tools.render.page import render_page
+from design_tools.text.block import TextBlock
+from design_tools.text.typeset import typeset
+
+NEAR_BLACK = Color(red=23, green=26, blue=33)
+BLUES = Color(red=31, green=95, blue=191), Color(red=110, green=175, blue=255)  # for light and dark grounds
+LINING_FIGURES = (("lnum", 1), ("tnum", 1))
+
+
+class Look(NamedTuple):
+    doc: Document
+    ground: Color
+    ink: Color
+    accent: Color
+    font: str
+    size: float
+
+    def faded(self, strength: float) -> Color:
+        """The ink let down into the ground. A dark printing ink is screened, so that small type needs one plate."""
+        if (self.ink.cmyk or self.ink.spot) and self.ink.luminance < self.ground.luminance > 0.6:
+            return tinted(self.ink, strength)
+        return mixed(self.ground, self.ink, strength)
+
+    @property
+    def muted(self) -> Color:
+        """For secondary text: as quiet as it can be while it reads well."""
+        quieter = (self.faded(strength) for strength in (0.68, 0.76, 0.85))
+        return next((color for color in quieter if contrast_ratio(color, self.ground) >= 5.5), self.ink)
+
+    @property
+    def hairline(self) -> float:
+        return self.size / 20 if self.doc.medium == "print" else max(1, round(self.size / 20))
+
+    def style(self, scale: float = 1, **changes: Any) -> TextStyle:
+        return replace(TextStyle(font=self.font, size=round(self.size * scale, 2), fill=self.ink), **changes)
+
+    def measured(self, text: str, style: TextStyle, width: float | None = None, leading: float = 1.2) -> TextBlock:
+        layer = Text(text=text, style=style, paragraph=ParagraphStyle(line_height=leading))
+        return typeset(layer, width, None, self.doc.fonts)
+
+
+def ground_at(doc: Document, page: Page, area: Box) -> Color:
+    """The median colour that the page shows there."""
+    area = area.grown(1).overlap(page.bleed_box)
+    area = area if area.area else page.trim_box
+    pixels = render_page(lay_out(doc, page), 24 / max(area.width, area.height), area).reshape(-1, 4).astype(int)
+    red, green, blue = (int(value) for value in np.median(pixels[:, :3] + 255 - pixels[:, 3:], axis=0))
+    return Color(red=red, green=green, blue=blue)
+
+
+def reading_size(doc: Document, page: Page) -> float:
+    """Body text for a page of this size: 9.5 pt on paper up to A4, and 30 px on a social post."""
+    short = min(page.width, page.height)
+    return max(9.5 * doc.dpi / 72, short / 64) if doc.medium == "print" else max(14, round(short / 36))
+
+
+def look_at(
+    doc: Document, page: Page, area: Box, size: float | None, font: str | None, ink: Color | None, accent: Color | None
+) -> Look:
+    """What was not given follows the page: its ground, its body font and its liveliest swatch."""
+    ground, size = ground_at(doc, page, area), size or reading_size(doc, page)
+    ink = ink or legible_on(ground, ink_color((0, 0, 0, 100)) if doc.medium == "print" else NEAR_BLACK)
+    if not font:
+        fonts = Counter[str]()
+        for layer in descendants(page.children):
+            if isinstance(layer, Text) and layer.style.size <= 1.3 * reading_size(doc, page):
+                fonts[layer.style.font] += len(layer.text)
+        font = max(fonts, key=fonts.__getitem__, default=DEFAULT_FONT)
+    if not accent:
+        used = [*doc.swatches, *dict.fromkeys(tree.parts(page.children, Color)), *BLUES]
+        lively = (c for c in used if c.alpha == 1 and max(c.rgb) - min(c.rgb) > 60 and contrast_ratio(c, ground) >= 3)
+        accent = next(lively, ink)
+    return Look(doc, ground, ink, accent, font, size)
+
+
+def label_color(fill: Color, look: Look) -> Color:
+    """For words on a coloured fill: white where it reads, else a dark ink."""
+    seen = mixed(look.ground, replace(fill, alpha=1), fill.alpha)
+    if contrast_ratio(WHITE, seen) >= 4.5:
+        return WHITE
+    dark = ink_color((0, 0, 0, 100)) if look.doc.medium == "print" else NEAR_BLACK
+    return dark if contrast_ratio(dark, seen) >= 4.5 else BLACK

@@ -1,0 +1,186 @@
+"""Icons, buttons and codes, and what all ready-made content shares."""
+
+import json
+from typing import Annotated, Any, Literal, Unpack
+
+from msgspec.structs import replace
+from pydantic import Field
+
+from design_tools.content import codes
+from design_tools.content.icons import icon_outline, search_icons
+from design_tools.content.look import Look, label_color, look_at
+from design_tools.context import Context
+from design_tools.document import tree
+from design_tools.document.arrangement import Stack
+from design_tools.document.color import BLACK, WHITE, Color, contrast_ratio, ink_color, mixed
+from design_tools.document.document import Document
+from design_tools.document.geometry import Box
+from design_tools.document.layers import Frame, Layer, Shape, Text
+from design_tools.document.paint import Paint
+from design_tools.document.type_styles import ParagraphStyle, TextStyle
+from design_tools.errors import DesignError
+from design_tools.layout.pages import on_page
+from design_tools.registry import tool
+from design_tools.tools.arguments import ColorArg, Copy, PaintArg, SidesArg, Size
+from design_tools.tools.placement import Placement, add_layer, stroke_of, visible
+
+
+class ContentOptions(Placement, total=False):
+    size: Size
+    font: str
+    color: ColorArg
+
+
+def reserve(
+    doc: Document, frame: Frame, options: ContentOptions, accent: Color | None = None
+) -> tuple[Document, Frame, Box, Look]:
+    """Adds an empty frame, and finds out its name, its size and the look that suits its place."""
+    doc = add_layer(doc, frame, options)
+    found = tree.find(doc, frame.id)
+    here = on_page(doc, found)
+    look = look_at(doc, found.page, here.bounds, options.get("size"), options.get("font"), options.get("color"), accent)
+    return doc, tree.as_kind(found.layer, Frame), here.placed.box, look
+
+
+def put_back(doc: Document, frame: Frame) -> Document:
+    return tree.edit(doc, frame.id, lambda _: frame)
+
+
+@tool({"query": "coffee"}, words="search symbol pictogram glyph lucide")
+def find_icons(query: str) -> dict[str, Any]:
+    """Search the 1,900 Lucide line icons by name and meaning, best first. There are no brand logos."""
+    return {"icons": search_icons(query)[:24]}
+
+
+@tool({"icon": "coffee", "x": 40, "y": 40, "size": 48, "color": "white"}, words="symbol pictogram glyph lucide")
+def add_icon(
+    doc: Document,
+    icon: str,
+    *,
+    size: Size = 48,
+    color: PaintArg | None = None,
+    line_width: Annotated[float, Field(ge=0.25, le=4)] = 2,
+    **place: Unpack[Placement],
+) -> Document:
+    """Add a Lucide icon, such as 'map-pin', as a filled shape. `line_width` is in 24ths of its size."""
+    side = next((given for given in (place.get("width"), place.get("height")) if isinstance(given, float)), size)
+    shape = Shape(name="icon", form=icon_outline(icon, line_width), width=side, height=side, fill=color, alt=icon)
+    doc = add_layer(doc, shape, place)
+    if color:
+        return doc
+    found = tree.find(doc, shape.id)
+    look = look_at(doc, found.page, on_page(doc, found).bounds, None, None, None, BLACK)
+    return tree.update(doc, shape.id, fill=look.ink)
+
+
+def mean_color(paint: Paint | None, otherwise: Color) -> Color:
+    mean = otherwise
+    for count, color in enumerate(tree.parts(paint, Color), 1):
+        mean = mixed(mean, color, 1 / count)
+    return mean
+
+
+@tool({"text": "Book now", "x": 400, "y": 520, "icon": "arrow-right"}, words="call to action cta pill tag chip badge")
+def add_button(
+    doc: Document,
+    text: Copy,
+    *,
+    fill: PaintArg | None = None,
+    stroke: ColorArg | None = None,
+    weight: Annotated[int, Field(ge=1, le=1000)] = 600,
+    radius: SidesArg | None = None,
+    padding: SidesArg | None = None,
+    icon: str | None = None,
+    icon_first: bool = False,
+    **options: Unpack[ContentOptions],
+) -> Document:
+    """Add a pill that hugs its text layer, '<name> label', in a legible colour. `stroke` alone gives an outline."""
+    flow = Stack(direction="row", align="center", justify="center")
+    doc, frame, _, look = reserve(doc, Frame(name="button", role="cta", flow=flow), options)
+    fill, size = visible(fill or (None if stroke else look.accent)), look.size
+    outlined = stroke if stroke and contrast_ratio(stroke, look.ground) >= 4.5 else look.ink
+    color = options.get("color") or (label_color(mean_color(fill, look.ground), look) if fill else outlined)
+    style = look.style(weight=weight, fill=color)
+    parts: list[Layer] = [
+        Text(name=f"{frame.name} label", text=text, style=style, paragraph=ParagraphStyle(align="center"))
+    ]
+    if icon:
+        side = size * 1.1
+        mark = Shape(name=f"{frame.name} icon", form=icon_outline(icon, 2.25), width=side, height=side, fill=color)
+        parts.insert(0 if icon_first else 1, mark)
+    # A given side centres the label instead, however tight it is.
+    across, down = size * (0.4 if "width" in options else 1.4), 0 if "height" in options else size * 0.7
+    border = stroke_of(stroke, max(look.hairline, size / 12))
+    button = replace(
+        frame,
+        children=tuple(parts),
+        flow=replace(flow, gap=size * 0.45),
+        padding=padding or (down, across, down, across),
+        radius=radius or (size * 10,) * 4,
+        fill=fill,
+        stroke=border and replace(border, align="inside"),
+    )
+    return put_back(doc, button)
+
+
+def add_code(
+    ctx: Context, doc: Document, recipe: dict[str, Any], color: Color | None, background: Color, place: Placement
+) -> Document:
+    printed = doc.medium == "print"
+    color = color or (ink_color((0, 0, 0, 100)) if printed else BLACK)
+    if background.alpha == 1 and (color.luminance > background.luminance or contrast_ratio(color, background) < 3):
+        raise DesignError("scanners need a dark code on a light background; choose colours that differ more")
+    _, modules, _ = codes.symbol(recipe)
+    is_square = modules.width == modules.height
+    module = (0.7 if is_square else 0.33) * doc.dpi / 25.4 if printed else 6 if is_square else 3
+    frame = Frame(name=recipe["kind"], width=modules.width * module, height=modules.height * module)
+    doc = add_layer(doc, replace(frame, fill=visible(background), recipe=json.dumps(recipe)), place)
+    found = tree.find(doc, frame.id)
+    frame, (_, _, width, height) = tree.as_kind(found.layer, Frame), on_page(doc, found).placed.box
+    if "height" not in place:
+        frame = replace(frame, height=(height := width * modules.height / modules.width))
+    elif "width" not in place:
+        frame = replace(frame, width=(width := height * modules.width / modules.height))
+    module = width / modules.width
+    if module < (0.25 * doc.dpi / 25.4 if printed else 1.5):
+        ctx.note(f"{frame.name!r} is too small to scan reliably; make it larger or its data shorter")
+    size = max(0.01, min(9.5 * module, 0.85 * codes.CAPTION_BAND * height / modules.height))
+    style = TextStyle(size=size, fill=color, features=(("tnum", 1),), weight=450)
+    return put_back(doc, codes.drawn(frame, Shape(name=f"{frame.name} bars", fill=color), style))
+
+
+@tool({"data": "https://example.com/tickets", "x": 440, "y": 20, "width": 140}, words="scan link url wifi vcard")
+def add_qr_code(
+    ctx: Context,
+    doc: Document,
+    data: str,
+    *,
+    color: ColorArg | None = None,
+    background: ColorArg = WHITE,
+    correction: Literal["L", "M", "Q", "H"] = "M",
+    **place: Unpack[Placement],
+) -> Document:
+    """Add a vector QR code; its box includes the quiet zone. merge_data fills a {{Column}} in `data`."""
+    return add_code(ctx, doc, {"kind": "qr", "data": data, "correction": correction}, color, background, place)
+
+
+@tool({"data": "200123456789", "x": 20, "y": 20, "width": 240}, words="ean upc isbn gtin retail product sku scan")
+def add_barcode(
+    ctx: Context,
+    doc: Document,
+    data: str,
+    *,
+    format: codes.BarcodeFormat | None = None,
+    caption: bool = True,
+    color: ColorArg | None = None,
+    background: ColorArg = WHITE,
+    **place: Unpack[Placement],
+) -> Document:
+    """Add a vector barcode with its quiet zones and check digit: EAN-13 for 12 or 13 digits, or else Code 128."""
+    format = format or ("ean13" if data.isdecimal() and len(data) in (12, 13) else "code128")
+    recipe = {"kind": "barcode", "data": data, "format": format, "caption": caption}
+    if format in codes.DIGITS and not codes.MERGE_FIELD.search(data):
+        recipe["data"] = codes.with_check_digit(data, format)
+        if recipe["data"] != data:
+            ctx.note(f"the {format} barcode reads {recipe['data']}")
+    return add_code(ctx, doc, recipe, color, background, place)
