@@ -3,26 +3,73 @@
 from typing import Literal, NamedTuple
 
 from design_tools.document.color import BLACK
+from design_tools.document.geometry import Outline
 from design_tools.document.node import Asset, Node
 from design_tools.document.paint import Paint, Stroke
+from design_tools.document.units import Offset
 
 DEFAULT_FONT = "Inter"
+Case = Literal["none", "upper", "lower", "title"]
+TextAlign = Literal["start", "end", "left", "center", "right", "justify"]
+
+
+class TabStop(Node, frozen=True, kw_only=True):
+    at: Offset  # from the edge where the line starts
+    align: Literal["start", "center", "end", "decimal"] = "start"
+    leader: str = ""
+
+
+class Hyphenation(Node, frozen=True, kw_only=True):
+    shortest_word: int = 6
+    capitalized: bool = True
+    most_in_a_row: int = 2
+
+
+class DropCap(Node, frozen=True, kw_only=True):
+    lines: int = 3
+    characters: int = 1
+
+
+class ParagraphStyle(Node, frozen=True, kw_only=True):
+    align: TextAlign = "start"
+    line_height: float = 1.2  # times the size
+    space_before: float = 0
+    space_after: float = 0
+    indent: float = 0  # of the first line; a negative one hangs
+    inset: float = 0  # of every line, from the edge where it starts
+    direction: Literal["auto", "ltr", "rtl"] = "auto"
+    balance: bool = False
+    keep_with_next: bool = False
+    hyphenation: Hyphenation | None = None
+    tabs: tuple[TabStop, ...] = ()
+    marker: str = ""  # a list's bullet, or its first number: "1.", "a)", "I."
+    marker_fill: Paint | None = None
+    drop_cap: DropCap | None = None
+
+
+class Highlight(Node, frozen=True, kw_only=True):
+    paint: Paint
+    padding: float = 0.15  # in ems, as is the radius
+    radius: float = 0
 
 
 class TextStyle(Node, frozen=True, kw_only=True):
-    font: str = DEFAULT_FONT
+    font: str = DEFAULT_FONT  # a family, a PostScript name or a CSS list of them
     size: float = 32
     weight: int = 400
     italic: bool = False
     fill: Paint | None = BLACK
     stroke: Stroke | None = None
     letter_spacing: float = 0  # in ems
-    case: Literal["none", "upper", "lower", "title"] = "none"
+    case: Case = "none"
     underline: bool = False
     strikethrough: bool = False
     baseline_shift: float = 0  # in ems, upwards
     features: tuple[tuple[str, int], ...] = ()
     axes: tuple[tuple[str, float], ...] = ()
+    language: str = ""  # a BCP 47 tag
+    highlight: Highlight | None = None
+    paragraph: ParagraphStyle | None = None  # in a span: overrules the layer's, for paragraphs that start in the span
 
 
 class Span(NamedTuple):
@@ -33,10 +80,20 @@ class Span(NamedTuple):
     style: TextStyle
 
 
-class ParagraphStyle(Node, frozen=True, kw_only=True):
-    align: Literal["start", "left", "center", "right", "justify"] = "start"
-    line_height: float = 1.2  # times the size
-    space_after: float = 0
+class Wrap(Node, frozen=True, kw_only=True):
+    """Another layer of the page that lines keep clear of."""
+
+    target: str  # a layer id
+    gap: float = 0
+    contour: bool = True  # or else its box
+    both_sides: bool = False  # or else the wider side
+
+
+class Track(Node, frozen=True, kw_only=True):
+    """A path for the baseline, stretched to the layer's box."""
+
+    outline: Outline
+    at: float = 0.5  # the share of the path's length where the text starts, centres or ends, as it is aligned
 
 
 class TextFlow(Node, frozen=True, kw_only=True):
@@ -44,6 +101,15 @@ class TextFlow(Node, frozen=True, kw_only=True):
 
     columns: int = 1
     gutter: float = 0
+    even_columns: bool = True
+    max_lines: int | None = None  # more lines than this count as overflow
+    vertical: bool = False
+    track: Track | None = None
+    wraps: tuple[Wrap, ...] = ()
+    story: str | None = None  # in a thread: the id of its first frame, which holds all the copy
+    order: int = 0  # this frame's place in the thread
+    snap: bool | None = None  # to the page's baseline grid; None snaps all but labels that are centred in something
+    stays_inside: bool = False  # with no width, it wraps rather than run off its page or frame
 
 
 class FontFile(Node, frozen=True, kw_only=True):
@@ -54,3 +120,5 @@ class FontFile(Node, frozen=True, kw_only=True):
     weights: tuple[int, int] = (400, 400)
     italic: bool = False
     index: int = 0
+    stretch: float = 100
+    names: tuple[str, ...] = ()  # its PostScript, full and style-linked names

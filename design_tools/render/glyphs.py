@@ -9,6 +9,8 @@ from design_tools.render.paints import draw_path, fill_paint
 from design_tools.render.surface import skia_matrix
 from design_tools.text.block import GlyphRun, TextBlock
 
+SLANT = -0.21  # 12 degrees
+
 
 def run_font(run: GlyphRun) -> skia.Font:
     font = skia.Font(run.face.typeface, run.size)
@@ -16,6 +18,8 @@ def run_font(run: GlyphRun) -> skia.Font:
     font.setHinting(skia.FontHinting.kNone)
     font.setLinearMetrics(True)
     font.setBaselineSnap(False)
+    font.setEmbolden(run.face.synthetic_bold)
+    font.setSkewX(SLANT if run.face.synthetic_slant else 0)
     return font
 
 

@@ -1,16 +1,96 @@
 """Making sure that a document carries the fonts that an edit has brought into it."""
 
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from msgspec.structs import replace
+
 from design_tools.context import Context
 from design_tools.document.document import Document
 from design_tools.document.layers import Text
 from design_tools.document.tree import Found
-from design_tools.text.fonts import face_for
+from design_tools.document.type_styles import FontFile, TextStyle
+from design_tools.errors import DesignError
+from design_tools.storage.assets import put_asset
+from design_tools.text.face import Face
+from design_tools.text.font_files import Cut, unpacked
+from design_tools.text.font_names import name_key, names_in
+from design_tools.text.fonts import Fonts, Match, distance, embedded_cuts, face_for, match_name
+from design_tools.text.installed import system_cuts, workspace_cuts
+from design_tools.text.packaged import BY_KEY
 
 
 def embed_fonts(ctx: Context, doc: Document, changed: list[Found]) -> Document:
-    for found in changed:
-        if isinstance(found.layer, Text) and not found.layer.saved:
-            for style in {span.style for span in found.layer.runs()}:
-                if (family := face_for(style, doc.fonts).family).lower() != style.font.lower():
-                    ctx.note(f"font {style.font!r} is missing; {family} replaced it")
-    return doc
+    layers = [found.layer for found in changed if isinstance(found.layer, Text) and not found.layer.saved]
+    fonts = fonts_for(ctx, doc.fonts, layers)
+    return doc if fonts == doc.fonts else replace(doc, fonts=fonts)
+
+
+def fonts_for(ctx: Context, fonts: Fonts, layers: Iterable[Text]) -> Fonts:
+    """`fonts`, and those of the workspaces and the system that these layers need. What is missing is noted."""
+    asked, characters = dict[tuple[str, int, bool], TextStyle](), set[str]()
+    for layer in layers:
+        for style in (layer.style, *(span.style for span in layer.spans)):
+            asked[style.font, style.weight, style.italic] = style
+        if not layer.text.isascii():
+            characters.update(layer.text)
+    for style in asked.values():
+        fonts = with_font_of(ctx, fonts, style)
+    return fonts
+
+
+def installed(ctx: Context) -> Iterator[tuple[Cut, ...]]:
+    yield workspace_cuts(ctx.workspace)
+    yield system_cuts()
+
+
+def with_font_of(ctx: Context, fonts: Fonts, style: TextStyle) -> Fonts:
+    missing, found = list[str](), False
+    for name in names_in(style.font):
+        if better := better_cut(ctx, name, style, fonts):
+            fonts = (*fonts, copied_in(ctx, better))
+        if match_name(name, embedded_cuts(fonts)):
+            found = True
+        elif not found:
+            missing.append(name)
+    face = face_for(style, fonts)
+    if missing:
+        ctx.note(f"font {', '.join(map(repr, missing))} is missing; {face.family} replaced it")
+    if face.synthetic_slant:
+        ctx.note(f"{face.family} has no italic, so it is slanted")
+    if face.synthetic_bold:
+        ctx.note(f"{face.family} has no bold, so it is thickened")
+    elif style.weight != 400 and abs(face.weight - style.weight) > 150 and "wght" not in dict(style.axes):
+        ctx.note(f"{face.family} has no weight {style.weight}; {face.weight} replaced it")
+    return fonts
+
+
+def better_cut(ctx: Context, name: str, style: TextStyle, fonts: Fonts) -> Cut | None:
+    """An installed font of this name that suits the style better than any which the document has."""
+
+    def miss(match: Match) -> tuple[float, bool, float]:
+        return distance(match.best(style), *match.wanted(style))
+
+    own = match_name(name, embedded_cuts(fonts))
+    if own and (name_key(own.cuts[0].family) in BY_KEY or not any(miss(own))):
+        return None
+    match = next(filter(None, (match_name(name, cuts) for cuts in installed(ctx))), None)
+    return match.best(style) if match and (not own or miss(match) < miss(own)) else None
+
+
+def copied_in(ctx: Context, cut: Cut) -> FontFile:
+    path = Path(str(cut.source))
+    if any(map(path.is_relative_to, ctx.workspace.roots)):
+        ctx.workspace.existing(path)  # so that a replay has it too
+    asset = put_asset(unpacked(path))
+    if not Face(cut.family, asset, cut.index).typeface:
+        raise DesignError(f"{path.name} is a damaged font; replace the file, or choose another font")
+    return FontFile(
+        family=cut.family,
+        asset=asset,
+        weights=cut.weights,
+        italic=cut.italic,
+        index=cut.index,
+        stretch=cut.stretch,
+        names=cut.names,
+    )

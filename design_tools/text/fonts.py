@@ -1,63 +1,112 @@
-"""Choosing a face for a style."""
+"""Choosing a face for a style, from the packaged fonts and the document's own."""
 
-import importlib.util
-import json
-from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
-from pathlib import Path
-
-import skia
-import uharfbuzz as hb
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 from design_tools.document.type_styles import DEFAULT_FONT, FontFile, TextStyle
+from design_tools.text.face import Face
+from design_tools.text.font_files import Cut, open_font
+from design_tools.text.font_names import GENERIC, FontName, likeness, name_key, names_in, split_name
+from design_tools.text.packaged import BY_KEY, packaged_cuts
 
-FONT_MANAGER = skia.FontMgr.New_Custom_Empty()
-
-
-@dataclass(frozen=True)
-class Face:
-    """One font file at one point on its variable axes."""
-
-    family: str
-    path: Path
-    index: int = 0
-    axes: tuple[tuple[str, float], ...] = ()
-    is_color: bool = False  # emoji, which have no single outline
-
-    @cached_property
-    def shaper(self) -> hb.Font:
-        font = hb.Font(hb.Face(hb.Blob.from_file_path(str(self.path)), self.index))
-        font.set_variations(dict(self.axes))
-        return font
-
-    @cached_property
-    def typeface(self) -> skia.Typeface:
-        typeface = FONT_MANAGER.makeFromFile(str(self.path), self.index)
-        position = skia.FontArguments.VariationPosition
-        coordinates = position.Coordinates([position.Coordinate(int.from_bytes(t.encode()), v) for t, v in self.axes])
-        arguments = skia.FontArguments()
-        arguments.setVariationDesignPosition(position(coordinates))
-        arguments.setCollectionIndex(self.index)
-        return typeface.makeClone(arguments) if self.axes else typeface
+__all__ = ["Face", "face_for", "font_named"]
+Fonts = tuple[FontFile, ...]
+Axes = tuple[tuple[str, float], ...]
 
 
-@cache
-def package_of(family: str) -> Path | None:
-    slug = "_".join(family.lower().split())
-    spec = importlib.util.find_spec(f"fontpkg_{slug}") if slug.isidentifier() else None
-    return Path(spec.origin).parent if spec and spec.origin else None
+class Match(NamedTuple):
+    """The cuts that a name stands for, and the weight and slant that the name itself asks for."""
+
+    cuts: tuple[Cut, ...]
+    weight: int | None = None
+    italic: bool = False
+
+    def wanted(self, style: TextStyle) -> tuple[int, bool]:
+        return self.weight if self.weight and style.weight == 400 else style.weight, style.italic or self.italic
+
+    def best(self, style: TextStyle) -> Cut:
+        weight, italic = self.wanted(style)
+        return min(self.cuts, key=lambda cut: distance(cut, weight, italic))
 
 
-def face_for(style: TextStyle, fonts: tuple[FontFile, ...]) -> Face:
-    return packaged_face(style.font, style.weight, style.italic)
+def distance(cut: Cut, weight: int, italic: bool) -> tuple[float, bool, float]:
+    """As in CSS: width matters most, then slant, then weight, where bold errs heavier and the rest lighter."""
+    nearest = min(max(weight, cut.weights[0]), cut.weights[1])
+    wrong_way = nearest < weight if weight > 500 else nearest > max(weight, 500 * (weight >= 400))
+    return abs(cut.stretch - 100), cut.italic != italic, abs(nearest - weight) + 1000 * wrong_way
 
 
-@lru_cache(256)
-def packaged_face(family: str, weight: int, italic: bool) -> Face:
-    if not (folder := package_of(family)):
-        return packaged_face(DEFAULT_FONT, weight, italic)
-    about = json.loads((folder / "metadata.json").read_bytes())
-    file = min(
-        about["files"], key=lambda f: ((f["style"] == "italic") != italic, abs((f["weight"] or weight) - weight))
+@lru_cache(64)
+def embedded_cuts(fonts: Fonts) -> tuple[Cut, ...]:
+    return tuple(Cut(f.family, f.asset, f.index, f.weights, f.italic, f.stretch, f.names) for f in fonts)
+
+
+def match_name(name: str, others: Sequence[Cut]) -> Match | None:
+    """A packaged family comes before any other of its name."""
+    key, parts = name_key(name), split_name(name)
+    stem = name_key(parts.family)
+    if key in BY_KEY or key in GENERIC:
+        return Match(packaged_cuts(BY_KEY.get(key) or GENERIC[key]))
+    if cuts := tuple(cut for cut in others if name_key(cut.family) == key):
+        return Match(cuts)
+    if stem in BY_KEY:
+        return Match(packaged_cuts(BY_KEY[stem]), parts.weight, parts.italic)
+    cuts = tuple(cut for cut in others if key in map(name_key, cut.names))
+    cuts = cuts or tuple(cut for cut in others if name_key(cut.family) == stem)
+    return Match(cuts, parts.weight, parts.italic) if cuts else None
+
+
+@lru_cache(1024)
+def matches_for(font: str, fonts: Fonts) -> tuple[Match, ...]:
+    """One for each name of the list that exists, or else a like replacement."""
+    names = names_in(font) or (DEFAULT_FONT,)
+    if found := tuple(filter(None, (match_name(name, embedded_cuts(fonts)) for name in names))):
+        return found
+    family = next(filter(None, map(likeness, names)), DEFAULT_FONT)
+    return (Match(packaged_cuts(family), *split_name(names[0])[1:]),)
+
+
+def font_named(name: str, fonts: Fonts = ()) -> FontName:
+    """The family, weight and slant of a PostScript or full name. An unknown font keeps its own family's name."""
+    if not (match := match_name(name, embedded_cuts(fonts))):
+        return split_name(name)
+    cut = match.best(TextStyle())
+    weight = cut.weights[0] if cut.weights[0] == cut.weights[1] else match.weight
+    return FontName(cut.family, weight, match.italic or cut.italic)
+
+
+@lru_cache(4096)
+def face_for(style: TextStyle, fonts: Fonts) -> Face:
+    return face_in(matches_for(style.font, fonts)[0], style)
+
+
+def face_in(match: Match, style: TextStyle, may_slant: bool = True) -> Face:
+    cut, (weight, italic) = match.best(style), match.wanted(style)
+    asked = {"wght": weight, "opsz": round(style.size), "wdth": 100, "ital": italic} | dict(style.axes)
+    ranges = open_font(cut.source, cut.index).axis_infos
+    if italic and not cut.italic:
+        asked.setdefault("slnt", -12)
+    axes = tuple((a.tag, min(max(float(asked[a.tag]), a.min_value), a.max_value)) for a in ranges if a.tag in asked)
+    leans = cut.italic or any(value for tag, value in axes if tag in ("ital", "slnt"))
+    # The packaged families with one weight are display faces, which thickening only spoils.
+    thicken = weight >= 600 and cut.weights[1] <= 500 and name_key(cut.family) not in BY_KEY
+    return shared_face(cut, axes, leans, thicken, italic and may_slant and not leans)
+
+
+@lru_cache(512)
+def shared_face(cut: Cut, axes: Axes, leans: bool, thicken: bool, slant: bool) -> Face:
+    font = open_font(cut.source, cut.index)
+    if font.has_color_paint or font.has_color_layers or font.has_color_png:
+        return Face(cut.family, cut.source, cut.index, axes, is_color=True)
+    weight = 700 if thicken else round(dict(axes).get("wght", cut.weights[0]))
+    return Face(cut.family, cut.source, cut.index, axes, False, weight, leans or slant, thicken, slant)
+
+
+def features_of(face: Face) -> list[str]:
+    """The OpenType features that a face has, in any script."""
+    font = face.shaper.face
+    scripts: Iterable[tuple[str, int]] = (
+        (table, index) for table in ("GSUB", "GPOS") for index in range(len(font.get_table_script_tags(table)))
     )
-    return Face(about["family"], folder / file["path"], axes=(("wght", weight),) if file["variable"] else ())
+    return sorted({tag for table, index in scripts for tag in font.get_language_feature_tags(table, index)})

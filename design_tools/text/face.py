@@ -1,0 +1,83 @@
+"""A font ready to shape and draw with."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import skia
+import uharfbuzz as hb
+
+from design_tools.document.node import Asset
+from design_tools.storage.assets import asset_path, put_asset
+from design_tools.text.font_files import Source, font_bytes, is_mapped, open_font
+
+FONT_MANAGER = skia.FontMgr.New_Custom_Empty()
+
+
+class Metrics(NamedTuple):
+    """In ems. The descent and the underline's offset are measured downwards, the rest upwards."""
+
+    ascent: float
+    descent: float
+    cap_height: float
+    underline_offset: float
+    strike_offset: float
+    rule_thickness: float
+
+
+@dataclass(frozen=True)
+class Face:
+    """One font file at one point on its variable axes."""
+
+    family: str
+    source: Source
+    index: int = 0
+    axes: tuple[tuple[str, float], ...] = ()
+    is_color: bool = False  # emoji, which have no single outline
+    weight: int = 400  # as drawn
+    italic: bool = False
+    synthetic_bold: bool = False
+    synthetic_slant: bool = False
+
+    @property
+    def path(self) -> Path:
+        """An OpenType file, which lasts for the running call."""
+        if isinstance(self.source, Asset):
+            return asset_path(self.source)
+        return self.source if is_mapped(self.source) else asset_path(put_asset(font_bytes(self.source)))
+
+    @cached_property
+    def shaper(self) -> hb.Font:
+        font = hb.Font(open_font(self.source, self.index))
+        font.set_variations(dict(self.axes))
+        return font
+
+    @cached_property
+    def typeface(self) -> skia.Typeface:
+        if is_mapped(self.source):
+            typeface = FONT_MANAGER.makeFromFile(str(self.source), self.index)
+        else:
+            typeface = FONT_MANAGER.makeFromData(skia.Data.MakeWithCopy(font_bytes(self.source)), self.index)
+        if not (typeface and self.axes):
+            return typeface
+        position = skia.FontArguments.VariationPosition
+        coordinates = position.Coordinates([position.Coordinate(int.from_bytes(t.encode()), v) for t, v in self.axes])
+        arguments = skia.FontArguments()
+        arguments.setVariationDesignPosition(position(coordinates))
+        arguments.setCollectionIndex(self.index)
+        return typeface.makeClone(arguments)
+
+    @cached_property
+    def metrics(self) -> Metrics:
+        font, tags = self.shaper, hb.OTMetricsTag
+        extents = font.get_font_extents("ltr")
+        cap, under, strike, thickness = map(
+            font.get_metric_position_with_fallback,
+            (tags.CAP_HEIGHT, tags.UNDERLINE_OFFSET, tags.STRIKEOUT_OFFSET, tags.UNDERLINE_SIZE),
+        )
+        units = extents.ascender, -extents.descender, cap or extents.ascender, -under, strike, thickness
+        return Metrics(*(value / font.face.upem for value in units))
+
+    def has(self, characters: str) -> bool:
+        return all(map(self.shaper.get_nominal_glyph, map(ord, characters)))
