@@ -1,9 +1,14 @@
-"""Layer effects, which add to what a layer draws, and blend modes."""
+"""Layer effects, which add to what a layer draws, and blend modes.
+
+Every `blur` is a standard deviation. Offsets and light keep their direction on the page when a layer turns.
+"""
 
 from typing import Literal
 
-from design_tools.document.color import Color
+from design_tools.document.color import BLACK, WHITE, Color
+from design_tools.document.geometry import Point
 from design_tools.document.node import Node
+from design_tools.document.paint import Paint, Stop
 
 BlendMode = Literal[
     "normal", "dissolve", "darken", "multiply", "color-burn", "linear-burn", "darker-color",
@@ -13,11 +18,94 @@ BlendMode = Literal[
 ]  # fmt: skip
 
 
-class DropShadow(Node, frozen=True, kw_only=True, tag=True):
+class BaseEffect(Node, frozen=True, kw_only=True, tag=True):
+    blend: BlendMode = "normal"
+    opacity: float = 1
+
+
+class SoftEffect(BaseEffect, frozen=True, kw_only=True):
+    """The layer's shape, grown by `spread` (choked, for an inner effect), blurred, then shaped by `contour`."""
+
+    blur: float
+    color: Color
+    spread: float = 0
+    contour: tuple[Point, ...] = ()  # straight lines through the unit square
+
+
+class DropShadow(SoftEffect, frozen=True, kw_only=True):
     dx: float
     dy: float
-    blur: float  # a standard deviation
+
+
+class InnerShadow(SoftEffect, frozen=True, kw_only=True):
+    dx: float
+    dy: float
+
+
+class Glow(SoftEffect, frozen=True, kw_only=True):
+    strength: float = 1  # 100% over Photoshop's range
+    stops: tuple[Stop, ...] = ()  # colours from the edge outwards, in place of `color`
+
+
+class OuterGlow(Glow, frozen=True, kw_only=True):
+    pass
+
+
+class InnerGlow(Glow, frozen=True, kw_only=True):
+    source: Literal["edge", "center"] = "edge"
+
+
+class Satin(SoftEffect, frozen=True, kw_only=True):
+    dx: float
+    dy: float
+    invert: bool = True
+
+
+class LongShadow(BaseEffect, frozen=True, kw_only=True):
+    length: float
+    angle: float = 45  # clockwise from the right
     color: Color
+    fade: bool = False
 
 
-Effect = DropShadow
+class OutlineEffect(BaseEffect, frozen=True, kw_only=True):
+    """Photoshop's stroke effect."""
+
+    width: float
+    paint: Paint
+    position: Literal["outside", "center", "inside"] = "outside"
+
+
+class Overlay(BaseEffect, frozen=True, kw_only=True):
+    paint: Paint
+
+
+class Bevel(BaseEffect, frozen=True, kw_only=True):
+    """`blend` is the shadow's."""
+
+    size: float
+    style: Literal["inner", "outer", "emboss", "pillow"] = "inner"
+    technique: Literal["smooth", "chisel"] = "smooth"
+    depth: float = 1  # negative presses in
+    soften: float = 0
+    angle: float = 120  # where the light is, anticlockwise from the right
+    altitude: float = 30
+    highlight: Color = WHITE
+    shadow: Color = BLACK
+    highlight_blend: BlendMode = "normal"
+
+
+class BackdropBlur(BaseEffect, frozen=True, kw_only=True):
+    radius: float
+    saturation: float = 1
+
+
+class Reflection(BaseEffect, frozen=True, kw_only=True):
+    gap: float = 0
+    length: float = 0.5  # the share of the layer's height over which it fades out
+
+
+Effect = (
+    DropShadow | InnerShadow | OuterGlow | InnerGlow | Satin | LongShadow | OutlineEffect | Overlay | Bevel
+    | BackdropBlur | Reflection
+)  # fmt: skip

@@ -6,16 +6,25 @@ from typing import Any, TypeVar
 from cachetools import LRUCache
 
 BUDGET_BYTES = 384_000_000
+ENTRY_BYTES = 2_000
 Value = TypeVar("Value")
 kept: LRUCache[Hashable, tuple[Any, int]] = LRUCache(BUDGET_BYTES, getsizeof=lambda entry: entry[1])
 
 
+def recall(key: Hashable) -> Any:
+    """What was kept, or None."""
+    return kept.get(key, (None,))[0]
+
+
+def keep(key: Hashable, value: object, size: int) -> None:
+    if size <= BUDGET_BYTES // 2:
+        kept[key] = value, size + ENTRY_BYTES
+
+
 def remembered(key: Hashable, make: Callable[[], Value], size: Callable[[Value], int]) -> Value:
     """`key` must hold everything that `make` depends on. Callers never change the result."""
-    if (entry := kept.get(key)) is None:
+    value: Value | None = recall(key)
+    if value is None:
         value = make()
-        entry = value, size(value) + 2_000
-        if entry[1] <= BUDGET_BYTES // 2:
-            kept[key] = entry
-    result: Value = entry[0]
-    return result
+        keep(key, value, size(value))
+    return value

@@ -1,31 +1,135 @@
-"""How far a layer's ink can reach."""
+"""How far a layer's ink can reach, and how far away a pixel can still affect it."""
 
 import math
 
-from design_tools.document.geometry import Box, Matrix, union
-from design_tools.document.layers import Frame, Image, Layer, Shape
+from design_tools.document.effects import (
+    BackdropBlur,
+    Bevel,
+    Effect,
+    LongShadow,
+    OutlineEffect,
+    Reflection,
+    SoftEffect,
+)
+from design_tools.document.geometry import IDENTITY, Box, Matrix, union
+from design_tools.document.layers import Adjustment, Frame, Group, Image, Shape
 from design_tools.document.paint import Stroke
+from design_tools.formats.raster_reader import picture_pixels
 from design_tools.layout.placed import Placed
+from design_tools.render.distortion import distorted_box
+from design_tools.render.surface import is_opaque
+from design_tools.render.traits import reaches_outside
+
+EVERYWHERE = Box(-1e9, -1e9, 2e9, 2e9)
 
 
 def stroke_reach(stroke: Stroke | None) -> float:
     return stroke.width * (max(1.5, stroke.miter_limit) if stroke.join == "miter" else 1.5) if stroke else 0
 
 
-def spread(layer: Layer) -> float:
-    """How far filters and effects carry a pixel, in the layer's units."""
-    shadows = (3 * effect.blur + math.hypot(effect.dx, effect.dy) for effect in layer.effects)
-    return sum(3 * blur.radius for blur in layer.filters) + max(shadows, default=0)
+def effect_reach(effect: Effect) -> float:
+    match effect:
+        case SoftEffect():
+            offset = max(abs(getattr(effect, "dx", 0)), abs(getattr(effect, "dy", 0)))
+            return 3 * effect.blur + abs(effect.spread) + offset
+        case LongShadow():
+            return effect.length
+        case OutlineEffect():
+            return effect.width
+        case Bevel():
+            return 2 * effect.size + 3 * effect.soften
+    return 0
+
+
+def filter_reach(placed: Placed) -> float:
+    return sum(step.reach(placed.box) for step in placed.layer.filters)
+
+
+def backdrop_reach(layers: tuple[Placed, ...]) -> float:
+    """How far these layers carry the pixels that lie below them, in their parent's units."""
+    total = 0.0
+    for placed in layers:
+        if (reach := placed.__dict__.get("backdrop_reach")) is None:
+            layer = placed.layer
+            reach = sum(3 * effect.radius for effect in layer.effects if isinstance(effect, BackdropBlur))
+            reach += filter_reach(placed) if isinstance(layer, Adjustment) else backdrop_reach(placed.children)
+            reach = placed.__dict__["backdrop_reach"] = reach * placed.matrix.scale if layer.visible else 0
+        total += reach
+    return total
+
+
+def spread(placed: Placed) -> float:
+    """How far outside a view the layer must be drawn for that view to be right, in the layer's units."""
+    effects = max(map(effect_reach, placed.layer.effects), default=0)
+    return filter_reach(placed) + effects + backdrop_reach(placed.children)
+
+
+def keeps_shape(placed: Placed) -> bool:
+    """Filters work inside an opaque photo, and inside a group that one fills, and leave its edges crisp."""
+    layer = placed.layer
+    if isinstance(layer, Image):
+        return is_opaque(picture_pixels(layer.picture, 64, 64))
+    inside = placed.box.grown(-0.5)
+    return any(child.layer.visible and child.bounds.contains(inside) and keeps_shape(child) for child in placed.children)
+
+
+def flat_box(placed: Placed, matrix: Matrix) -> Box:
+    """Around the content and its filters, before distortion and effects."""
+    layer = placed.layer
+    edge = stroke_reach(layer.stroke) if isinstance(layer, Shape | Image | Frame) else 0
+    boxes = [] if isinstance(layer, Group) else [matrix.box(placed.box.grown(edge))]
+    if placed.text:
+        for run in placed.text.runs:
+            boxes.append((matrix @ run.matrix).box(run.box.grown(run.size * 0.6 + stroke_reach(run.style.stroke))))
+        boxes += [matrix.box(decoration.box) for decoration in placed.text.decorations]
+    if not (isinstance(layer, Frame) and layer.clip):
+        shown = (child for child in placed.children if child.layer.visible and not isinstance(child.layer, Adjustment))
+        boxes += [ink_box(child, matrix @ child.matrix) for child in shown]
+    box = boxes[0] if len(boxes) == 1 else union(boxes or [matrix.box(placed.box)])
+    reach = filter_reach(placed) if layer.filters else 0
+    return box.grown(reach * matrix.scale) if reach and not keeps_shape(placed) else box
+
+
+def body_box(placed: Placed, matrix: Matrix) -> Box:
+    """Around the layer without its effects."""
+    if placed.layer.distortion:
+        return matrix.box(distorted_box(placed.layer.distortion, placed.box, flat_box(placed, IDENTITY)))
+    return flat_box(placed, matrix)
+
+
+def mirror_line(placed: Placed, matrix: Matrix, reflection: Reflection) -> float:
+    """The device row that a reflection turns about. Text stands on its last baseline."""
+    box, distortion = placed.box, placed.layer.distortion
+    if placed.text and placed.text.lines:
+        box = box._replace(height=placed.text.lines[-1].baseline - box.y)
+    box = distorted_box(distortion, placed.box, box) if distortion else box
+    return matrix.box(box).bottom + reflection.gap * matrix.scale / 2
 
 
 def ink_box(placed: Placed, matrix: Matrix) -> Box:
     """A box around all that the layer draws, after `matrix` maps its local space."""
-    layer = placed.layer
-    boxes = [
-        matrix.box(placed.box.grown(stroke_reach(layer.stroke) if isinstance(layer, Shape | Image | Frame) else 0))
-    ]
-    for run in placed.text.runs if placed.text else ():
-        boxes.append((matrix @ run.matrix).box(run.box.grown(run.size * 0.6 + stroke_reach(run.style.stroke))))
-    if not (isinstance(layer, Frame) and layer.clip):
-        boxes += [ink_box(child, matrix @ child.matrix) for child in placed.children if child.layer.visible]
-    return union(boxes).grown(spread(layer) * matrix.scale + 1)
+    body = body_box(placed, matrix)
+    if not placed.layer.effects:
+        return body
+    boxes, scale = [body], matrix.scale
+    for effect in filter(reaches_outside, placed.layer.effects):
+        if isinstance(effect, Reflection):
+            boxes.append(body._replace(y=2 * mirror_line(placed, matrix, effect) - body.bottom))
+        elif isinstance(effect, LongShadow):
+            turn, length = math.radians(effect.angle), effect.length * scale
+            boxes.append(body.moved(length * math.cos(turn), length * math.sin(turn)))
+        elif isinstance(effect, SoftEffect):
+            moved = body.moved(getattr(effect, "dx", 0) * scale, getattr(effect, "dy", 0) * scale)
+            boxes.append(moved.grown((3 * effect.blur + max(0, effect.spread)) * scale))
+        else:
+            boxes.append(body.grown(effect_reach(effect) * scale))
+    return union(boxes).grown(2)
+
+
+def footprint(placed: Placed) -> Box:
+    """All that the layer can change, in its parent's space."""
+    box: Box | None = placed.__dict__.get("footprint")
+    if box is None:
+        adjusts = isinstance(placed.layer, Adjustment) or any(footprint(one) is EVERYWHERE for one in placed.children)
+        box = placed.__dict__["footprint"] = EVERYWHERE if adjusts else ink_box(placed, placed.matrix)
+    return box

@@ -11,6 +11,7 @@ from design_tools.document.geometry import Box, Matrix
 from design_tools.limits import MAX_PIXELS, within
 
 Pixels = npt.NDArray[np.uint8]
+Plane = npt.NDArray[np.uint8]  # height x width, such as coverage
 FORMAT = {"colorType": skia.kRGBA_8888_ColorType, "alphaType": skia.kPremul_AlphaType}
 
 
@@ -42,11 +43,52 @@ def image_of(pixels: Pixels) -> skia.Image:
     return skia.Image.fromarray(pixels, **FORMAT, copy=False)
 
 
+def stencil_of(plane: Plane) -> skia.Image:
+    """Draws as the paint's colour. Shares memory with `plane`, which must be contiguous and outlive the image."""
+    return skia.Image.fromarray(plane[..., None], skia.kAlpha_8_ColorType, skia.kPremul_AlphaType, copy=False)
+
+
+def cropped(patch: Patch, area: Box) -> Patch:
+    """A view of the part inside `area`, which may be empty."""
+    x, y, width, height = patch.box.overlap(Box(*area.whole_pixels())).whole_pixels()
+    return Patch(patch.pixels[y - patch.y : y - patch.y + height, x - patch.x : x - patch.x + width], x, y)
+
+
+def is_opaque(pixels: Pixels) -> bool:
+    return bool(pixels.view("<u4").min() >= 0xFF000000)
+
+
+class Surface:
+    """Pixels being drawn on. Only those inside `wanted` need to come out right."""
+
+    def __init__(self, pixels: Pixels, wanted: Box | None = None) -> None:
+        self.pixels, self.canvas = pixels, canvas_on(pixels)
+        self.view = Patch(pixels, 0, 0).box
+        self.wanted = wanted or self.view
+
+    def under(self, area: Box) -> Patch:
+        """A copy of what has been drawn so far."""
+        pixels, x, y = cropped(Patch(self.pixels, 0, 0), area)
+        return Patch(pixels.copy(), x, y)
+
+    def draw(self, patch: Patch, mode: skia.BlendMode = skia.BlendMode.kSrcOver, opacity: float = 1) -> None:
+        pixels, paint = np.ascontiguousarray(patch.pixels), skia.Paint(BlendMode=mode, Alphaf=opacity)
+        self.canvas.save()
+        self.canvas.resetMatrix()
+        self.canvas.clipRect(skia_rect(self.wanted))
+        self.canvas.drawImage(image_of(pixels), patch.x, patch.y, paint=paint)
+        self.canvas.restore()
+
+    def put(self, patch: Patch) -> None:
+        """Replaces what is there, within the canvas's clip."""
+        self.draw(patch, skia.BlendMode.kSrc)
+
+
 def to_pillow(pixels: Pixels) -> Image.Image:
     """RGB if every pixel is opaque, else RGBA with straight alpha."""
     size = pixels.shape[1], pixels.shape[0]
     data = np.ascontiguousarray(pixels)
-    if data.view("<u4").min() >= 0xFF000000:
+    if is_opaque(data):
         return Image.frombytes("RGB", size, data.data, "raw", "RGBX")
     return Image.frombytes("RGBA", size, data.data, "raw", "RGBa")
 

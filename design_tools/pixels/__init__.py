@@ -1,0 +1,1 @@
+"""Adjustments, filters and selections on arrays."""

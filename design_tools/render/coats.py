@@ -1,0 +1,197 @@
+"""Turning a layer's effects into coats of paint, in Photoshop's order."""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+import skia
+
+from design_tools.document import effects as fx
+from design_tools.document.color import Color
+from design_tools.document.geometry import Box, Matrix
+from design_tools.document.layers import Shape
+from design_tools.document.paint import Paint
+from design_tools.layout.placed import Placed
+from design_tools.pixels.planes import Floats, alpha_of, edge_distance, masked, shifted, softened, times, to_bytes
+from design_tools.render.extent import body_box, mirror_line
+from design_tools.render.paints import fill_paint
+from design_tools.render.paths import layer_path
+from design_tools.render.surface import Pixels, Plane, canvas_on, image_of, skia_matrix, stencil_of
+
+ORDER = (
+    fx.Reflection, fx.LongShadow, fx.DropShadow, fx.OuterGlow,
+    fx.Overlay, fx.Satin, fx.InnerGlow, fx.InnerShadow, fx.OutlineEffect, fx.Bevel,
+)  # fmt: skip
+WIDEST_MASK_FILTER = 128  # Skia caps a mask filter's sigma a little above this
+Side = Literal["outside", "inside"]
+
+
+class Coat(NamedTuple):
+    """An outside coat shows where the layer does not, and an inside coat where it does."""
+
+    side: Side
+    pixels: Pixels
+    blend: fx.BlendMode
+    opacity: float
+
+
+def flat_color(placed: Placed) -> Color | None:
+    """The colour of a shape that is nothing more than its path in one colour."""
+    layer = placed.layer
+    return layer.fill if isinstance(layer, Shape) and not layer.stroke and isinstance(layer.fill, Color) else None
+
+
+def blurred_path(placed: Placed, matrix: Matrix, color: Color, sigma: float, shape: tuple[int, ...]) -> Pixels:
+    pixels, paint, path = np.zeros((*shape[:2], 4), np.uint8), fill_paint(color, placed.box), skia.Path()
+    if sigma > 0:
+        paint.setMaskFilter(skia.MaskFilter.MakeBlur(skia.kNormal_BlurStyle, sigma))
+    layer_path(placed).transform(skia_matrix(matrix), path)
+    canvas_on(pixels).drawPath(path, paint)
+    return pixels
+
+
+class Silhouette:
+    """A layer's finished pixels, as the source of its effects."""
+
+    def __init__(self, placed: Placed, matrix: Matrix, body: Pixels) -> None:
+        self.placed, self.matrix, self.scale, self.body = placed, matrix, matrix.scale, body
+
+    @cached_property
+    def alpha(self) -> Plane:
+        return alpha_of(self.body)
+
+    @cached_property
+    def distance(self) -> Floats:
+        area = body_box(self.placed, self.matrix).area
+        return edge_distance(self.alpha, 3 if max(area, self.alpha.size / 4) < 4e5 else 2 if area < 3e6 else 1)
+
+    def grown(self, by: float) -> Plane:
+        return to_bytes(by * self.scale + 0.5 - self.distance) if by else self.alpha
+
+    def painted(self, coverage: Plane | None, paint: Paint, box: Box | None = None) -> Pixels:
+        pixels = np.zeros_like(self.body)
+        canvas, brush = canvas_on(pixels), fill_paint(paint, box or self.placed.box)
+        if coverage is not None and isinstance(paint, Color):
+            canvas.drawImage(stencil_of(coverage), 0, 0, paint=brush)
+            return pixels
+        canvas.setMatrix(skia_matrix(self.matrix))
+        canvas.drawPaint(brush)
+        return pixels if coverage is None else masked(pixels, coverage)
+
+    def coats(self) -> Iterator[Coat]:
+        listed = self.placed.layer.effects
+        # The widest outline is painted first, so that all of them show.
+        outlines = [effect for effect in listed if isinstance(effect, fx.OutlineEffect)]
+        for kind in ORDER:
+            widest_first = sorted(outlines, key=lambda outline: -outline.width)
+            for effect in widest_first if kind is fx.OutlineEffect else (one for one in listed if type(one) is kind):
+                if isinstance(effect, fx.Bevel):
+                    yield from self.bevel(effect)
+                else:
+                    yield from (Coat(side, paint, effect.blend, effect.opacity) for side, paint in self.paints(effect))
+
+    def paints(self, effect: fx.Effect) -> Iterator[tuple[Side, Pixels]]:
+        match effect:
+            case fx.DropShadow():
+                yield "outside", self.drop_shadow(effect)
+            case fx.OuterGlow():
+                yield "outside", self.tinted(effect, self.soft(effect, effect.spread))
+            case fx.InnerShadow():
+                yield "inside", self.tinted(effect, ~self.soft(effect, -effect.spread, effect.dx, effect.dy))
+            case fx.InnerGlow():
+                yield "inside", self.tinted(effect, ~self.soft(effect, -effect.spread))
+            case fx.Satin():
+                yield "inside", self.satin(effect)
+            case fx.Overlay():
+                yield "inside", self.painted(None, effect.paint)
+            case fx.LongShadow():
+                yield "outside", self.painted(self.swept(effect), effect.color)
+            case fx.Reflection():
+                yield "outside", self.reflection(effect)
+            case fx.OutlineEffect() if effect.width > 0:
+                outer = effect.width * {"outside": 1, "center": 0.5, "inside": 0}[effect.position]
+                box = self.placed.box.grown(outer)
+                if outer:
+                    yield "outside", self.painted(self.grown(outer), effect.paint, box)
+                if outer < effect.width:
+                    yield "inside", self.painted(~self.grown(outer - effect.width), effect.paint, box)
+
+    def soft(self, effect: fx.SoftEffect, growth: float = 0, dx: float = 0, dy: float = 0) -> Plane:
+        return shifted(softened(self.grown(growth), effect.blur * self.scale), dx * self.scale, dy * self.scale)
+
+    def tinted(self, effect: fx.SoftEffect, falloff: Plane) -> Pixels:
+        if not isinstance(effect, fx.Glow):
+            return self.painted(contoured(falloff, effect), effect.color)
+        falloff = contoured(times(falloff, effect.strength), effect)
+        if isinstance(effect, fx.InnerGlow) and effect.source == "center":
+            falloff = ~falloff
+        if not effect.stops:
+            return self.painted(falloff, effect.color)
+        channels = np.array([[*np.divide(color.rgb, 255) * color.alpha, color.alpha] for _, color in effect.stops]).T
+        ramp = [np.interp(np.linspace(1, 0, 256), [stop.at for stop in effect.stops], row) for row in channels]
+        return to_bytes(np.transpose(ramp) * np.minimum(1, np.arange(256) / 16)[:, None])[falloff]
+
+    def drop_shadow(self, shadow: fx.DropShadow) -> Pixels:
+        layer, fill, sigma = self.placed.layer, flat_color(self.placed), shadow.blur * self.scale
+        changed = layer.filters or layer.masks or layer.distortion or shadow.spread or shadow.contour
+        if changed or not fill or fill.alpha < 1 or sigma > WIDEST_MASK_FILTER:
+            return self.tinted(shadow, self.soft(shadow, shadow.spread, shadow.dx, shadow.dy))
+        offset = Matrix(e=shadow.dx * self.scale, f=shadow.dy * self.scale)
+        return blurred_path(self.placed, offset @ self.matrix, shadow.color, sigma, self.body.shape)
+
+    def satin(self, satin: fx.Satin) -> Pixels:
+        one, other = (contoured(self.soft(satin, 0, way * satin.dx, way * satin.dy), satin) for way in (1, -1))
+        difference = np.maximum(one, other) - np.minimum(one, other)
+        return self.painted(~difference if satin.invert else difference, satin.color)
+
+    def swept(self, shadow: fx.LongShadow) -> Plane:
+        """The shape dragged along a line, by doubling the length covered at each step."""
+        length, turn = shadow.length * self.scale, math.radians(shadow.angle)
+        trail, covered = self.alpha.astype(np.float32), 0.0
+        while covered < min(length, 2 * max(trail.shape)):
+            step = min(max(covered, 1), length - covered)
+            moved = shifted(to_bytes(trail / 255), step * math.cos(turn), step * math.sin(turn))
+            trail, covered = np.maximum(trail, moved - np.float32(shadow.fade * 255 * step / length)), covered + step
+        return to_bytes(trail / 255)
+
+    def reflection(self, reflection: fx.Reflection) -> Pixels:
+        line, pixels = mirror_line(self.placed, self.matrix, reflection), np.zeros_like(self.body)
+        canvas = canvas_on(pixels)
+        canvas.setMatrix(skia_matrix(Matrix(d=-1, f=2 * line)))
+        canvas.drawImage(image_of(self.body), 0, 0, skia.SamplingOptions(skia.FilterMode.kLinear))
+        depth = np.arange(len(pixels)) + 0.5 - line - reflection.gap * self.scale / 2
+        fade = (1 - depth / max(1e-3, self.matrix.box(self.placed.box).height * reflection.length)) * (depth > 0)
+        return masked(pixels, np.broadcast_to(to_bytes(fade)[:, None], pixels.shape[:2]))
+
+    def bevel(self, bevel: fx.Bevel) -> Iterator[Coat]:
+        import cv2
+
+        size = max(bevel.size * self.scale, 1e-3)
+        low, high = {"inner": (0, size), "outer": (-size, 0)}.get(bevel.style, (-size / 2, size / 2))
+        height = np.clip(-self.distance, low - (low == 0), high + (high == 0))
+        height = np.abs(height) if bevel.style == "pillow" else height
+        rounding = math.hypot(size / 4 if bevel.technique == "smooth" else 0, bevel.soften * self.scale, 0.8)
+        height = cv2.GaussianBlur(height * bevel.depth, (0, 0), min(rounding, 100), borderType=cv2.BORDER_REPLICATE)
+        across, down = (cv2.Sobel(height, cv2.CV_32F, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))
+        turn, rise = math.radians(bevel.angle), math.radians(bevel.altitude)
+        level = math.sin(rise)
+        lit = ((down * math.sin(turn) - across * math.cos(turn)) * math.cos(rise) + level) / np.hypot(
+            np.hypot(across, down), 1
+        )
+        lights = (
+            (self.painted(to_bytes(1 - lit / max(level, 0.01)), bevel.shadow), bevel.blend),
+            (self.painted(to_bytes((lit - level) / max(1 - level, 0.01)), bevel.highlight), bevel.highlight_blend),
+        )
+        sides: dict[Side, bool] = {"outside": bevel.style != "inner", "inside": bevel.style != "outer"}
+        yield from (Coat(side, *light, bevel.opacity) for side, shown in sides.items() if shown for light in lights)
+
+
+def contoured(falloff: Plane, effect: fx.SoftEffect) -> Plane:
+    if not effect.contour:
+        return falloff
+    inputs, outputs = zip(*effect.contour, strict=True)
+    table = to_bytes(np.interp(np.linspace(0, 1, 256), inputs, outputs))
+    table[0] = 0
+    return table[falloff]

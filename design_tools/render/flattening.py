@@ -1,0 +1,98 @@
+"""Pixels that stand for what a vector format cannot express."""
+
+from collections.abc import Collection
+
+import numpy as np
+from msgspec.structs import replace
+
+from design_tools.document.effects import BlendMode
+from design_tools.document.geometry import Box, Matrix, scaling
+from design_tools.document.layers import Adjustment
+from design_tools.layout.placed import Placed, PlacedPage
+from design_tools.pixels.planes import masked
+from design_tools.render import traits
+from design_tools.render.compositor import job_for, render_layer
+from design_tools.render.extent import EVERYWHERE, footprint, ink_box
+from design_tools.render.looks import with_coats
+from design_tools.render.page import render_page
+from design_tools.render.surface import Patch, Surface
+
+
+def depends_on_backdrop(placed: Placed, blends: Collection[BlendMode] = traits.NORMAL) -> bool:
+    """True of a layer that must come from `render_in_place`, in a format that has these blend modes.
+
+    A group that only passes its children through is not one: ask about each child.
+    """
+    layer = placed.layer
+    if layer.clipped or isinstance(layer, Adjustment) or layer.blend not in blends:
+        return True
+    if traits.effects_need_backdrop(layer):
+        return True
+    if not placed.children or traits.draws_directly(placed):
+        return False
+    if traits.is_reworked(layer):  # `render_layer` has all of it
+        return False
+    return holds_dependent(placed, blends) if traits.is_isolated(placed) else passes_dependent(placed, blends)
+
+
+def holds_dependent(placed: Placed, blends: Collection[BlendMode]) -> bool:
+    shown = (child for child in placed.children if child.layer.visible)
+    return any(depends_on_backdrop(child, blends) or holds_dependent(child, blends) for child in shown)
+
+
+def passes_dependent(placed: Placed, blends: Collection[BlendMode]) -> bool:
+    return traits.children_read_backdrop(placed) or holds_dependent(placed, blends)
+
+
+def up_to(layers: tuple[Placed, ...], ids: list[str], inclusive: bool) -> tuple[Placed, ...]:
+    at = [placed.layer.id for placed in layers].index(ids[0])
+    if len(ids) == 1:
+        return layers[: at + inclusive]
+    return (*layers[:at], replace(layers[at], children=up_to(layers[at].children, ids[1:], inclusive)))
+
+
+def render_in_place(page: PlacedPage, layer_id: str, scale: float, region: Box | None = None) -> Patch | None:
+    """The page as it looks once this layer is drawn, clear where the layer has no part in it.
+
+    Lay it over what came before, in normal mode at full opacity. Its x and y are page units times `scale`.
+    """
+    here = next(found for found in page.walk(hidden=True) if found.layer.id == layer_id)
+    ids, device = [found.layer.id for found in (*here.ancestors, here)], scaling(scale, scale)
+    area = device.box(region or page.page.bleed_box)
+    if footprint(here.placed) is not EVERYWHERE:
+        area = area.overlap(ink_box(here.placed, device @ here.matrix))
+    if not area.area:
+        return None
+    x, y, width, height = area.whole_pixels()
+    shown = Box(x / scale, y / scale, width / scale, height / scale)
+    before, after = (
+        render_page(PlacedPage(page.page, up_to(page.children, ids, inclusive)), scale, shown)
+        for inclusive in (False, True)
+    )
+    changed = before.view("<u4")[..., 0] != after.view("<u4")[..., 0]
+    if not changed.any():
+        return None
+    if not here.layer.clipped:  # whole shapes, with no holes where the colour happens to stay the same
+        own = Surface(np.zeros_like(after))
+        if patch := render_layer(here.placed, device @ here.matrix, area):
+            own.draw(Patch(patch.pixels, patch.x - x, patch.y - y))
+        changed |= isinstance(here.layer, Adjustment) or own.pixels[..., 3] > 0
+    return Patch(masked(after, changed * np.uint8(255)), x, y)
+
+
+def has_only_behind_effects(placed: Placed) -> bool:
+    """True if `render_behind`, with the layer drawn live on top of it, is the whole layer."""
+    layer = placed.layer
+    plain = not (layer.filters or layer.masks or layer.distortion) and layer.fill_opacity == 1
+    behind = all(
+        isinstance(effect, traits.BEHIND) or getattr(effect, "position", None) == "outside" for effect in layer.effects
+    )
+    return bool(layer.effects) and plain and behind and not traits.children_read_backdrop(placed)
+
+
+def render_behind(placed: Placed, matrix: Matrix, view: Box) -> Patch | None:
+    """Only the shadows, outer glows, outer outlines and reflections, without the layer's opacity."""
+    if not (job := job_for(placed, matrix, view)):
+        return None
+    look = job.look()
+    return Patch(with_coats(np.zeros_like(look.body), look.coats, "outside"), *job.at)

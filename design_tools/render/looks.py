@@ -1,0 +1,93 @@
+"""A layer's finished pixels and coats, and how they meet a backdrop."""
+
+from typing import NamedTuple
+
+import numpy as np
+import skia
+
+from design_tools.document.color import WHITE
+from design_tools.document.effects import BackdropBlur, BlendMode
+from design_tools.document.geometry import Matrix, translation
+from design_tools.document.layers import Frame, Shape
+from design_tools.layout.placed import Placed
+from design_tools.pixels.blending import LUMA, blend, blend_fill
+from design_tools.pixels.planes import alpha_of, mixed, softened, solid, times
+from design_tools.render.coats import Coat, blurred_path
+from design_tools.render.masks import mask_coverage
+from design_tools.render.surface import Patch, Pixels, Surface, canvas_on, cropped, image_of
+
+
+class Look(NamedTuple):
+    body: Pixels
+    coats: tuple[Coat, ...]  # each as large as the body
+
+    @property
+    def size(self) -> int:
+        return self.body.nbytes * (1 + len(self.coats))
+
+
+def with_coats(backdrop: Pixels, coats: tuple[Coat, ...], side: str) -> Pixels:
+    """Paints on `backdrop` itself."""
+    surface = Surface(backdrop)
+    for coat in coats:
+        if coat.side == side:
+            blend(surface, Patch(coat.pixels, 0, 0), coat.blend, coat.opacity)
+    return backdrop
+
+
+def laid_on(backdrop: Pixels, look: Look, mode: BlendMode, fill_opacity: float) -> Pixels:
+    """The layer's shape chooses between two stacks: outside coats, and its colours under the inside coats."""
+    outside = Surface(with_coats(backdrop.copy(), look.coats, "outside"))
+    if mode == "normal" and fill_opacity == 1 and all(coat.side == "outside" for coat in look.coats):
+        outside.draw(Patch(look.body, 0, 0))
+        return outside.pixels
+    inside = Surface(backdrop.copy())
+    blend_fill(inside, solid(look.body), mode, fill_opacity)
+    return mixed(outside.pixels, with_coats(inside.pixels, look.coats, "inside"), alpha_of(look.body))
+
+
+def merged(look: Look, fill_opacity: float) -> Pixels:
+    if not look.coats and fill_opacity == 1:
+        return look.body
+    return laid_on(np.zeros_like(look.body), look, "normal", fill_opacity)
+
+
+def draw_look(surface: Surface, placed: Placed, matrix: Matrix, look: Look, x: int, y: int) -> None:
+    """For a layer whose effects blend with the backdrop one by one."""
+    layer = placed.layer
+    before = surface.under(Patch(look.body, x, y).box.overlap(surface.wanted))
+    if not before.pixels.size:
+        return
+
+    def part(pixels: Pixels) -> Pixels:
+        return np.ascontiguousarray(cropped(Patch(pixels, x, y), before.box).pixels)
+
+    look = Look(part(look.body), tuple(coat._replace(pixels=part(coat.pixels)) for coat in look.coats))
+    backdrop = before.pixels
+    for effect in layer.effects:
+        if isinstance(effect, BackdropBlur):
+            sigma = effect.radius * matrix.scale
+            around = surface.under(before.box.grown(3 * sigma))
+            frosted = cropped(around._replace(pixels=softened(around.pixels, sigma)), before.box).pixels
+            pane = pane_of(placed, translation(-before.x, -before.y) @ matrix, look.body)
+            backdrop = mixed(backdrop, saturated(frosted, effect.saturation), times(pane, effect.opacity))
+    after = laid_on(backdrop, look, layer.blend, layer.fill_opacity)
+    surface.put(before._replace(pixels=mixed(before.pixels, after, layer.opacity)))
+
+
+def pane_of(placed: Placed, matrix: Matrix, body: Pixels) -> Pixels:
+    """Where a layer frosts its backdrop: its whole shape, however faint its fill."""
+    if isinstance(placed.layer, Shape | Frame) and not placed.layer.distortion:
+        pane = alpha_of(blurred_path(placed, matrix, WHITE, 0, body.shape))
+        return times(pane, mask_coverage(placed, matrix, Patch(body, 0, 0).box)) if placed.layer.masks else pane
+    return times(alpha_of(body), 255 / max(1, int(body[..., 3].max())))
+
+
+def saturated(pixels: Pixels, amount: float) -> Pixels:
+    if amount == 1:
+        return pixels
+    rows, source, result = np.eye(4, 5), np.ascontiguousarray(pixels), np.zeros(pixels.shape, np.uint8)
+    rows[:3, :3] = amount * np.eye(3) + (1 - amount) * LUMA
+    paint = skia.Paint(ColorFilter=skia.ColorFilters.Matrix(rows.ravel().tolist()))
+    canvas_on(result).drawImage(image_of(source), 0, 0, paint=paint)
+    return result
