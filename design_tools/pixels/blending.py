@@ -51,7 +51,9 @@ FORMULAS: dict[BlendMode, Callable[[Floats, Floats], Any]] = {
 }
 
 
-def blend(surface: Surface, patch: Patch, mode: BlendMode, opacity: float = 1, anchor: tuple[int, int] = (0, 0)) -> None:
+def blend(
+    surface: Surface, patch: Patch, mode: BlendMode, opacity: float = 1, anchor: tuple[int, int] = (0, 0)
+) -> None:
     """`anchor` is the device pixel that dissolve's speckles are fixed to."""
     if mode in NATIVE:
         surface.draw(patch, NATIVE[mode], opacity)

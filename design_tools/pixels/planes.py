@@ -46,7 +46,7 @@ def shifted(plane: Plane, dx: float, dy: float) -> Plane:
     if not dx and not dy:
         return plane
     source, result = np.ascontiguousarray(plane), np.zeros(plane.shape, np.uint8)
-    canvas = skia.Canvas(result[..., None], skia.kAlpha_8_ColorType, skia.kPremul_AlphaType)
+    canvas = skia.Canvas(result, skia.kAlpha_8_ColorType, skia.kPremul_AlphaType)
     canvas.drawImage(stencil_of(source), dx, dy, skia.SamplingOptions(skia.FilterMode.kLinear))
     return result
 

@@ -72,7 +72,7 @@ class Silhouette:
 
     def painted(self, coverage: Plane | None, paint: Paint, box: Box | None = None) -> Pixels:
         pixels = np.zeros_like(self.body)
-        canvas, brush = canvas_on(pixels), fill_paint(paint, box or self.placed.box)
+        canvas, brush = canvas_on(pixels), fill_paint(paint, box or self.placed.box, 1, self.scale)
         if coverage is not None and isinstance(paint, Color):
             canvas.drawImage(stencil_of(coverage), 0, 0, paint=brush)
             return pixels

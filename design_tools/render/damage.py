@@ -42,7 +42,9 @@ def same(one: Placed, other: Placed) -> bool:
 
 def differ_only_inside(one: Placed, other: Placed) -> bool:
     old, new = one.layer, other.layer
-    if not (isinstance(old, Container) and isinstance(new, Container) and draws_directly(one) and draws_directly(other)):
+    if not (
+        isinstance(old, Container) and isinstance(new, Container) and draws_directly(one) and draws_directly(other)
+    ):
         return False
     same_place = one.matrix == other.matrix and (isinstance(new, Group) or one.box == other.box)
     return same_place and replace(old, children=()) == replace(new, children=())

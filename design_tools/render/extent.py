@@ -70,7 +70,9 @@ def keeps_shape(placed: Placed) -> bool:
     if isinstance(layer, Image):
         return is_opaque(picture_pixels(layer.picture, 64, 64))
     inside = placed.box.grown(-0.5)
-    return any(child.layer.visible and child.bounds.contains(inside) and keeps_shape(child) for child in placed.children)
+    return any(
+        child.layer.visible and child.bounds.contains(inside) and keeps_shape(child) for child in placed.children
+    )
 
 
 def flat_box(placed: Placed, matrix: Matrix) -> Box:

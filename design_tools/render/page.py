@@ -42,7 +42,7 @@ def drawn(placed: PlacedPage, matrix: Matrix, view: Box, wanted: Box | None = No
     surface = Surface(blank(view).pixels, wanted)
     if placed.page.background:
         surface.canvas.setMatrix(skia_matrix(matrix))
-        surface.canvas.drawPaint(fill_paint(placed.page.background, placed.page.trim_box))
+        surface.canvas.drawPaint(fill_paint(placed.page.background, placed.page.trim_box, 1, matrix.scale))
     draw_layers(surface, placed.children, matrix)
     return surface.pixels
 

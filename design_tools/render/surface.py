@@ -45,7 +45,7 @@ def image_of(pixels: Pixels) -> skia.Image:
 
 def stencil_of(plane: Plane) -> skia.Image:
     """Draws as the paint's colour. Shares memory with `plane`, which must be contiguous and outlive the image."""
-    return skia.Image.fromarray(plane[..., None], skia.kAlpha_8_ColorType, skia.kPremul_AlphaType, copy=False)
+    return skia.Image.fromarray(plane, skia.kAlpha_8_ColorType, skia.kPremul_AlphaType, copy=False)
 
 
 def cropped(patch: Patch, area: Box) -> Patch:
