@@ -7,12 +7,14 @@ from typing import Literal
 from msgspec import field
 from msgspec.structs import replace
 
+from design_tools.document.arrangement import Columns, Guide
 from design_tools.document.color import WHITE, Color
 from design_tools.document.geometry import NO_SIDES, Box, Sides
-from design_tools.document.layers import Layer, keys_of, new_id
+from design_tools.document.layers import Frame, Layer, keys_of, new_id
 from design_tools.document.linking import Adaptation
 from design_tools.document.node import Node
 from design_tools.document.paint import Paint
+from design_tools.document.styles import BrandKit, Style
 from design_tools.document.type_styles import FontFile
 from design_tools.document.units import CSS_DPI
 from design_tools.errors import DesignError, unknown
@@ -31,6 +33,11 @@ class Page(Node, frozen=True, kw_only=True, tag="page"):
     linked_to: str | None = None  # the id of the page that this one is another size of
     adaptation: Adaptation | None = None
     baseline_grid: tuple[float, float] | None = None  # the first line's y, and the step
+    columns: Columns | None = None
+    guides: tuple[Guide, ...] = ()
+    master: str | None = None  # the id of the master whose layers show behind this page's
+    numbered: bool = True  # shows its master's page number
+    is_component: bool = False  # among the masters: holds one component's frame
 
     @property
     def trim_box(self) -> Box:
@@ -39,6 +46,18 @@ class Page(Node, frozen=True, kw_only=True, tag="page"):
     @property
     def bleed_box(self) -> Box:
         return self.trim_box.grown(self.bleed)
+
+    @property
+    def insets(self) -> Sides:
+        """The margins, widened to the safe area."""
+        top, right, bottom, left = map(max, self.margins, self.safe_area)
+        return top, right, bottom, left
+
+    @property
+    def column_boxes(self) -> list[Box]:
+        inside, grid = self.trim_box.inset(self.insets), self.columns or Columns(count=1)
+        step = (inside.width + grid.gutter) / grid.count
+        return [inside._replace(x=inside.x + n * step, width=step - grid.gutter) for n in range(grid.count)]
 
     @cached_property
     def keys(self) -> frozenset[str]:
@@ -55,6 +74,23 @@ class Document(Node, frozen=True, kw_only=True, tag="document"):
     masters: tuple[Page, ...] = ()  # never exported themselves
     swatches: tuple[Color, ...] = ()
     fonts: tuple[FontFile, ...] = ()
+    styles: tuple[Style, ...] = ()
+    brand: BrandKit | None = None
+    first_number: int = 1
+    author: str = ""
+    subject: str = ""
+    keywords: tuple[str, ...] = ()
+    language: str = ""  # a BCP 47 tag
+
+    @cached_property
+    def components(self) -> tuple[Frame, ...]:
+        roots = (layer for sheet in self.masters if sheet.is_component for layer in sheet.children)
+        return tuple(root for root in roots if isinstance(root, Frame))
+
+    @cached_property
+    def page_numbers(self) -> dict[str, int]:
+        """By page id. Another size of a page is not counted."""
+        return {p.id: number for number, p in enumerate((p for p in self.pages if not p.linked_to), self.first_number)}
 
     def page(self, reference: int | str | None = None) -> Page:
         """A page by name or by number from 1, or a master by name. The first page by default."""

@@ -20,6 +20,7 @@ from design_tools.document.type_styles import ParagraphStyle, Span, TextFlow, Te
 from design_tools.document.units import Extent, Offset
 
 Role = Literal["headline", "subhead", "body", "detail", "legal", "cta", "logo", "image", "background", "decoration"]
+NO_KEYS = frozenset[str]()
 
 
 def new_id() -> str:
@@ -44,6 +45,7 @@ class BaseLayer(Node, frozen=True, kw_only=True, tag=str.lower):
     matrix: Matrix = IDENTITY
     anchor: Anchor | None = None
     item: Item | None = None
+    bleeds: bool = False  # each edge that lies on the page's edge runs on to the bleed
 
     visible: bool = True
     locked: bool = False
@@ -61,6 +63,11 @@ class BaseLayer(Node, frozen=True, kw_only=True, tag=str.lower):
     alt: str = ""
     style_name: str | None = None
     link: Link | None = None
+
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        """Every name and id inside, so that a search can skip whole branches."""
+        return NO_KEYS
 
 
 class Shape(BaseLayer, frozen=True, kw_only=True):
@@ -82,6 +89,7 @@ class Text(BaseLayer, frozen=True, kw_only=True):
     vertical_align: Literal["top", "center", "bottom"] = "top"
     min_size: float | None = None  # the text shrinks this far to fit its box
     flow: TextFlow = TextFlow()
+    folio: bool = False  # on a master, {page} and {pages} show each page's number and the total
     saved: "Image | None" = None  # another program's pixels of this text, shown until it is edited
 
     def runs(self) -> Iterator[Span]:
@@ -120,7 +128,6 @@ class Container(BaseLayer, frozen=True, kw_only=True):
 
     @cached_property
     def keys(self) -> frozenset[str]:
-        """Every name and id inside, so that a search can skip whole branches."""
         return keys_of(self.children)
 
 
@@ -142,11 +149,25 @@ class Frame(Container, frozen=True, kw_only=True):
     recipe: str = ""  # JSON that the children were made from, as for a table, a chart or a QR code
 
 
-Layer = Shape | Text | Image | Adjustment | Group | Frame
+class Override(Node, frozen=True, kw_only=True):
+    layer: "Layer"  # one of the component's layers, as this instance has it
+    fields: tuple[str, ...]  # which of its values count, such as "text" or "style.fill"
+
+
+class Instance(Frame, frozen=True, kw_only=True):
+    """Takes its children, and every field that it leaves unset, from a component. Layout turns it into a Frame."""
+
+    type = "instance"
+
+    component: str  # the id of the component's frame
+    overrides: tuple[Override, ...] = ()
+
+
+Layer = Shape | Text | Image | Adjustment | Group | Frame | Instance
 
 
 def keys_of(layers: tuple[Layer, ...]) -> frozenset[str]:
-    inner = (layer.keys for layer in layers if isinstance(layer, Container))
+    inner = filter(None, [layer.keys for layer in layers])
     return frozenset([layer.id for layer in layers]).union([layer.name for layer in layers], *inner)
 
 

@@ -1,91 +1,33 @@
-"""Finding layers by name, path or glob, and making the document that results from an edit."""
+"""Making the document that results from an edit."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from fnmatch import fnmatchcase
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Set as AbstractSet
+from itertools import compress, count
+from operator import attrgetter, indexOf, is_not
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
+from design_tools.document.addressing import Chain
+from design_tools.document.addressing import Found as Found
+from design_tools.document.addressing import Parent as Parent
+from design_tools.document.addressing import every_layer as every_layer
+from design_tools.document.addressing import find as find
+from design_tools.document.addressing import find_all as find_all
+from design_tools.document.addressing import is_glob as is_glob
+from design_tools.document.addressing import layers_of as layers_of
+from design_tools.document.components import expanded, showing, with_ids
 from design_tools.document.document import Document, Page
-from design_tools.document.layers import Container, Frame, Group, Layer, descendants, new_id
+from design_tools.document.layers import Container, Frame, Group, Instance, Layer, descendants, keys_of, new_id
 from design_tools.document.node import Node
-from design_tools.errors import DesignError, unknown
+from design_tools.errors import DesignError
 from design_tools.limits import MAX_NESTING, within
 
-Parent = Page | Group | Frame
 Kind = TypeVar("Kind", bound=Layer)
 AnyNode = TypeVar("AnyNode", bound=Node)
 Part = TypeVar("Part", bound=Node)
-
-
-class Found(NamedTuple):
-    page: Page
-    ancestors: tuple[Group | Frame, ...]  # outermost first
-    layer: Layer
-
-    @property
-    def parent(self) -> Parent:
-        return self.ancestors[-1] if self.ancestors else self.page
-
-    @property
-    def path(self) -> str:
-        return "/".join([self.page.name, *(group.name for group in self.ancestors), self.layer.name])
-
-
-def every_layer(doc: Document, key: str | None = None) -> Iterator[Found]:
-    """All layers of all pages and masters, or those with this name or id."""
-    for page in doc.pages + doc.masters:
-        yield from layers_of(page, key)
-
-
-def layers_of(page: Page, key: str | None = None, ancestors: tuple[Group | Frame, ...] = ()) -> Iterator[Found]:
-    for layer in (ancestors[-1] if ancestors else page).children:
-        if key is None or layer.name == key or layer.id == key:
-            yield Found(page, ancestors, layer)
-        if isinstance(layer, Container) and (key is None or key in layer.keys):
-            yield from layers_of(page, key, (*ancestors, layer))
-
-
-def is_glob(reference: str) -> bool:
-    return "*" in reference or "?" in reference
-
-
-def find_all(doc: Document, references: str | Sequence[str]) -> list[Found]:
-    """The layers that names, paths or globs stand for. A path may skip levels: `story/headline`."""
-    if not isinstance(references, str):
-        if not references:
-            raise DesignError("name at least one layer")
-        return list({found.layer.id: found for one in references for found in find_all(doc, one)}.values())
-    exact = list(every_layer(doc, references))
-    matches = exact or matching_path(doc, references)
-    # A linked page follows its source, so a bare name means the source's layer.
-    matches = [found for found in matches if not found.page.linked_to] or matches
-    if not matches:
-        raise unknown("layer", references, (found.layer.name for found in every_layer(doc)))
-    if len(matches) > 1 and (exact or not is_glob(references)):
-        paths = ", ".join(repr(found.path) for found in matches[:4])
-        raise DesignError(f"{len(matches)} layers are named {references!r}; use a path ({paths}) or '*/{references}'")
-    return matches
-
-
-def matching_path(doc: Document, reference: str) -> list[Found]:
-    *outer, last = reference.split("/")
-
-    def lies_under(found: Found) -> bool:
-        names = iter([found.page.name, *(group.name for group in found.ancestors)])
-        return all(any(name == part or fnmatchcase(name, part) for name in names) for part in outer)
-
-    if is_glob(last):
-        return [found for found in every_layer(doc) if fnmatchcase(found.layer.name, last) and lies_under(found)]
-    return [found for found in every_layer(doc, last) if lies_under(found)]
-
-
-def find(doc: Document, reference: str) -> Found:
-    first, *others = find_all(doc, reference)
-    if others:
-        raise DesignError(f"{reference!r} matches {len(others) + 1} layers, and this needs one")
-    return first
+Holder = TypeVar("Holder", bound=Parent)
 
 
 def as_kind(layer: Layer, kind: type[Kind]) -> Kind:
@@ -94,17 +36,49 @@ def as_kind(layer: Layer, kind: type[Kind]) -> Kind:
     return layer
 
 
+def first_difference(one: Iterable[Layer], other: Iterable[Layer], most: int) -> int:
+    return min(most, next(compress(count(), map(is_not, one, other)), most))
+
+
+def changed_stretch(old: tuple[Layer, ...], new: tuple[Layer, ...]) -> tuple[tuple[Layer, ...], tuple[Layer, ...]]:
+    """Both lists without the start and the end that they share."""
+    start = first_difference(old, new, shorter := min(len(old), len(new)))
+    end = first_difference(reversed(old), reversed(new), shorter - start)
+    return old[start : len(old) - end], new[start : len(new) - end]
+
+
+def holding(doc: Document, parent: Holder, children: tuple[Layer, ...]) -> Holder:
+    """`parent` with new children, which for an instance means new overrides."""
+    result: Any
+    if isinstance(parent, Instance):
+        result = showing(parent, children, doc.components)
+    else:
+        result = replace(parent, children=children)
+        if "keys" in parent.__dict__:  # most edits lose no name, and need not index every sibling again
+            lost, gained = map(keys_of, changed_stretch(parent.children, children))
+            if lost <= gained:
+                result.__dict__["keys"] = parent.keys if gained <= parent.keys else parent.keys | gained
+    held: Holder = result
+    return held
+
+
+def opened(doc: Document, layer: Group | Frame) -> Group | Frame:
+    return expanded(layer, doc.components) if isinstance(layer, Instance) else layer
+
+
 def with_children(doc: Document, page: Page, chain: Sequence[Group | Frame], children: Iterable[Layer]) -> Document:
     """Gives the innermost of `chain`, or else the page, new children, and rebuilds the way up."""
     layers = tuple(children)
     for depth in reversed(range(len(chain))):
         siblings = (chain[depth - 1] if depth else page).children
-        layers = swapped(siblings, chain[depth], [replace(chain[depth], children=layers)])
-    return doc.with_page(replace(page, children=layers))
+        stored = siblings[at := position_of(siblings, chain[depth])]
+        parent = stored if isinstance(stored, Instance) else chain[depth]
+        layers = (*siblings[:at], holding(doc, parent, layers), *siblings[at + 1 :])
+    return doc.with_page(holding(doc, page, layers))
 
 
 def position_of(siblings: tuple[Layer, ...], layer: Layer) -> int:
-    return [sibling.id for sibling in siblings].index(layer.id)
+    return indexOf(map(attrgetter("id"), siblings), layer.id)
 
 
 def swapped(siblings: tuple[Layer, ...], old: Layer, new: Sequence[Layer]) -> tuple[Layer, ...]:
@@ -117,13 +91,31 @@ def splice(doc: Document, found: Found, new: Sequence[Layer]) -> Document:
     return with_children(doc, found.page, found.ancestors, swapped(found.parent.children, found.layer, new))
 
 
+def substitute(doc: Document, matches: Sequence[Found], change: Callable[[Found], Sequence[Layer]]) -> Document:
+    """Splices many layers in one pass, inner ones first. Locked layers refuse."""
+    for found in matches:
+        require_unlocked(found)
+    if len(matches) == 1:
+        return splice(doc, matches[0], change(matches[0]))
+    chosen = {found.layer.id: found for found in matches}
+    on_the_way = {key for found in matches for key in (found.page.id, *found.ids[:-1])}
+
+    def rebuilt(layers: tuple[Layer, ...]) -> Iterator[Layer]:
+        for layer in layers:
+            if layer.id in on_the_way and isinstance(layer, Container):
+                layer = holding(doc, layer, tuple(rebuilt(opened(doc, layer).children)))
+            yield from change(chosen[layer.id]._replace(layer=layer)) if layer.id in chosen else (layer,)
+
+    pages, masters = (
+        tuple(holding(doc, page, tuple(rebuilt(page.children))) if page.id in on_the_way else page for page in kind)
+        for kind in (doc.pages, doc.masters)
+    )
+    return replace(doc, pages=pages, masters=masters)
+
+
 def edit(doc: Document, references: str | Sequence[str], change: Callable[[Layer], Layer]) -> Document:
     """Applies `change` to each layer named. Locked layers refuse."""
-    for index, match in enumerate(find_all(doc, references)):
-        found = find(doc, match.layer.id) if index else match
-        require_unlocked(found)
-        doc = splice(doc, found, [change(found.layer)])
-    return doc
+    return substitute(doc, find_all(doc, references), lambda found: [change(found.layer)])
 
 
 def edit_as(
@@ -151,33 +143,53 @@ def require_unlocked(found: Found) -> None:
             raise DesignError(f"{layer.name!r} is locked; unlock it with lock_layer")
 
 
-def unique_name(wanted: str, taken: frozenset[str] | set[str]) -> str:
-    return next(name for n in range(1, len(taken) + 2) if (name := wanted if n == 1 else f"{wanted} {n}") not in taken)
+def unique_name(wanted: str, taken: AbstractSet[str]) -> str:
+    """`wanted`, or it with a number. The number is found by halving, since thousands may share a name."""
+    if wanted not in taken:
+        return wanted
+    used, free = 1, 2
+    while f"{wanted} {free}" in taken:
+        used, free = free, free * 2
+    while free - used > 1:
+        middle = (used + free) // 2
+        used, free = (middle, free) if f"{wanted} {middle}" in taken else (used, middle)
+    return f"{wanted} {free}"
+
+
+def destination(doc: Document, parent: str | None, page: int | str | None) -> tuple[Page, Chain]:
+    """The page, and the frames and groups down to `parent`, for a layer that is being added."""
+    if parent is None:
+        sheet = doc.page(page)
+        return sheet, tuple(root for root in sheet.children if sheet.is_component and isinstance(root, Frame))
+    found = find(doc, parent, page)
+    if not isinstance(found.layer, Container):
+        raise DesignError(f"{parent!r} is a {found.layer.type} layer; a parent must be a frame or a group")
+    require_unlocked(found)
+    return found.page, (*found.ancestors, found.layer)
+
+
+def require_free_name(parent: Parent, name: str) -> None:
+    if name in parent.keys and name in map(attrgetter("name"), parent.children):
+        raise DesignError(f"there is already a layer named {name!r} here; choose another name, or edit that one")
+
+
+def depth_of(layer: Layer) -> int:
+    return 1 + max(map(depth_of, layer.children), default=0) if isinstance(layer, Container) else 0
 
 
 def insert(doc: Document, layer: Layer, parent: str | None = None, page: int | str | None = None) -> Document:
     """Adds a layer on top of a page, frame or group. A name that its siblings already use is refused."""
-    sheet, chain = doc.page(page), list[Group | Frame]()
-    if parent is not None:
-        found = find(doc, parent if page is None else f"{sheet.name}/{parent}")
-        if not isinstance(found.layer, Container):
-            raise DesignError(f"{parent!r} is a {found.layer.type} layer; a parent must be a frame or a group")
-        require_unlocked(found)
-        sheet, chain = found.page, [*found.ancestors, found.layer]
-        within(len(chain), MAX_NESTING, "levels of nesting")
-    siblings = (chain[-1] if chain else sheet).children
+    sheet, chain = destination(doc, parent, page)
+    within(len(chain) + depth_of(layer), MAX_NESTING, "levels of nesting")
     if not layer.name:
         layer = replace(layer, name=unique_name(layer.type, sheet.keys))
-    elif layer.name in [sibling.name for sibling in siblings]:
-        raise DesignError(f"there is already a layer named {layer.name!r} here; choose another name, or edit that one")
-    return with_children(doc, sheet, chain, (*siblings, layer))
+    require_free_name(holder := chain[-1] if chain else sheet, layer.name)
+    return with_children(doc, sheet, chain, (*holder.children, layer))
 
 
 def with_fresh_ids(layers: tuple[Layer, ...]) -> tuple[Layer, ...]:
     """Copies that can live beside the originals. Their references to each other follow them."""
-    ids = {layer.id.encode(): new_id().encode() for layer in descendants(layers)}
-    pieces = msgspec.json.encode(layers).split(b'"')
-    return msgspec.json.decode(b'"'.join(ids.get(piece, piece) for piece in pieces), type=tuple[Layer, ...])
+    return with_ids(layers, {layer.id: new_id() for layer in descendants(layers)})
 
 
 def rewrite(node: AnyNode, kind: type[Part], change: Callable[[Part], Node]) -> AnyNode:
@@ -213,14 +225,16 @@ def parts(value: object, kind: type[Part]) -> Iterator[Part]:
 def changed_layers(before: Document, after: Document) -> Iterator[Found]:
     """Layers that are new or different, parents first, at a cost that follows the change."""
 
-    def compare(page: Page, chain: tuple[Group | Frame, ...], old: tuple[Layer, ...]) -> Iterator[Found]:
+    def compare(page: Page, chain: Chain, old: tuple[Layer, ...]) -> Iterator[Found]:
+        old, new = changed_stretch(old, (chain[-1] if chain else page).children)
         kept = set(map(id, old))
-        fresh = [layer for layer in (chain[-1] if chain else page).children if id(layer) not in kept]
-        groups = {layer.id: layer.children for layer in old if isinstance(layer, Container)} if fresh else {}
-        for layer in fresh:
-            yield Found(page, chain, layer)
-            if isinstance(layer, Container):
-                yield from compare(page, (*chain, layer), groups.get(layer.id, ()))
+        groups = {layer.id: layer for layer in old if isinstance(layer, Container)}
+        for layer in new:
+            if id(layer) not in kept:
+                yield Found(page, chain, layer)
+                if isinstance(layer, Container):
+                    inner = opened(before, groups[layer.id]).children if layer.id in groups else ()
+                    yield from compare(page, (*chain, opened(after, layer)), inner)
 
     earlier = {page.id: page.children for page in before.pages + before.masters}
     for page in after.pages + after.masters:

@@ -1,9 +1,16 @@
-"""Laying out whole pages."""
+"""Laying out whole pages, with their masters."""
+
+import re
+
+from msgspec.structs import replace
 
 from design_tools.document.document import Document, Page
+from design_tools.document.layers import Container, Layer, Text
 from design_tools.document.tree import Found
-from design_tools.layout.place import Scope, place_freely
-from design_tools.layout.placed import OnPage, PlacedPage
+from design_tools.document.type_styles import Span
+from design_tools.layout.bleed import bled
+from design_tools.layout.place import inset_by, place_freely, scope_of
+from design_tools.layout.placed import OnPage, Placed, PlacedPage
 from design_tools.layout.text_flow import flow_text
 
 
@@ -12,14 +19,57 @@ def lay_out(doc: Document, page: Page) -> PlacedPage:
 
 
 def place_page(doc: Document, page: Page) -> PlacedPage:
-    scope = Scope(fonts=doc.fonts)
-    kept: tuple[Scope, PlacedPage] | None = page.__dict__.get("placed")
-    if kept is None or kept[0] != scope:
-        children = place_freely(page.children, page.width, page.height, page.trim_box.inset(page.margins), scope)
-        kept = page.__dict__["placed"] = scope, PlacedPage(page, children)
+    master = next((sheet for sheet in doc.masters if sheet.id == page.master), None)
+    numbers = None
+    if master and page.numbered:
+        last = doc.first_number + len(doc.page_numbers) - 1
+        numbers = doc.page_numbers.get(page.linked_to or page.id, doc.first_number), last
+    key = scope_of(doc), master, numbers
+    kept: tuple[object, PlacedPage] | None = page.__dict__.get("placed")
+    if kept is None or kept[0] != key:
+        children = arranged(doc, page).children
+        if master:
+            shared = place_on(doc, page, numbered(master.children, numbers))
+            folios = tuple(placed for placed in shared if isinstance(placed.layer, Text) and placed.layer.folio)
+            children = (*(placed for placed in shared if placed not in folios), *children, *folios)
+        kept = page.__dict__["placed"] = key, PlacedPage(page, bled(children, page) if page.bleed else children)
     return kept[1]
+
+
+def arranged(doc: Document, page: Page) -> PlacedPage:
+    """A page's own layers at the trim size, before bleed and text flow: the geometry that edits start from."""
+    kept: tuple[object, PlacedPage] | None = page.__dict__.get("arranged")
+    if kept is None or kept[0] != scope_of(doc):
+        kept = page.__dict__["arranged"] = scope_of(doc), PlacedPage(page, place_on(doc, page, page.children))
+    return kept[1]
+
+
+def place_on(doc: Document, page: Page, layers: tuple[Layer, ...]) -> tuple[Placed, ...]:
+    inside = page.trim_box.inset(page.insets)
+    return place_freely(layers, page.width, page.height, inside, inset_by(scope_of(doc), page.insets))
+
+
+def numbered(layers: tuple[Layer, ...], numbers: tuple[int, int] | None) -> tuple[Layer, ...]:
+    """A master's layers as one page shows them."""
+
+    def shown(layer: Layer) -> Layer:
+        if isinstance(layer, Text) and layer.folio:
+            return with_numbers(layer, *numbers) if numbers else replace(layer, visible=False)
+        if isinstance(layer, Container) and (children := numbered(layer.children, numbers)) != layer.children:
+            return replace(layer, children=children)
+        return layer
+
+    return tuple(map(shown, layers))
+
+
+def with_numbers(layer: Text, page: int, pages: int) -> Text:
+    def filled(text: str) -> str:
+        return re.sub(r"\{page(s?)(?::0(\d))?\}", lambda at: str(pages if at[1] else page).zfill(int(at[2] or 0)), text)
+
+    spans = (Span(len(filled(layer.text[:start])), len(filled(layer.text[:end])), s) for start, end, s in layer.spans)
+    return replace(layer, text=filled(layer.text), spans=tuple(spans))
 
 
 def on_page(doc: Document, found: Found) -> OnPage:
     """Where a layer really is."""
-    return lay_out(doc, found.page).at([layer.id for layer in (*found.ancestors, found.layer)])
+    return lay_out(doc, found.page).at(found.ids)

@@ -1,50 +1,79 @@
 """Sizing and positioning one layer."""
 
 import math
+from functools import lru_cache
 from typing import Any
 
-from design_tools.document.geometry import IDENTITY, Box, Matrix, Outline, rotation, scaling, translation, union
-from design_tools.document.layers import Adjustment, Frame, Group, Image, Layer, Shape, Text
+from msgspec.structs import replace
+
+from design_tools.document.arrangement import Grid
+from design_tools.document.components import expanded, require_finite
+from design_tools.document.document import Document
+from design_tools.document.geometry import IDENTITY, NO_SIDES, Box, Matrix, Outline, Sides, rotation, scaling, translation, union
+from design_tools.document.layers import Adjustment, Frame, Group, Image, Instance, Layer, Shape, Text
 from design_tools.document.node import Node
 from design_tools.document.type_styles import FontFile
 from design_tools.document.units import Extent, resolve
 from design_tools.layout.anchors import apply_anchors
+from design_tools.layout.grid import grid
 from design_tools.layout.placed import Placed
 from design_tools.layout.stack import stack
 from design_tools.text.typeset import typeset
 
 Size = float | None  # None is unknown, or free to hug
-KEPT_LAYOUTS = 6
+KEPT_LAYOUTS = 12
 
 
 class Scope(Node, frozen=True, kw_only=True):
     """All that a layer's layout needs from outside its own branch."""
 
     fonts: tuple[FontFile, ...] = ()
+    components: tuple[Frame, ...] = ()
+    insets: Sides = NO_SIDES  # the page's margins, or a free frame's padding
+
+
+def scope_of(doc: Document) -> Scope:
+    return checked_scope(doc.fonts, doc.components)
+
+
+@lru_cache(64)
+def checked_scope(fonts: tuple[FontFile, ...], components: tuple[Frame, ...]) -> Scope:
+    require_finite(components)
+    return Scope(fonts=fonts, components=components)
+
+
+@lru_cache(1024)
+def inset_by(scope: Scope, insets: Sides) -> Scope:
+    return replace(scope, insets=insets)
 
 
 def place(layer: Layer, room_x: Size, room_y: Size, scope: Scope, width: Size = None, height: Size = None) -> Placed:
     """Lays a layer out in a parent of the given size. `width` and `height` overrule the layer's own."""
+    if isinstance(layer, Instance):
+        layer = expanded(layer, scope.components)
     # Results live on the immutable node, so an edit redoes only its own branch and they are freed with it.
     kept: dict[Any, Placed] = layer.__dict__.setdefault("placed", {})
     if (placed := kept.get(key := (room_x, room_y, scope, width, height))) is None:
         if len(kept) >= KEPT_LAYOUTS:
             kept.clear()
         x, y = resolve(layer.x, room_x or 0), resolve(layer.y, room_y or 0)
-        width = extent(layer.width, room_x, x) if width is None else width
-        height = extent(layer.height, room_y, y) if height is None else height
+        width = extent(layer.width, room_x, x, scope.insets[3], scope.insets[1]) if width is None else width
+        height = extent(layer.height, room_y, y, scope.insets[0], scope.insets[2]) if height is None else height
         content = place_content(layer, width, height, room_x, room_y, scope)
         matrix = translation(x, y) @ own_matrix(layer, content.box)
         placed = kept[key] = Placed(layer, content.box, matrix, content.children, content.text)
     return placed
 
 
-def extent(size: Extent, room: Size, offset: float) -> Size:
+def extent(size: Extent, room: Size, offset: float, before: float, after: float) -> Size:
     if size is None or isinstance(size, int | float):
         return size
     if room is None:
         return None
-    return max(0, room - offset) if size == "fill" else resolve(size, room)
+    if size != "fill":
+        return resolve(size, room)
+    # What starts inside the margins ends at them; what starts outside runs to the edge.
+    return max(0, room - offset - (after if offset > 0 and offset >= before - 0.01 else 0))
 
 
 def own_matrix(layer: Layer, box: Box) -> Matrix:
@@ -77,31 +106,77 @@ def place_content(layer: Layer, width: Size, height: Size, room_x: Size, room_y:
         case Adjustment():
             return Placed(layer, boxed(room_x or 0, room_y or 0), IDENTITY)
         case Group():
-            children = place_freely(layer.children, room_x, room_y, Box(0, 0, room_x or 0, room_y or 0), scope)
+            inside = Box(0, 0, room_x or 0, room_y or 0).inset(scope.insets)
+            children = place_freely(layer.children, room_x, room_y, inside, scope)
             return Placed(layer, union(child.bounds for child in children if child.layer.visible), IDENTITY, children)
         case Frame():
             return place_frame(layer, width, height, scope)
 
 
+@lru_cache(1024)
+def room_mark(width: Size, height: Size, scope: Scope) -> object:
+    """Stands for a room, and compares faster than one."""
+    return object()
+
+
 def place_freely(layers: tuple[Layer, ...], width: Size, height: Size, inside: Box, scope: Scope) -> tuple[Placed, ...]:
-    return apply_anchors([place(layer, width, height, scope) for layer in layers], inside)
+    mark = room_mark(width, height, scope)
+
+    def place_and_mark(layer: Layer) -> Placed:
+        layer.__dict__["free"] = mark, (placed := place(layer, width, height, scope))
+        return placed
+
+    # This line runs for every sibling of an edited layer, and a page can hold thousands.
+    siblings = [k[1] if (k := layer.__dict__.get("free")) and k[0] is mark else place_and_mark(layer) for layer in layers]
+    whole = Box(0, 0, width or 0, height or 0)
+    return apply_anchors(siblings, inside, whole, lambda layer, w, h: place(layer, width, height, scope, w, h))
+
+
+def flows(layer: Layer) -> bool:
+    """Whether a stack or grid would position this child."""
+    return layer.visible and not layer.anchor and not (layer.item and layer.item.absolute)
 
 
 def place_frame(frame: Frame, width: Size, height: Size, scope: Scope) -> Placed:
     top, right, bottom, left = frame.padding
     inner_x = None if width is None else max(0, width - left - right)
     inner_y = None if height is None else max(0, height - top - bottom)
-    flowing: list[Placed] = []
+    bare, padded = inset_by(scope, NO_SIDES), inset_by(scope, frame.padding)
+
+    def place_member(child: Layer, child_width: Size, child_height: Size) -> Placed:
+        return place(child, inner_x, inner_y, bare, child_width, child_height)
+
+    members: list[Placed] = []
+    wide = tall = 0.0
     if frame.flow:
-        members = [c for c in frame.children if c.visible and not c.anchor and not (c.item and c.item.absolute)]
-        flowing, wide, tall = stack(
-            frame.flow, members, inner_x, inner_y, lambda child, w, h: place(child, inner_x, inner_y, scope, w, h)
-        )
+        flowing = list(filter(flows, frame.children))
+        if isinstance(frame.flow, Grid):
+            members, wide, tall = grid(frame.flow, flowing, inner_x, inner_y, place_member)
+        else:
+            members, wide, tall = stack(frame.flow, flowing, inner_x, inner_y, place_member)
         wide, tall = wide + left + right, tall + top + bottom
-    else:
-        used = union(place(child, width, height, scope).bounds for child in frame.children if child.visible)
-        wide, tall = used.right + right, used.bottom + bottom
+    elif width is None or height is None:
+        wide, tall = hugged(frame, width, height, padded)
     box = Box(0, 0, wide if width is None else width, tall if height is None else height)
-    in_flow = {placed.layer.id: placed.moved(left, top) for placed in flowing}
-    children = [in_flow.get(child.id) or place(child, box.width, box.height, scope) for child in frame.children]
-    return Placed(frame, box, IDENTITY, apply_anchors(children, box.inset(frame.padding)))
+    inside = box.inset(frame.padding)
+    if not members:
+        return Placed(frame, box, IDENTITY, place_freely(frame.children, box.width, box.height, inside, padded))
+
+    def place_other(child: Layer, child_width: Size = None, child_height: Size = None) -> Placed:
+        return place(child, box.width, box.height, padded, child_width, child_height)
+
+    in_flow = {placed.layer.id: placed.moved(left, top) for placed in members}
+    children = [in_flow.get(child.id) or place_other(child) for child in frame.children]
+    return Placed(frame, box, IDENTITY, apply_anchors(children, inside, box, place_other))
+
+
+def hugged(frame: Frame, width: Size, height: Size, scope: Scope) -> tuple[float, float]:
+    """The size that a free frame's children need. Those that fill it have no say."""
+    top, right, bottom, left = frame.padding
+    natural = [place(child, width, height, scope).box for child in frame.children if child.anchor and child.visible]
+    least = max((box.width for box in natural), default=0), max((box.height for box in natural), default=0)
+    inside = Box(left, top, width - left - right if width else least[0], height - top - bottom if height else least[1])
+    shown = [child for child in place_freely(frame.children, width, height, inside, scope) if child.layer.visible]
+    wide = max((c.bounds.right for c in shown if c.layer.width != "fill"), default=union(c.box for c in shown).width)
+    tall = max((c.bounds.bottom for c in shown if c.layer.height != "fill"), default=union(c.box for c in shown).height)
+    return max(0, wide + right), max(0, tall + bottom)

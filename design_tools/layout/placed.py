@@ -1,6 +1,7 @@
 """The one result of layout. Preview, checks and exporters all read it, so they cannot disagree."""
 
 from collections.abc import Iterator
+from operator import attrgetter, indexOf
 from typing import NamedTuple
 
 import msgspec
@@ -57,7 +58,7 @@ class PlacedPage(msgspec.Struct, frozen=True, cache_hash=True):
         """The layer at the end of a chain of ids, outermost first."""
         chain, siblings = list[OnPage](), self.children
         for wanted in ids:
-            placed = next(sibling for sibling in siblings if sibling.layer.id == wanted)
+            placed = siblings[indexOf(map(attrgetter("layer.id"), siblings), wanted)]
             chain.append(OnPage(placed, (chain[-1].matrix if chain else IDENTITY) @ placed.matrix, tuple(chain)))
             siblings = placed.children
         return chain[-1]

@@ -14,6 +14,45 @@ def stack(
     flow: Stack, layers: list[Layer], width: float | None, height: float | None, place: Placer
 ) -> tuple[list[Placed], float, float]:
     """The layers in their places, and the width and height that they take."""
+    is_row = flow.direction == "row"
+    if not flow.wrap or (length := width if is_row else height) is None:
+        return line(flow, layers, width, height, place)
+    lines: list[list[Layer]] = [[]]
+    used = 0.0
+    for layer in layers:
+        extent = place(layer, None, None).bounds[2 if is_row else 3]
+        if lines[-1] and used + extent > length + 0.01:
+            lines.append([])
+            used = 0
+        lines[-1].append(layer)
+        used += extent + flow.gap
+    result: list[Placed] = []
+    pen = 0.0
+    for members in lines:
+        items, wide, tall = line(flow, members, width if is_row else None, None if is_row else height, place)
+        result += [item.moved(0, pen) if is_row else item.moved(pen, 0) for item in items]
+        pen += (tall if is_row else wide) + flow.gap
+    return (result, length, pen - flow.gap) if is_row else (result, pen - flow.gap, length)
+
+
+def yielding(layers: list[Layer], items: list[Placed], main: int, excess: float) -> dict[int, float]:
+    """Which layers give way when a line is too long, and how they share what is left."""
+    if main == 1:
+        fitted = (i for i, text in enumerate(layers) if isinstance(text, Text) and text.min_size and not text.height)
+        return {i: items[i].box.height for i in fitted}
+    hugging = [i for i, layer in enumerate(layers) if layer.width is None and isinstance(layer, Text | Frame)]
+    hugging.sort(key=lambda i: items[i].box.width)
+    # The widest wrap first, down to the width of the next, so that a price stays whole beside a long name.
+    chosen: list[int] = []
+    while hugging and -excess < items[hugging[-1]].box.width * len(chosen):
+        chosen.append(hugging.pop())
+        excess -= items[chosen[-1]].box.width
+    return dict.fromkeys(chosen, 1.0)
+
+
+def line(
+    flow: Stack, layers: list[Layer], width: float | None, height: float | None, place: Placer
+) -> tuple[list[Placed], float, float]:
     main, cross = (0, 1) if flow.direction == "row" else (1, 0)
     room = (width, height)
 
@@ -36,12 +75,16 @@ def stack(
     gaps, length = flow.gap * max(0, len(items) - 1), room[main]
     lengths: dict[int, float] = {}
     if length is not None:
-        flexible = [i for i, layer in enumerate(layers) if (layer.width, layer.height)[main] == "fill"]
-        if not flexible and main == 0 and sum(item.bounds.width for item in items) + gaps > length:
-            hugging = [i for i, layer in enumerate(layers) if layer.width is None and isinstance(layer, Text | Frame)]
-            flexible = sorted(hugging, key=lambda i: items[i].box.width)[-1:]
-        spare = length - gaps - sum(item.bounds[2 + main] for i, item in enumerate(items) if i not in flexible)
-        lengths = dict.fromkeys(flexible, max(0, spare) / max(1, len(flexible)))
+        weights = {
+            i: weight
+            for i, layer in enumerate(layers)
+            if (weight := (layer.item.grow if layer.item else 0) or float((layer.width, layer.height)[main] == "fill"))
+        }
+        if not weights and (excess := sum(item.bounds[2 + main] for item in items) + gaps - length) > 0.01:
+            weights = yielding(layers, items, main, excess)
+        spare = length - gaps - sum(item.bounds[2 + main] for i, item in enumerate(items) if i not in weights)
+        unit = max(0, spare) / (sum(weights.values()) or 1)
+        lengths = {i: unit * weight for i, weight in weights.items()}
         for i, share in lengths.items():
             items[i] = measured(layers[i], share, room[cross])
     if (breadth := room[cross]) is None:

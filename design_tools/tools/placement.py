@@ -1,5 +1,6 @@
 """The arguments that every tool which adds a layer shares."""
 
+from itertools import takewhile
 from typing import Any
 
 from msgspec.structs import replace
@@ -9,10 +10,10 @@ from design_tools.document import tree
 from design_tools.document.arrangement import Anchor
 from design_tools.document.color import Color
 from design_tools.document.document import Document
-from design_tools.document.layers import Layer, Role
+from design_tools.document.layers import Group, Layer, Role, Text
 from design_tools.document.paint import Paint, Stroke
-from design_tools.errors import DesignError
 from design_tools.tools.arguments import (
+    Angle,
     ExtentArg,
     LayerRef,
     Length,
@@ -35,7 +36,8 @@ class Placement(TypedDict, total=False):
     at: PositionArg  # a lasting position inside the parent's padding or the page's margins
     below: LayerRef
     gap: Length  # from `below`, or from the edges for `at`
-    rotation: float
+    bleed: bool  # edges that lie on the page's edge run on to the bleed
+    rotation: Angle
     opacity: Share
     role: Role
 
@@ -52,18 +54,22 @@ def add_layer(doc: Document, layer: Layer, place: Placement) -> Document:
     layer = replace(layer, **placed_fields(dict(place)))
     parent, page, gap, at = place.get("parent"), place.get("page"), place.get("gap", 0), place.get("at")
     if "below" in place:
-        target = tree.find(doc, place["below"] if page is None else f"{doc.page(page).name}/{place['below']}")
-        if parent and tree.find(doc, parent).layer is not target.parent:
-            raise DesignError(f"below: {target.layer.name!r} is not inside {parent!r}")
+        target = tree.find(doc, f"{parent}/{place['below']}" if parent else place["below"], page)
         across = None if "x" in place else at[0] if at else 0
         layer = replace(layer, anchor=Anchor(target=target.layer.id, side="below", gap=gap, x=across))
-        parent, page = (target.parent.id, None) if target.ancestors else (None, target.page.id)
+        # A stack would not make room for an anchored child, so the layer goes outside it.
+        free = list(takewhile(lambda group: isinstance(group, Group) or not group.flow, target.ancestors))
+        parent, page = parent or (free[-1].id if free else None), target.page.id
     elif at:
         layer = replace(
             layer, anchor=Anchor(gap=gap, x=None if "x" in place else at[0], y=None if "y" in place else at[1])
         )
+    sheet, chain = tree.destination(doc, parent, page)
+    spans_page = "fill" in (layer.width, layer.height) and not (layer.anchor and any(sheet.insets))
+    if place.get("bleed", spans_page and not chain and not isinstance(layer, Text)):
+        layer = replace(layer, bleeds=True)
     if layer.name and "name" not in place:
-        layer = replace(layer, name=tree.unique_name(layer.name, doc.page(page).keys))
+        layer = replace(layer, name=tree.unique_name(layer.name, sheet.keys))
     return tree.insert(doc, layer, parent, page)
 
 

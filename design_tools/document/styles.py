@@ -1,0 +1,42 @@
+"""Named styles and brand kits."""
+
+from typing import Literal
+
+from design_tools.document.color import Color
+from design_tools.document.effects import Effect
+from design_tools.document.geometry import Sides
+from design_tools.document.layers import Layer
+from design_tools.document.node import Node
+from design_tools.document.paint import Paint, Stroke
+from design_tools.document.type_styles import FontFile
+
+
+class Style(Node, frozen=True, kw_only=True):
+    """What is None is left to the layer."""
+
+    name: str
+    font: str | None = None
+    size: float | None = None
+    weight: int | None = None
+    italic: bool | None = None
+    letter_spacing: float | None = None
+    case: Literal["none", "upper", "lower", "title"] | None = None
+    line_height: float | None = None
+    space_after: float | None = None
+    align: str | None = None
+    fill: Paint | None = None
+    stroke: Stroke | None = None
+    radius: Sides | None = None
+    opacity: float | None = None
+    effects: tuple[Effect, ...] | None = None
+
+
+class BrandKit(Node, frozen=True, kw_only=True):
+    name: str
+    colors: tuple[Color, ...] = ()
+    heading_font: str = ""
+    body_font: str = ""
+    fonts: tuple[FontFile, ...] = ()
+    logo: Layer | None = None
+    logo_min_width: float = 0  # in CSS pixels
+    logo_clear_space: float = 0  # times the logo's shorter side
