@@ -66,7 +66,6 @@ class Page(Node, frozen=True, kw_only=True, tag="page"):
 
 class Document(Node, frozen=True, kw_only=True, tag="document"):
     title: str = ""
-    brief: str = ""
     private: bool = False
     medium: Literal["screen", "print"] = "screen"
     dpi: float = CSS_DPI  # how many of its pixels make an inch

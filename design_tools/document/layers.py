@@ -16,6 +16,7 @@ from design_tools.document.linking import Link
 from design_tools.document.masks import Mask
 from design_tools.document.node import Node
 from design_tools.document.paint import Paint, Picture, Stroke
+from design_tools.document.retouch import Retouch
 from design_tools.document.type_styles import ParagraphStyle, Span, TextFlow, TextStyle
 from design_tools.document.units import Extent, Offset
 
@@ -114,6 +115,7 @@ class Image(BaseLayer, frozen=True, kw_only=True):
     radius: Sides = NO_SIDES
     stroke: Stroke | None = None
     smooth: bool = True
+    retouch: tuple[Retouch, ...] = ()
 
 
 class Adjustment(BaseLayer, frozen=True, kw_only=True):

@@ -8,7 +8,9 @@ from design_tools.layout.placed import Placed
 TOUCH = 0.75  # an edge this near the trim counts as on it, since replies round boxes to whole pixels
 
 
-def bled(layers: tuple[Placed, ...], page: Page, outer: Matrix = IDENTITY, inherited: bool = False) -> tuple[Placed, ...]:
+def bled(
+    layers: tuple[Placed, ...], page: Page, outer: Matrix = IDENTITY, inherited: bool = False
+) -> tuple[Placed, ...]:
     """Nothing else moves: layout is done at the trim size, and only then do the edges grow."""
     return tuple(
         [

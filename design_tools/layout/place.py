@@ -9,7 +9,18 @@ from msgspec.structs import replace
 from design_tools.document.arrangement import Grid
 from design_tools.document.components import expanded, require_finite
 from design_tools.document.document import Document
-from design_tools.document.geometry import IDENTITY, NO_SIDES, Box, Matrix, Outline, Sides, rotation, scaling, translation, union
+from design_tools.document.geometry import (
+    IDENTITY,
+    NO_SIDES,
+    Box,
+    Matrix,
+    Outline,
+    Sides,
+    rotation,
+    scaling,
+    translation,
+    union,
+)
 from design_tools.document.layers import Adjustment, Frame, Group, Image, Instance, Layer, Shape, Text
 from design_tools.document.node import Node
 from design_tools.document.type_styles import FontFile
@@ -127,7 +138,9 @@ def place_freely(layers: tuple[Layer, ...], width: Size, height: Size, inside: B
         return placed
 
     # This line runs for every sibling of an edited layer, and a page can hold thousands.
-    siblings = [k[1] if (k := layer.__dict__.get("free")) and k[0] is mark else place_and_mark(layer) for layer in layers]
+    siblings = [
+        k[1] if (k := layer.__dict__.get("free")) and k[0] is mark else place_and_mark(layer) for layer in layers
+    ]
     whole = Box(0, 0, width or 0, height or 0)
     return apply_anchors(siblings, inside, whole, lambda layer, w, h: place(layer, width, height, scope, w, h))
 

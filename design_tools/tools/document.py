@@ -53,7 +53,7 @@ def create_document(
         safe_area=size.safe_area,
         background=visible(parse_paint("#0000" if background == "none" else background)) if background else WHITE,
     )
-    document = Document(title=title or brief[:60], brief=brief, private=private, dpi=dpi, pages=(page,))
+    document = Document(title=title, private=private, dpi=dpi, pages=(page,))
     if is_physical(sides[0]) or beyond:
         document = replace(document, medium="print")
     return Reply({"doc": ctx.create(document), "size": [round(wide, 1), round(tall, 1)]})
@@ -65,7 +65,7 @@ def open_document(ctx: Context, path: str, brief: Brief, private: bool = False) 
     request with its exact copy. The reply has the skills that fit, and lists in `flattened` what lost editability."""
     source = ctx.workspace.existing(path)
     imported = reader_for(source)(source.read_bytes(), source, ctx.workspace)
-    document = replace(imported.document, title=source.stem, brief=brief, private=private)
+    document = replace(imported.document, title=source.stem, private=private)
     page = document.pages[0]
     data = {"doc": ctx.create(settle(ctx, Document(), document)), "size": [round(page.width, 1), round(page.height, 1)]}
     for note in imported.notes:
