@@ -17,3 +17,4 @@ class Mask(Node, frozen=True, kw_only=True):
     feather: float = 0  # a standard deviation
     strength: float = 1
     on_picture: bool = False  # `box` is in the unit square of an image layer's picture, so it follows every crop
+    cutout: bool = False  # made by remove_background

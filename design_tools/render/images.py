@@ -9,6 +9,8 @@ from design_tools.document.geometry import Box, Matrix
 from design_tools.document.layers import Image
 from design_tools.formats.raster_reader import picture_pixels
 from design_tools.layout.placed import Placed
+from design_tools.pixels.retouching import retouched
+from design_tools.render.cache import remembered
 from design_tools.render.paths import layer_path
 from design_tools.render.surface import Pixels, image_of, skia_rect, to_pillow
 
@@ -42,7 +44,11 @@ def magnification(matrix: Matrix) -> tuple[float, float]:
 
 def layer_pixels(layer: Image, width: int, height: int) -> Pixels:
     """The layer's whole picture with its retouching, shrunk to this size but never enlarged."""
-    return picture_pixels(layer.picture, width, height)
+    pixels = picture_pixels(layer.picture, width, height)
+    if not layer.retouch:
+        return pixels
+    key = layer.picture, layer.retouch, pixels.shape
+    return remembered(key, lambda: retouched(pixels, layer.retouch), lambda result: result.nbytes)
 
 
 def shown_picture(layer: Image, box: Box, scale: float | None = None) -> tuple[Pillow.Image, Box]:

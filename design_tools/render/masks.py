@@ -9,7 +9,7 @@ from PIL import ImageChops, ImageFilter
 
 from design_tools.document.geometry import Box, Matrix, Outline, translation
 from design_tools.document.layers import Image
-from design_tools.document.masks import Mask
+from design_tools.document.masks import WHOLE, Mask
 from design_tools.document.paint import Gradient
 from design_tools.formats.raster_reader import picture_grey
 from design_tools.layout.placed import Placed
@@ -79,7 +79,9 @@ def draw_source(mask: Mask, box: Box, matrix: Matrix, size: tuple[int, int]) -> 
             skia_matrix(onto_box),
         )
         paint = skia.Paint(AntiAlias=True, Shader=shader, BlendMode=skia.BlendMode.kSrc)
-        if mask.on_picture:  # the picture ends where the mask does, and its edge must not be softened twice
+        if (
+            mask.on_picture and mask.box == WHOLE
+        ):  # the picture ends where the mask does, and its edge must not be softened twice
             canvas.drawPaint(paint)
         else:
             pixels[:] = round(255 * mask.outside)

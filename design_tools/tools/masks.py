@@ -1,0 +1,268 @@
+"""Hiding part of a layer without erasing it."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal, TypeVar
+
+import skia
+from msgspec.structs import replace
+from PIL import Image as Pillow
+from pydantic import Field
+
+from design_tools.context import Context
+from design_tools.document import tree
+from design_tools.document.color import BLACK
+from design_tools.document.document import Document
+from design_tools.document.geometry import Box, scaling
+from design_tools.document.layers import Adjustment, Image, Layer
+from design_tools.document.masks import WHOLE, Mask
+from design_tools.document.paint import Gradient, Picture, Stop
+from design_tools.document.retouch import Repair
+from design_tools.errors import DesignError
+from design_tools.formats.raster_reader import store_picture
+from design_tools.layout.pages import on_page
+from design_tools.limits import within
+from design_tools.pixels import selections
+from design_tools.registry import tool
+from design_tools.render.compositor import render_layer
+from design_tools.render.images import layer_pixels
+from design_tools.render.masks import frame_matrix, mask_coverage
+from design_tools.render.surface import Pixels, blank, canvas_on, image_of, skia_rect
+from design_tools.tools.arguments import BoxArg, ColorArg, Distance, LayerRef, Length, PointArg, Share
+from design_tools.tools.picture_space import Pictured, pictured
+from design_tools.vector.booleans import silhouette
+from design_tools.vector.outlines import outline_in, tight_box, transformed
+
+MASK_SIDE, MAX_MASKS = 3_000, 32
+AnyLayer = TypeVar("AnyLayer", bound=Layer)
+Points = Annotated[list[PointArg], Field(min_length=1, max_length=40)]
+Level = Annotated[float, Field(ge=0, le=100)]
+Index = Annotated[int, Field(ge=1)]
+ANGLES = {"top": 0, "right": 90, "bottom": 180, "left": 270}
+FADED = [("add_gradient_mask", {"layer": "photo"})]
+
+
+def with_mask(doc: Document, layer: str, mask: Mask) -> Document:
+    def add(old: Layer) -> Layer:
+        within(len(old.masks) + 1, MAX_MASKS, "masks on one layer")
+        return replace(old, masks=(*old.masks, mask))
+
+    return tree.edit(doc, layer, add)
+
+
+def without_masks(layer: AnyLayer, unwanted: Sequence[Mask]) -> AnyLayer:
+    masks = tuple(mask for mask in layer.masks if not any(mask is other for other in unwanted))
+    if isinstance(layer, Image) and any(mask.cutout for mask in unwanted):
+        return tree.changed(layer, masks=masks, retouch=without_edge_colours(layer))
+    return replace(layer, masks=masks)
+
+
+def without_edge_colours(layer: Image) -> tuple[object, ...]:
+    return tuple(step for step in layer.retouch if not (isinstance(step, Repair) and step.purpose == "edge"))
+
+
+def chosen_mask(layer: Layer, index: int | None) -> int:
+    if not layer.masks:
+        raise DesignError(f"{layer.name!r} has no mask")
+    if (index := index or len(layer.masks)) > len(layer.masks):
+        raise DesignError(f"index: {layer.name!r} has masks 1 to {len(layer.masks)}")
+    return index - 1
+
+
+def with_mask_at(layer: Layer, at: int, mask: Mask) -> Layer:
+    return replace(layer, masks=(*layer.masks[:at], mask, *layer.masks[at + 1 :]))
+
+
+def working_size(target: Pictured) -> tuple[int, int]:
+    """How many pixels a mask of this layer is made with."""
+    if isinstance(layer := target.here.layer, Image):
+        return selections.size_for(layer.picture, MASK_SIDE)
+    scale = min(4, MASK_SIDE / max(target.frame[2:]))
+    return max(1, round(target.frame.width * scale)), max(1, round(target.frame.height * scale))
+
+
+def own_pixels(target: Pictured) -> Pixels:
+    """What the layer draws over its frame, before masks, filters and effects."""
+    layer, size = target.here.layer, working_size(target)
+    if isinstance(layer, Image):
+        return layer_pixels(layer, *size)
+    if isinstance(layer, Adjustment):
+        raise DesignError("an adjustment layer has no pixels to choose from; use mask_from_shape or add_gradient_mask")
+    bare = replace(target.here.placed, layer=replace(layer, masks=(), filters=(), effects=(), distortion=None))
+    pixels = blank(view := Box(0, 0, *size)).pixels
+    if patch := render_layer(bare, scaling(*size) @ frame_matrix(target.frame).inverse(), view):
+        canvas_on(pixels).drawImage(image_of(patch.pixels), patch.x, patch.y)
+    return pixels
+
+
+def with_selection(ctx: Context, doc: Document, target: Pictured, shown: Pixels) -> Document:
+    layer = target.here.layer
+    if shown.min() == shown.max():
+        ctx.note(f"the mask hides {'none' if shown.max() else 'all'} of {layer.name!r}")
+    mask = Mask(source=store_picture(Pillow.fromarray(shown)), on_picture=isinstance(layer, Image), outside=1)
+    return with_mask(doc, layer.id, mask)
+
+
+@tool({"layer": "photo", "shape": "headline"}, words="clipping mask photo inside text letters circle frame paste into")
+def clip_to_shape(doc: Document, layer: LayerRef, shape: LayerRef | None = None) -> Document:
+    """Show a layer only where `shape` (any sibling layer, even text) is drawn. It moves just above it, and both stay
+    editable. Leave `shape` out to release it."""
+    if shape is None:
+        return tree.update(doc, layer, clipped=False)
+    found, base = tree.find(doc, layer), tree.find(doc, shape)
+    tree.require_unlocked(found)
+    if found.layer is base.layer or found.parent is not base.parent:
+        raise DesignError("the shape must be another layer with the same parent; see move_into")
+    if base.layer.clipped or isinstance(base.layer, Adjustment):
+        raise DesignError(f"{base.layer.name!r} is clipped itself or draws nothing, so it cannot be the shape")
+    others = tree.swapped(found.parent.children, found.layer, [])
+    at = tree.position_of(others, base.layer) + 1
+    while at < len(others) and others[at].clipped:
+        at += 1
+    clipped = replace(found.layer, clipped=True)
+    return tree.with_children(doc, found.page, found.ancestors, (*others[:at], clipped, *others[at:]))
+
+
+@tool({"layer": "photo", "toward": "bottom", "start": 0.4}, words="fade out blend edge transparent dissolve soft")
+def add_gradient_mask(
+    doc: Document,
+    layer: LayerRef,
+    *,
+    toward: Literal["top", "right", "bottom", "left", "edges"] = "bottom",
+    start: Share = 0.5,
+    end: Share = 1,
+) -> Document:
+    """Fade a layer out `toward` a side: solid until `start` of the way there, and gone at `end`."""
+    if end < start:
+        raise DesignError("end must not be less than start")
+    # Eased, since the eye sees a line where a straight ramp begins.
+    shares = [step / 12 for step in range(13)]
+    stops = tuple(Stop(start + (end - start) * t, replace(BLACK, alpha=1 - t * t * (3 - 2 * t))) for t in shares)
+    fade = Gradient(kind="radial" if toward == "edges" else "linear", stops=stops, angle=ANGLES.get(toward))
+    return with_mask(doc, layer, Mask(source=fade))
+
+
+@tool({"layer": "photo", "shape": "ellipse", "feather": 8}, words="round circular avatar crop vector mask hole erase")
+def mask_from_shape(
+    doc: Document,
+    layer: LayerRef,
+    shape: str,
+    *,
+    region: BoxArg | None = None,
+    feather: Distance = 0,
+    invert: bool = False,
+) -> Document:
+    """Show a layer only inside `shape`: 'circle', 'ellipse' or 'rectangle' (filling the layer, or a page `region`),
+    or the outline of another layer, which is then hidden. `invert` cuts a hole."""
+    here = pictured(doc, layer).here
+    if shape in ("circle", "ellipse", "rectangle") and (region or not any(tree.every_layer(doc, shape))):
+        box = region or here.placed.box
+        if shape == "circle":
+            box = Box(*box.center, 0, 0).grown(min(box.width, box.height) / 2)
+        path = (skia.Path.Rect if shape == "rectangle" else skia.Path.Oval)(skia_rect(box))
+        path = transformed(path, here.matrix.inverse()) if region else path
+    else:
+        other = on_page(doc, tree.find(doc, shape))
+        if other.layer.id in [one.layer.id for one in (here, *here.ancestors)]:
+            raise DesignError("the shape cannot be the layer itself, or hold it")
+        path = transformed(silhouette(other.placed), here.matrix.inverse() @ other.matrix)
+        doc = tree.update(doc, other.layer.id, visible=False)
+    if not (box := tight_box(path)).overlap(here.placed.box).area:
+        raise DesignError(f"the shape does not overlap {here.layer.name!r}, which is at {here.bounds.rounded()}")
+    unit = frame_matrix(here.placed.box).inverse().box(box)
+    return with_mask(doc, here.layer.id, Mask(source=outline_in(path, box), box=unit, feather=feather, inverted=invert))
+
+
+@tool({"layer": "photo", "color": "white"}, words="chroma key green screen colour range make white transparent")
+def mask_from_color(
+    ctx: Context,
+    doc: Document,
+    layer: LayerRef,
+    color: ColorArg,
+    *,
+    tolerance: Level = 15,
+    softness: Level = 10,
+    keep: bool = False,
+) -> Document:
+    """Hide a colour everywhere in a layer, or `keep` only it. `tolerance` is a Lab distance: black to white is 100."""
+    target = pictured(doc, layer)
+    chosen = selections.by_colour(own_pixels(target), color.rgb, tolerance, softness)
+    return with_selection(ctx, doc, target, chosen if keep else 255 - chosen)
+
+
+@tool({"layer": "photo", "high": 60}, words="luminosity brightness range highlights shadows scan signature blend if")
+def mask_from_luminance(
+    ctx: Context, doc: Document, layer: LayerRef, *, low: Level = 0, high: Level = 100, softness: Level = 10
+) -> Document:
+    """Show only the tones from `low` to `high` (0 black, 100 white), fading out over `softness`."""
+    if high < low:
+        raise DesignError("high must not be less than low")
+    target = pictured(doc, layer)
+    return with_selection(ctx, doc, target, selections.by_luminance(own_pixels(target), low, high, softness))
+
+
+@tool({"layer": "photo", "points": [[20, 20]]}, words="magic wand select contiguous area erase sky backdrop")
+def mask_from_flood(
+    ctx: Context, doc: Document, layer: LayerRef, points: Points, *, tolerance: Level = 15, keep: bool = False
+) -> Document:
+    """Hide the area of like colour that is joined to each page point, or `keep` only it."""
+    target = pictured(doc, layer)
+    chosen = selections.by_flood(own_pixels(target), [target.point(point) for point in points], tolerance)
+    return with_selection(ctx, doc, target, chosen if keep else 255 - chosen)
+
+
+@tool({"layer": "photo", "feather": 2}, after=FADED, words="soften edge halo fringe choke expand contract density")
+def refine_mask(
+    doc: Document,
+    layer: LayerRef,
+    *,
+    grow: Length = 0,
+    smooth: Distance = 0,
+    feather: Distance | None = None,
+    strength: Share | None = None,
+    index: Index | None = None,
+) -> Document:
+    """Tidy a layer's last mask, or mask `index`. A negative `grow` trims a halo; `smooth` rounds off specks and
+    jags; `strength` under 1 lets hidden parts show through."""
+    target = pictured(doc, layer)
+    mask = target.here.layer.masks[at := chosen_mask(target.here.layer, index)]
+    if grow or smooth:
+        mask = reshaped(target, mask, grow, smooth)
+    refined = tree.changed(mask, feather=feather, strength=strength)
+    return tree.edit(doc, layer, lambda old: with_mask_at(old, at, refined))
+
+
+def reshaped(target: Pictured, mask: Mask, grow: float, smooth: float) -> Mask:
+    if not mask.on_picture:
+        target = Pictured(target.here, target.here.placed.box)
+    placed, frame = target.here.placed, target.frame
+    scale = max(working_size(target)) / max(frame[2:]) if mask.on_picture else min(4, MASK_SIDE / max(frame[2:]))
+    size = max(1, round(frame.width * scale)), max(1, round(frame.height * scale))
+    alone = replace(placed, layer=replace(placed.layer, masks=(replace(mask, feather=0, strength=1),)))
+    shown = mask_coverage(alone, scaling(*size) @ frame_matrix(frame).inverse(), Box(0, 0, *size))
+    shown = selections.grown(shown, grow * scale)
+    source: Picture = store_picture(Pillow.fromarray(selections.smoothed(shown, smooth * scale) if smooth else shown))
+    return replace(mask, source=source, box=WHOLE, inverted=False, outside=abs(mask.inverted - mask.outside))
+
+
+@tool({"layer": "photo"}, after=FADED, words="reverse swap flip selection opposite")
+def invert_mask(doc: Document, layer: LayerRef, index: Index | None = None) -> Document:
+    """Swap what a layer's last mask, or mask `index`, shows and hides."""
+
+    def invert(old: Layer) -> Layer:
+        mask = old.masks[at := chosen_mask(old, index)]
+        if mask.cutout and isinstance(old, Image):  # the edge colours are the subject's, and would tint the background
+            old = tree.changed(old, retouch=without_edge_colours(old))
+        return with_mask_at(old, at, replace(mask, inverted=not mask.inverted))
+
+    return tree.edit(doc, layer, invert)
+
+
+@tool({"layer": "photo"}, after=FADED, words="delete clear unmask restore bring back background")
+def remove_mask(doc: Document, layer: LayerRef, index: Index | None = None) -> Document:
+    """Remove all of a layer's masks, or only mask `index` (from 1)."""
+
+    def remove(old: Layer) -> Layer:
+        at = chosen_mask(old, index)
+        return without_masks(old, [old.masks[at]] if index else old.masks)
+
+    return tree.edit(doc, layer, remove)
