@@ -1,0 +1,131 @@
+"""Drawing one element with resvg, for what cannot stay editable. resvg is given bytes and font files, never a link."""
+
+import copy
+import io
+import math
+
+import resvg_py
+from lxml import etree
+from PIL import Image as Pillow
+
+from design_tools.document.geometry import Box, scaling, translation
+from design_tools.document.layers import Image
+from design_tools.document.masks import Mask
+from design_tools.document.units import CSS_DPI
+from design_tools.errors import DesignError
+from design_tools.formats.raster_reader import store_picture
+from design_tools.formats.rebuilding.shapes import drawn_picture
+from design_tools.formats.svg.cascade import declare
+from design_tools.formats.svg.fonts import pin_fonts
+from design_tools.formats.svg.links import as_markup
+from design_tools.formats.svg.scope import Scope
+from design_tools.formats.svg.source import Element, referred_to
+from design_tools.formats.svg.values import written, written_matrix
+from design_tools.limits import within
+
+MAX_FLATTENED_PIXELS = 600_000_000
+LEAST_COST = 200_000  # even a tiny part costs as much as this many pixels
+PROBE_SIDE = 256
+LEFT_TO_THE_LAYER = ("transform", "transform-origin", "opacity", "display", "style")
+
+
+def inheritance(scope: Scope) -> Element:
+    """A group that hands down the scope's style."""
+    declare(group := etree.Element("g"), scope.style | {"font-size": str(scope.font_size)})
+    return group
+
+
+def detached(element: Element) -> Element:
+    twin = copy.deepcopy(element)
+    twin.tail = None
+    return twin
+
+
+def definitions(element: Element, scope: Scope) -> Element:
+    """All that an element refers to, however indirectly, each under the style that it had."""
+    defs, seen, waiting = etree.Element("defs"), set(), [element]
+    while waiting:
+        for part in waiting.pop().iter():
+            for target in referred_to(part, scope.ids):
+                if target not in seen:
+                    seen.add(target)
+                    parent = target.getparent()
+                    defs.append(holder := etree.Element("g") if parent is None else inheritance(scope.at(parent)))
+                    holder.append(detached(target))
+                    waiting.append(holder)
+    return defs
+
+
+class Excerpt:
+    """A small SVG file that holds one element as it appears on the page. `scope.matrix` has its transform."""
+
+    def __init__(self, element: Element, scope: Scope, outer: Scope) -> None:
+        self.scope, self.root = scope, etree.Element("svg", viewBox=written(0, 0, *scope.viewport))
+        self.root.set("preserveAspectRatio", "none")
+        self.root.append(holder := inheritance(outer))
+        holder.append(twin := detached(element))
+        for name in LEFT_TO_THE_LAYER:
+            twin.attrib.pop(name, None)
+        twin.attrib.pop("id", None)
+        for name in ("fill", "stroke"):
+            for part in holder.iter() if scope.context else ():
+                if part.get(name) in ("context-fill", "context-stroke"):
+                    part.set(name, scope.context[0].style.get(part.get(name)[8:], "none"))
+        self.holder = holder
+        self.root.append(definitions(holder, scope))
+        self.fonts = pin_fonts(self.root, scope)
+
+    def drawn(self, area: Box, zoom: float) -> Pillow.Image:
+        job, (port_x, port_y) = self.scope.job, self.scope.viewport
+        width, height = max(1, round(area.width * zoom)), max(1, round(area.height * zoom))
+        job.pixels += max(width * height, LEAST_COST)
+        within(job.pixels, MAX_FLATTENED_PIXELS, "pixels in parts that must be flattened")
+        # The viewBox stays the element's own viewport, which its percentages are measured against.
+        onto_port = scaling(port_x / area.width, port_y / area.height) @ translation(-area.x, -area.y)
+        self.holder.set("transform", written_matrix(onto_port @ self.scope.matrix))
+        self.root.attrib.update({"width": str(width), "height": str(height)})
+        try:
+            png = resvg_py.svg_to_bytes(
+                as_markup(copy.deepcopy(self.root)),
+                dpi=CSS_DPI,
+                skip_system_fonts=True,
+                font_files=self.fonts,
+                languages=["en"],
+            )
+        except BaseException as error:  # a Rust panic is not an Exception
+            if isinstance(error, KeyboardInterrupt | SystemExit):
+                raise
+            raise DesignError(f"part of the SVG cannot be drawn: {str(error)[:100]}") from None
+        return Pillow.open(io.BytesIO(bytes(png))).convert("RGBA")
+
+    def trimmed(self, area: Box) -> tuple[Pillow.Image, Box] | None:
+        """The pixels that it covers within an area of the page, and where they lie."""
+        zoom, coarse = self.scope.job.resolution, PROBE_SIDE / max(area.width, area.height)
+        if coarse < zoom / 2 and (found := self.drawn(area, coarse).getchannel("A").getbbox()):
+            left, top, right, bottom = (side / coarse for side in found)
+            area = Box(area.x + left, area.y + top, right - left, bottom - top).grown(3 / coarse).overlap(area)
+        x, y, width, height = scaling(zoom, zoom).box(area).whole_pixels()
+        image = self.drawn(Box(x / zoom, y / zoom, max(1, width) / zoom, max(1, height) / zoom), zoom)
+        if not (found := image.getchannel("A").getbbox()):
+            return None
+        image = image.crop(found)
+        return image, Box((x + found[0]) / zoom, (y + found[1]) / zoom, image.width / zoom, image.height / zoom)
+
+
+def flattened(element: Element, scope: Scope, outer: Scope) -> Image | None:
+    """The element with its filter, clip and mask, but not its opacity. None if it leaves no mark on the page."""
+    found = Excerpt(element, scope, outer).trimmed(scope.job.page)
+    return found and drawn_picture(store_picture(found[0]), found[1])
+
+
+def mask_picture(mask: Element, scope: Scope, box: Box, region: Box) -> Mask | None:
+    """What a mask lets through, for an object with this bounding box. `region` is on the page."""
+    if not (area := region.overlap(scope.job.page)).area:
+        return None
+    # The sheet is the object's own box, which the mask's units need; its stroke carries it over the rest.
+    reach = scope.matrix.inverse().box(area)
+    width = 2 * math.hypot(abs(reach.x - box.x) + reach.width, abs(reach.y - box.y) + reach.height)
+    sheet = etree.Element("rect", {key: str(value or 1e-3) for key, value in box._asdict().items()})
+    sheet.attrib.update({"stroke": "#fff", "stroke-width": str(width), "mask": f"url(#{mask.get('id')})"})
+    found = Excerpt(sheet, scope, Scope(scope.job, scope.ids, scope.viewport)).trimmed(area)
+    return found and Mask(source=store_picture(found[0].getchannel("A")), box=found[1])

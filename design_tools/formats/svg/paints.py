@@ -1,0 +1,168 @@
+"""Fills and strokes. Gradients and patterns come out with a matrix that leads to the page."""
+
+import dataclasses
+from typing import Any
+
+from msgspec.structs import replace
+
+from design_tools.document.color import BLACK, Color
+from design_tools.document.geometry import IDENTITY, Box, scaling, translation
+from design_tools.document.layers import Group, Image, Shape
+from design_tools.document.paint import Gradient, Mark, Paint, Pattern, Stop, Stroke
+from design_tools.formats.svg import values
+from design_tools.formats.svg.scope import Measure, Scope, Unsupported
+from design_tools.formats.svg.source import GRADIENTS, MAX_DEPTH, Element
+from design_tools.layout.placed import walk
+from design_tools.limits import within
+from design_tools.render.paths import layer_path
+from design_tools.vector.outlines import outline_in
+
+MAX_STOPS = 1_000
+
+
+def color_of(text: str | None, scope: Scope) -> Color | None:
+    if text and text.strip().lower() == "currentcolor":
+        return values.color(scope.style.get("color", "#000")) or BLACK
+    return values.color(text) if text else None
+
+
+def paint_of(scope: Scope, which: str, measure: Measure) -> Paint | None:
+    """`which` is fill or stroke."""
+    return server(scope, which, measure, values.share(scope.style.get(f"{which}-opacity")))
+
+
+def server(scope: Scope, which: str, measure: Measure, opacity: float) -> Paint | None:
+    text, default = scope.style.get(which), BLACK if which == "fill" else None
+    if text in ("context-fill", "context-stroke"):
+        return scope.context and server(scope.context[0], text[8:], scope.context[1], opacity)
+    if text and text.startswith("url("):
+        element = scope.target(text)
+        if element is not None and element.tag in (*GRADIENTS, "pattern") and element not in scope.entered:
+            read = pattern if element.tag == "pattern" else gradient
+            if paint := read(template(element, scope), scope, measure, opacity):
+                return paint
+        text, default = text.partition(")")[2].strip(), None
+    color = None if text == "none" else color_of(text, scope) or default
+    return color and values.faded(color, opacity)
+
+
+def stroke_of(scope: Scope, measure: Measure) -> Stroke | None:
+    style = scope.style
+    width = scope.length(style.get("stroke-width"), 1)
+    if width <= 0 or not (paint := paint_of(scope, "stroke", measure)):
+        return None
+    cap: Any = style.get("stroke-linecap")
+    join: Any = style.get("stroke-linejoin")
+    if join == "miter-clip":
+        raise Unsupported("miter-clip joins")
+    dash = tuple(scope.length(part, -1) for part in values.words(style.get("stroke-dasharray"))[:100])
+    limit, order = values.quantity(style.get("stroke-miterlimit")), paint_order(scope)
+    return Stroke(
+        paint=paint,
+        width=width,
+        cap=cap if cap in ("round", "square") else "butt",
+        join=join if join in ("round", "bevel") else "miter",
+        miter_limit=max(1, limit[0]) if limit and not limit[1] else 4,
+        dash=dash if any(dash) and min(dash) >= 0 else (),
+        dash_offset=scope.length(style.get("stroke-dashoffset")),
+        behind_fill=order.index("stroke") < order.index("fill"),
+    )
+
+
+def paint_order(scope: Scope) -> list[str]:
+    usual, given = ["fill", "stroke", "markers"], scope.style.get("paint-order", "").split()
+    is_valid = len(set(given) & set(usual)) == len(given)
+    return list(dict.fromkeys(given + usual)) if is_valid else usual
+
+
+@dataclasses.dataclass
+class Template:
+    """A gradient or pattern with what it takes from those that it links to."""
+
+    element: Element
+    attributes: dict[str, str]
+    holder: Element  # the first that has content
+
+
+def template(element: Element, scope: Scope) -> Template:
+    chain, kinds = [element], GRADIENTS if element.tag in GRADIENTS else ("pattern",)
+    while (link := scope.linked(chain[-1])) is not None and link.tag in kinds and link not in chain:
+        chain.append(link)
+        within(len(chain), MAX_DEPTH, "gradients or patterns linked in a row")
+    content = "stop" if element.tag in GRADIENTS else "*"
+    holder = next((one for one in chain if one.find(content) is not None), element)
+    return Template(element, {key: value for one in reversed(chain) for key, value in one.items()}, holder)
+
+
+def gradient(given: Template, scope: Scope, measure: Measure, opacity: float) -> Paint | None:
+    stops: list[Stop] = []
+    around, get = scope.at(given.holder), given.attributes.get
+    for stop in given.holder.findall("stop")[:MAX_STOPS]:
+        color = color_of(stop.get("stop-color"), around.styled(stop)) or BLACK
+        at = max(values.share(stop.get("offset"), 0), stops[-1].at if stops else 0)
+        stops.append(Stop(at, values.faded(color, opacity * values.share(stop.get("stop-opacity")))))
+    if len(stops) < 2:
+        return stops[0].color if stops else None
+    if get("gradientUnits") != "userSpaceOnUse":
+        if not (box := measure()).area:
+            return None
+        scope = scope.in_units_of(box)
+    scope = scope.moved(scope.transform(given.attributes, "gradientTransform"))
+    spread: Any = get("spreadMethod") if get("spreadMethod") in ("repeat", "reflect") else "pad"
+    result = Gradient(kind="linear", stops=tuple(stops), matrix=scope.matrix, spread=spread)
+    if given.element.tag == "linearGradient":
+        start, end = (scope.x(get("x1")), scope.y(get("y1"))), (scope.x(get("x2"), scope.x("100%")), scope.y(get("y2")))
+        return replace(result, start=start, end=end) if start != end and scope.is_drawable else stops[-1].color
+    x, y = scope.x(get("cx"), scope.x("50%")), scope.y(get("cy"), scope.y("50%"))
+    radius, inner = scope.length(get("r"), scope.length("50%")), max(0, scope.length(get("fr")))
+    if radius <= 0 or not scope.is_drawable:
+        return stops[-1].color
+    focus = scope.x(get("fx"), x), scope.y(get("fy"), y)
+    return replace(result, kind="radial", start=focus, end=(x, y), radius=radius, start_radius=inner)
+
+
+def pattern(given: Template, scope: Scope, measure: Measure, opacity: float) -> Pattern | None:
+    get = given.attributes.get
+    if get("patternUnits") == "userSpaceOnUse":
+        tile = scope.box(given.attributes)
+    else:
+        units = dataclasses.replace(scope, matrix=IDENTITY).in_units_of(measure())
+        tile = units.matrix.box(own) if min((own := units.box(given.attributes))[2:]) > 0 else own
+    onto_page = scope.moved(scope.transform(given.attributes, "patternTransform") @ translation(tile.x, tile.y))
+    if min(tile.width, tile.height) <= 0 or not len(given.holder) or not onto_page.is_drawable:
+        return None
+    content, zoom = IDENTITY, onto_page.matrix.scale
+    if view := values.view_box(get("viewBox")):
+        content = values.fitted(view, Box(0, 0, tile.width, tile.height), get("preserveAspectRatio"))
+    elif get("patternContentUnits") == "objectBoundingBox":
+        content = scaling(*measure()[2:])
+    inner = scope.at(given.holder)
+    inner = dataclasses.replace(inner, matrix=scaling(zoom, zoom) @ content, entered=(*inner.entered, given.element))
+    empty = Pattern(
+        width=tile.width * zoom, height=tile.height * zoom, matrix=onto_page.matrix @ scaling(1 / zoom, 1 / zoom)
+    )
+    return with_marks(empty, given.holder, inner, opacity)
+
+
+def with_marks(tile: Pattern, holder: Element, scope: Scope, opacity: float) -> Pattern:
+    layers = [layer for child in holder if (layer := scope.job.build(child, scope))]
+    marks: list[Mark] = []
+    for here in walk(tuple(map(scope.job.typefaces.placed, layers))):
+        layer, box = here.layer, here.placed.box
+        if layer.masks or layer.effects or layer.filters or layer.blend != "normal" or layer.id in scope.job.reasons:
+            raise Unsupported("a pattern with masks or filters")
+        if isinstance(layer, Shape):
+            outline, faded = outline_in(layer_path(here.placed), box), layer.opacity * opacity
+            marks.append(Mark(outline=outline, matrix=here.matrix, fill=layer.fill, stroke=layer.stroke, opacity=faded))
+        elif isinstance(layer, Image) and opacity == 1 and not marks and fills_tile(layer, here.bounds, tile):
+            tile = replace(tile, picture=layer.picture)
+        elif not isinstance(layer, Group) or layer.opacity < 1:
+            raise Unsupported("a pattern of more than plain shapes")
+    return replace(tile, marks=tuple(marks))
+
+
+def fills_tile(layer: Image, bounds: Box, tile: Pattern) -> bool:
+    whole = Box(0, 0, tile.width, tile.height)
+    is_straight = layer.fit == "stretch" and not layer.rotation and layer.matrix == IDENTITY
+    is_alone = layer.opacity == 1 and not tile.picture
+    return is_straight and is_alone and max(abs(one - other) for one, other in zip(bounds, whole, strict=True)) < 0.5

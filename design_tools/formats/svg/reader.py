@@ -1,0 +1,74 @@
+"""Opening an SVG file as a document."""
+
+import math
+from pathlib import Path
+
+from design_tools.document.document import Document, Page
+from design_tools.document.geometry import Box
+from design_tools.document.layers import Group, Layer
+from design_tools.document.units import CSS_DPI
+from design_tools.errors import DesignError
+from design_tools.formats.job import PRINT_PPI, Imported
+from design_tools.formats.rebuilding.clips import is_plain_group
+from design_tools.formats.rebuilding.names import losses, with_names
+from design_tools.formats.rebuilding.typefaces import Typefaces
+from design_tools.formats.svg import values
+from design_tools.formats.svg.elements import LEFT_OUT, build, in_viewport, natural_size
+from design_tools.formats.svg.geometry import object_box
+from design_tools.formats.svg.links import Loader
+from design_tools.formats.svg.scope import Import, Scope
+from design_tools.formats.svg.source import Element, by_id
+from design_tools.limits import MAX_LENGTH, within
+from design_tools.storage.workspace import Workspace
+
+LEAST_FLAT_SIDE, MOST_FLAT_PIXELS = 1_200, 24_000_000
+UNSIZED = 1_000  # the viewport in which a file without any size is measured
+MAX_NOTES = 12
+
+
+def read(data: bytes, path: Path, workspace: Workspace) -> Imported:
+    loader = Loader(workspace)
+    root = loader.load(data, path.name, path.parent)
+    for element in root.iter(*LEFT_OUT):
+        if element.getparent().tag != "switch":
+            loader.notes.append(f"left out, as not supported: {LEFT_OUT[element.tag]}")
+    job = Import(Typefaces(workspace, loader.notes), loader.notes, build, Box(0, 0, UNSIZED, UNSIZED), 1)
+    scope = Scope(job, by_id(root), (UNSIZED, UNSIZED))
+    width, height = page_size(root, scope, path.name)
+    is_print = root.get("width", "").strip().endswith(("mm", "cm", "in"))
+    job.page, job.resolution = Box(0, 0, width, height), resolution_for(width, height)
+    layers = with_names(top_layers(build(root, in_viewport(root, job.page, scope))))
+    background = values.color(root.get("background-color", "none"))
+    document = Document(
+        medium="print" if is_print else "screen",
+        pages=(Page(width=width, height=height, background=background, children=layers),),
+        fonts=job.typefaces.files,
+    )
+    notes = list(dict.fromkeys(job.notes))
+    if len(notes) > MAX_NOTES:
+        notes[MAX_NOTES:] = [f"and {len(notes) - MAX_NOTES} more parts were left out or ignored"]
+    return Imported(document, losses(layers, job.reasons), notes)
+
+
+def page_size(root: Element, scope: Scope, name: str) -> tuple[float, float]:
+    root.attrib.pop("id", None)
+    width, height = natural_size(root, scope.styled(root))
+    if min(width, height) >= 0 and not (width and height):
+        drawn = object_box(build(root, scope), scope)
+        width, height = width or math.ceil(drawn.right) or 300, height or math.ceil(drawn.bottom) or 150
+    if min(width, height) <= 1e-3:
+        raise DesignError(f"{name} has no positive width and height; give its <svg> a size or a viewBox")
+    within(max(width, height), MAX_LENGTH, f"pixels along a side of {name}")
+    return width, height
+
+
+def resolution_for(width: float, height: float) -> float:
+    """Enough for print, and for an icon that will be enlarged."""
+    wanted = max(math.ceil(PRINT_PPI / CSS_DPI * 2) / 2, LEAST_FLAT_SIDE / max(width, height))
+    return min(wanted, math.sqrt(MOST_FLAT_PIXELS / (width * height)))
+
+
+def top_layers(whole: Layer | None) -> tuple[Layer, ...]:
+    if isinstance(whole, Group) and is_plain_group(whole) and whole.visible and whole.opacity == 1 and not whole.name:
+        return whole.children
+    return (whole,) if whole else ()
