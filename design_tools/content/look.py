@@ -1,6 +1,7 @@
 """The colours and type that ready-made content takes from where it is put."""
 
 from collections import Counter
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,6 +37,10 @@ class Look(NamedTuple):
             return tinted(self.ink, strength)
         return mixed(self.ground, self.ink, strength)
 
+    def stands_out(self, color: Color) -> bool:
+        """True of a real hue that shows against the ground."""
+        return color.alpha == 1 and max(color.rgb) - min(color.rgb) > 50 and contrast_ratio(color, self.ground) >= 3
+
     @property
     def muted(self) -> Color:
         """For secondary text: as quiet as it can be while it reads well."""
@@ -70,9 +75,16 @@ def reading_size(doc: Document, page: Page) -> float:
 
 
 def look_at(
-    doc: Document, page: Page, area: Box, size: float | None, font: str | None, ink: Color | None, accent: Color | None
+    doc: Document,
+    page_id: str,
+    area: Box,
+    size: float | None = None,
+    font: str | None = None,
+    ink: Color | None = None,
+    accent: Color | None = None,
 ) -> Look:
-    """What was not given follows the page: its ground, its body font and its liveliest swatch."""
+    """What was not given follows the page: its ground, its body font and its first lively colour."""
+    page = doc.page(page_id)
     ground, size = ground_at(doc, page, area), size or reading_size(doc, page)
     ink = ink or legible_on(ground, ink_color((0, 0, 0, 100)) if doc.medium == "print" else NEAR_BLACK)
     if not font:
@@ -81,11 +93,9 @@ def look_at(
             if isinstance(layer, Text) and layer.style.size <= 1.3 * reading_size(doc, page):
                 fonts[layer.style.font] += len(layer.text)
         font = max(fonts, key=fonts.__getitem__, default=DEFAULT_FONT)
-    if not accent:
-        used = [*doc.swatches, *dict.fromkeys(tree.parts(page.children, Color)), *BLUES]
-        lively = (c for c in used if c.alpha == 1 and max(c.rgb) - min(c.rgb) > 60 and contrast_ratio(c, ground) >= 3)
-        accent = next(lively, ink)
-    return Look(doc, ground, ink, accent, font, size)
+    look = Look(doc, ground, ink, ink, font, size)
+    used = chain(doc.swatches, tree.parts(page.children, Color), BLUES)
+    return look._replace(accent=accent or next(filter(look.stands_out, used), ink))
 
 
 def label_color(fill: Color, look: Look) -> Color:

@@ -14,7 +14,6 @@ from design_tools.document import tree
 from design_tools.document.arrangement import Stack
 from design_tools.document.color import BLACK, WHITE, Color, contrast_ratio, ink_color, mixed
 from design_tools.document.document import Document
-from design_tools.document.geometry import Box
 from design_tools.document.layers import Frame, Layer, Shape, Text
 from design_tools.document.paint import Paint
 from design_tools.document.type_styles import ParagraphStyle, TextStyle
@@ -33,17 +32,27 @@ class ContentOptions(Placement, total=False):
 
 def reserve(
     doc: Document, frame: Frame, options: ContentOptions, accent: Color | None = None
-) -> tuple[Document, Frame, Box, Look]:
-    """Adds an empty frame, and finds out its name, its size and the look that suits its place."""
+) -> tuple[Document, Frame, Look]:
+    """Adds an empty frame, and finds out its name and the look that suits its place."""
     doc = add_layer(doc, frame, options)
     found = tree.find(doc, frame.id)
     here = on_page(doc, found)
-    look = look_at(doc, found.page, here.bounds, options.get("size"), options.get("font"), options.get("color"), accent)
-    return doc, tree.as_kind(found.layer, Frame), here.placed.box, look
+    look = look_at(
+        doc, found.page.id, here.bounds, options.get("size"), options.get("font"), options.get("color"), accent
+    )
+    return doc, tree.as_kind(found.layer, Frame), look
 
 
 def put_back(doc: Document, frame: Frame) -> Document:
     return tree.edit(doc, frame.id, lambda _: frame)
+
+
+def made_from(doc: Document, layer: str, kind: str) -> tuple[tree.Found, Frame, dict[str, Any]]:
+    """A frame of ready-made content, and its recipe."""
+    found = tree.find(doc, layer)
+    if not isinstance(frame := found.layer, Frame) or (recipe := json.loads(frame.recipe or "{}")).get("kind") != kind:
+        raise DesignError(f"{frame.name!r} is not a {kind} that add_{kind} made")
+    return found, frame, recipe
 
 
 @tool({"query": "coffee"}, words="search symbol pictogram glyph lucide")
@@ -69,7 +78,7 @@ def add_icon(
     if color:
         return doc
     found = tree.find(doc, shape.id)
-    look = look_at(doc, found.page, on_page(doc, found).bounds, None, None, None, BLACK)
+    look = look_at(doc, found.page.id, on_page(doc, found).bounds)
     return tree.update(doc, shape.id, fill=look.ink)
 
 
@@ -96,7 +105,7 @@ def add_button(
 ) -> Document:
     """Add a pill that hugs its text layer, '<name> label', in a legible colour. `stroke` alone gives an outline."""
     flow = Stack(direction="row", align="center", justify="center")
-    doc, frame, _, look = reserve(doc, Frame(name="button", role="cta", flow=flow), options)
+    doc, frame, look = reserve(doc, Frame(name="button", role="cta", flow=flow), options)
     fill, size = visible(fill or (None if stroke else look.accent)), look.size
     outlined = stroke if stroke and contrast_ratio(stroke, look.ground) >= 4.5 else look.ink
     color = options.get("color") or (label_color(mean_color(fill, look.ground), look) if fill else outlined)
