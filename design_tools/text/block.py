@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from design_tools.document.geometry import IDENTITY, Box, Matrix, Point
+from design_tools.document.layers import Text
 from design_tools.document.paint import Paint
 from design_tools.document.type_styles import TextStyle
-from design_tools.text.fonts import Face
+from design_tools.text.face import Face
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +21,7 @@ class GlyphRun:
     box: Box  # the advance wide, from ascent to descent
     right_to_left: bool = False
     matrix: Matrix = IDENTITY  # to the layer's space; turns the runs of vertical text and text on a path
+    upright: bool = False  # in vertical text: its glyphs stand one above another, and `matrix` only moves them
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +53,7 @@ class TextBlock:
     overflow: bool = False
     missing: str = ""  # characters that no font has
     decorations: tuple[Decoration, ...] = ()
+    part: Text | None = None  # in a thread: the layer with just the copy that this frame shows
 
     @property
     def runs(self) -> list[GlyphRun]:

@@ -10,7 +10,7 @@ WEIGHTS = {
     "bold": 700, "bolder": 700, "extrabold": 800, "ultrabold": 800, "black": 900, "heavy": 900,
 }  # fmt: skip
 STYLE_SUFFIX = re.compile(
-    rf"(.+?)(?:variable|vf)?(?:\d\d?\d?pt)?(?:ps)?({'|'.join(WEIGHTS)})?(italic|oblique|it)?(?:ps)?(?:mt)?"
+    rf"(.+?)(?:variable|vf)?(?:\d\d?\d?pt)?(?:ps)?((?!(?<=new)roman)(?:{'|'.join(WEIGHTS)}))?(italic|oblique|it)?(?:ps)?(?:mt)?"
 )
 SUBSET_TAG = re.compile(r"^[A-Z]{6}\+")
 MOST_NAMES = 12
@@ -64,7 +64,7 @@ def names_in(font: str) -> tuple[str, ...]:
 def split_name(name: str) -> FontName:
     """'ABCDEF+Montserrat-BoldItalic' is Montserrat, 700, italic. The family keeps the name's own spelling."""
     parts = STYLE_SUFFIX.fullmatch(name_key(name))
-    if not parts or name_key(name).endswith("newroman"):
+    if not parts:
         return FontName(name, None, False)
     family, weight, italic = parts.groups()
     if italic == "it" and not (weight or name.endswith("It")):  # Outfit, Kanit

@@ -1,73 +1,214 @@
-"""Shaping, wrapping and fitting a text layer."""
+"""Setting and fitting a text layer, or a thread of them."""
 
-import re
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace as changed
 from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
 
-import uharfbuzz as hb
+import skia
+from msgspec.structs import replace
 
-from design_tools.document.geometry import Box
 from design_tools.document.layers import Text
-from design_tools.document.type_styles import FontFile, ParagraphStyle, TextStyle
-from design_tools.text.block import GlyphRun, Line, TextBlock
-from design_tools.text.fonts import Face, face_for
+from design_tools.document.type_styles import Track
+from design_tools.text.block import Line, TextBlock
+from design_tools.text.columns import (
+    HEIGHT_TOLERANCE,
+    Column,
+    Cursor,
+    Row,
+    Surroundings,
+    cursor_after,
+    depth,
+    is_finished,
+    pour,
+    pour_evenly,
+)
+from design_tools.text.decorations import decorations_of
+from design_tools.text.fonts import Fonts
+from design_tools.text.lines import kept_line, share_before
+from design_tools.text.spans import Piece, from_pieces, scaled_type
+from design_tools.text.story import Story, story_of
+from design_tools.text.turning import bent, turned_upright
+
+SIZE_STEP = 0.25
+OPEN = Surroundings()
 
 
-def typeset(layer: Text, width: float | None, height: float | None, fonts: tuple[FontFile, ...]) -> TextBlock:
+class Frame(NamedTuple):
+    """A text layer's box. A side that is None takes what the text needs."""
+
+    layer: Text
+    width: float | None
+    height: float | None
+    around: Surroundings = OPEN
+
+    @property
+    def sides(self) -> tuple[float, float]:
+        """Along its lines and across them."""
+        width, height = (math.inf if side is None else side for side in (self.width, self.height))
+        return (height, width) if self.layer.flow.vertical else (width, height)
+
+
+class Pouring(NamedTuple):
+    columns: list[list[Row]]
+    end: Cursor
+    width: float
+    overflow: bool
+
+
+def typeset(
+    layer: Text, width: float | None, height: float | None, fonts: Fonts, around: Surroundings = OPEN
+) -> TextBlock:
     """Sets a layer's text in a box. A side that is None takes what the text needs."""
-    size = layer.style.size
-    while True:
-        block = set_block(layer.text, layer.style, layer.paragraph, layer.vertical_align, size, width, height, fonts)
-        if not block.overflow or layer.min_size is None or size <= layer.min_size:
-            return block
-        size = max(layer.min_size, size * 0.96)
-
-
-def shape(text: str, face: Face, style: TextStyle, size: float, x: float, baseline: float) -> GlyphRun:
-    buffer = hb.Buffer()
-    buffer.add_codepoints(list(map(ord, text)))
-    buffer.guess_segment_properties()
-    hb.shape(face.shaper, buffer, dict(style.features))
-    unit, pen, positions = size / face.shaper.face.upem, x, []
-    for step in buffer.glyph_positions or ():
-        positions.append((pen + step.x_offset * unit, baseline - step.y_offset * unit))
-        pen += step.x_advance * unit + style.letter_spacing * size
-    extents = face.shaper.get_font_extents("ltr")
-    box = Box(x, baseline - extents.ascender * unit, pen - x, (extents.ascender - extents.descender) * unit)
-    glyphs, clusters = (tuple(getattr(info, key) for info in buffer.glyph_infos) for key in ("codepoint", "cluster"))
-    return GlyphRun(face, size, style, text, glyphs, tuple(positions), clusters, box)
+    if layer.flow.story:  # the rest of a thread needs the whole document
+        return next(set_thread(layer, [Frame(layer, width, height, around)], fonts))
+    setting = Text(
+        id="",
+        text=layer.text,
+        style=layer.style,
+        spans=layer.spans,
+        paragraph=layer.paragraph,
+        vertical_align=layer.vertical_align,
+        min_size=layer.min_size,
+        flow=layer.flow,
+    )
+    return set_alone(Frame(setting, width, height, around), fonts)
 
 
 @lru_cache(4096)
-def set_block(
-    text: str,
-    style: TextStyle,
-    paragraph: ParagraphStyle,
-    vertical_align: str,
-    size: float,
-    width: float | None,
-    height: float | None,
-    fonts: tuple[FontFile, ...],
+def set_alone(frame: Frame, fonts: Fonts) -> TextBlock:
+    if track := frame.layer.flow.track:
+        return set_on_track(frame, track, fonts)
+    layer = fitted(frame.layer, [frame], fonts)
+    return block_of(frame, pour_frame(story_of(layer, fonts), Cursor(), frame), layer.style.size)
+
+
+def set_thread(head: Text, frames: Sequence[Frame], fonts: Fonts) -> Iterator[TextBlock]:
+    """A block for each frame. What the last has no room for is not shown, and counts as its overflow."""
+    layer = fitted(head, frames, fonts) if len(frames) > 1 else head
+    for frame, pouring in zip(frames, pour_frames(story_of(layer, fonts), frames), strict=True):
+        bare = replace(frame.layer, text="", spans=(), style=layer.style, paragraph=layer.paragraph)
+        part = from_pieces(bare, pieces_in([row for rows in pouring.columns for row in rows]))
+        yield block_of(frame, pouring, layer.style.size, part)
+
+
+def pieces_in(rows: list[Row]) -> Iterator[Piece]:
+    for _, group in groupby(rows, key=lambda row: row.cursor.paragraph):
+        own = list(group)
+        body, cap = own[0].entry.body, own[0].entry.cap
+        if cap and not own[0].cursor.offset:
+            yield cap.text, replace(cap.first_style, size=body.first_style.size)
+        yield from body.between(own[0].cursor.offset, own[-1].end.end)
+        if own[-1] is not rows[-1]:
+            yield "\n", body.first_style
+
+
+def pour_frames(story: Story, frames: Sequence[Frame], zoom: float = 1) -> Iterator[Pouring]:
+    cursor = Cursor()
+    for frame in frames:
+        pouring = pour_frame(story, cursor, frame, zoom)
+        cursor = pouring.end
+        is_overset = frame is frames[-1] and not is_finished(story, cursor)
+        yield pouring._replace(overflow=pouring.overflow or is_overset)
+
+
+def pour_frame(story: Story, cursor: Cursor, frame: Frame, zoom: float = 1) -> Pouring:
+    """`zoom` enlarges the box, which tells how smaller type would break without shaping it again."""
+    flow, (width, height) = frame.layer.flow, (side * zoom for side in frame.sides)
+    count, gutter = flow.columns if width < math.inf else 1, flow.gutter * zoom
+    wide = max(0, width - gutter * (count - 1)) / count
+    around = frame.around if width < math.inf else frame.around._replace(obstacles=())
+    columns = [Column(n * (wide + gutter) if n else 0, wide, around) for n in range(count)]
+    if story[0].body.right_to_left:
+        columns.reverse()
+    poured = pour(story, cursor, columns, height, spills=not flow.story)
+    end = cursor_after(poured, cursor)
+    is_deep = depth(poured) > height + HEIGHT_TOLERANCE
+    if count > 1 and (flow.even_columns or height == math.inf or is_deep) and is_finished(story, end):
+        poured = pour_evenly(story, cursor, columns, poured)
+    rows = [row for column in poured for row in column]
+    needed = max((row.indent + row.end.width for row in rows), default=0)
+    overflow = depth(poured) > height + HEIGHT_TOLERANCE or any(row.is_overfull for row in rows)
+    if count > 1 or around.obstacles:
+        needed = width + max([0, *(row.end.width - row.room for row in rows)])
+    return Pouring(poured, end, needed, overflow or len(rows) > (flow.max_lines or math.inf))
+
+
+def fitted(layer: Text, frames: Sequence[Frame], fonts: Fonts) -> Text:
+    """The layer at the largest size from `min_size` to its own at which nothing overflows."""
+    full = layer.style.size
+    if layer.min_size is None or layer.min_size >= full:
+        return layer
+
+    def fits(size: float) -> bool:
+        story = story_of(layer if size == full else scaled_type(layer, size / full), fonts)
+        return not any(pouring.overflow for pouring in pour_frames(story, frames))
+
+    def seems_to_fit(size: float) -> bool:
+        return not any(pouring.overflow for pouring in pour_frames(story_of(layer, fonts), frames, full / size))
+
+    if fits(full):
+        return layer
+    scales = all(frame.around == OPEN for frame in frames) and "\t" not in layer.text
+    size = largest(seems_to_fit if scales else fits, layer.min_size, full)
+    step = SIZE_STEP
+    while size > layer.min_size and not fits(size):  # a smaller optical size has wider letters
+        size, step = max(layer.min_size, size - max(step, size // 25 * SIZE_STEP)), step * 1.5 // SIZE_STEP * SIZE_STEP
+    return scaled_type(layer, size / full)
+
+
+def largest(fits: Callable[[float], bool], least: float, most: float) -> float:
+    low, high = math.floor(least / SIZE_STEP), math.ceil(most / SIZE_STEP)
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if fits(middle * SIZE_STEP) else (low, middle)
+    return max(least, low * SIZE_STEP)
+
+
+def block_of(frame: Frame, pouring: Pouring, size: float, part: Text | None = None) -> TextBlock:
+    (width, height), tall = frame.sides, depth(pouring.columns)
+    share = {"top": 0, "center": 0.5, "bottom": 1}[frame.layer.vertical_align]
+    drop = (height - tall) * share if height < math.inf and not frame.around.obstacles else 0
+    if frame.around.grid:
+        drop -= drop % frame.around.grid[1]
+    rows = [row for column in pouring.columns for row in column]
+    if drop:
+        rows = [row._replace(baseline=row.baseline + drop) for row in rows]
+    if width == math.inf:
+        rows = [row._replace(room=pouring.width - row.indent) for row in rows]
+    block = shared_block(tuple(map(kept_line, rows)), pouring.width, tall, size, pouring.overflow, part)
+    return turned_upright(block, tall if height == math.inf else height) if frame.layer.flow.vertical else block
+
+
+@lru_cache(256)
+def shared_block(
+    lines: tuple[Line, ...], width: float, height: float, size: float, overflow: bool, part: Text | None
 ) -> TextBlock:
-    face, rows = face_for(style, fonts), list[tuple[str, bool]]()
-    for source in (text.upper() if style.case == "upper" else text).split("\n"):
-        row = ""
-        for word in re.findall(r"\s*\S+", source):
-            if row and width is not None and shape(row + word, face, style, size, 0, 0).box.width > width + 0.01:
-                rows.append((row, False))
-                row, word = "", word.lstrip()
-            row += word
-        rows.append((row, True))
-    boxes, leading = [shape(row, face, style, size, 0, 0).box for row, _ in rows], size * paragraph.line_height
-    wide, tall = max(box.width for box in boxes), leading * len(rows)
-    top = 0 if height is None else (height - tall) * {"top": 0, "center": 0.5, "bottom": 1}[vertical_align]
-    lines = []
-    for (row, last), box in zip(rows, boxes, strict=True):
-        x = ((width or wide) - box.width) * {"center": 0.5, "right": 1}.get(paragraph.align, 0)
-        baseline = top + (leading - box.height) / 2 - box.y
-        run = shape(row, face, style, size, x, baseline)
-        lines.append(Line((run,), row, Box(x, top, box.width, leading), baseline, last))
-        top += leading
-    overflow = (width is not None and wide > width + 0.5) or (height is not None and tall > height + 0.5)
-    runs = [line.runs[0] for line in lines]
-    missing = {run.text[at] for run in runs for glyph, at in zip(run.glyphs, run.clusters, strict=True) if not glyph}
-    return TextBlock(tuple(lines), wide, tall, size, overflow, "".join(sorted(missing)))
+    """A frame of a thread that an edit did not reach keeps its block, and so its pixels."""
+    lacking = (run for line in lines for run in line.runs if 0 in run.glyphs)
+    missing = {run.text[at] for run in lacking for glyph, at in zip(run.glyphs, run.clusters, strict=True) if not glyph}
+    return TextBlock(lines, width, height, size, overflow, "".join(sorted(missing)), decorations_of(lines), part)
+
+
+def set_on_track(frame: Frame, track: Track, fonts: Fonts) -> TextBlock:
+    from design_tools.render.paths import outline_path  # rendering imports layout, which imports this
+
+    width = track.outline.width if frame.width is None else frame.width
+    height = track.outline.height if frame.height is None else frame.height
+    ruler = skia.PathMeasure(outline_path(track.outline, width, height), False, 4)
+    length = ruler.getLength()
+    straight = replace(frame.layer, flow=replace(frame.layer.flow, track=None, columns=1, vertical=False))
+    one_line_each = replace(straight, flow=replace(straight.flow, max_lines=straight.text.count("\n") + 1))
+    layer = fitted(straight, [Frame(one_line_each, length, None)], fonts)
+    pouring = pour_frame(story_of(layer, fonts), Cursor(), Frame(layer, None, None))
+    block = block_of(Frame(layer, None, None), pouring, layer.style.size)
+    if not length:
+        return changed(block, overflow=True)
+    lines, runs_off = [], block.width > length + 0.5
+    for line, row in zip(block.lines, pouring.columns[0], strict=True):
+        start = track.at * length - line.box.width * share_before(row)
+        runs_off |= not ruler.isClosed() and not -0.5 <= start <= length - line.box.width + 0.5
+        lines.append(bent(line, ruler, start, block.lines[0].baseline))
+    return changed(block, lines=tuple(lines), width=width, height=height, overflow=runs_off, decorations=())

@@ -1,0 +1,157 @@
+"""Positioning one line's glyphs."""
+
+import math
+from collections.abc import Iterator
+from itertools import accumulate, groupby
+from typing import NamedTuple
+
+from design_tools.document.geometry import Box
+from design_tools.text.block import GlyphRun, Line
+from design_tools.text.columns import Row
+from design_tools.text.fonts import face_for
+from design_tools.text.items import Item
+from design_tools.text.languages import JOINED
+from design_tools.text.paragraph import LINE_SEPARATOR, Paragraph
+from design_tools.text.shaping import Shaped, shape_item
+from design_tools.text.story import beside
+from design_tools.text.tabs import Cell, cells_of
+
+WORD_SPACES = " \u00a0"
+LEADER_PITCH, LEADER_CLEARANCE, MOST_LEADERS = 0.3, 0.2, 2000  # the first two in ems
+
+
+class Stretch(NamedTuple):
+    item: Item
+    text: str
+    shaped: Shaped
+
+
+def stretches_of(paragraph: Paragraph, start: int, end: int, hyphen: bool = False) -> list[Stretch]:
+    """In the order that they are seen, left to right."""
+    stretches, end = [], paragraph.trimmed(start, end)
+    for item in paragraph.items_in(start, end):
+        first, last = max(start, item.start), min(end, item.end)
+        suffix = "-" if hyphen and last == end else ""
+        shaped = shape_item(paragraph.text, item, paragraph.language, first, last, suffix)
+        stretches.append(Stretch(item, paragraph.text[first:last] + suffix, shaped))
+    for level in range(max((stretch.item.level for stretch in stretches), default=0), 0, -1):
+        groups = groupby(stretches, key=lambda stretch: stretch.item.level >= level)
+        stretches = [stretch for deep, group in groups for stretch in list(group)[:: -1 if deep else 1]]
+    return stretches
+
+
+def width_of(stretches: list[Stretch]) -> float:
+    return sum(sum(stretch.shaped.advances) for stretch in stretches) - (
+        stretches[-1].shaped.spacing if stretches else 0
+    )
+
+
+def justified(stretches: list[Stretch], room: float) -> list[Stretch]:
+    """Spaces take up the slack, or in scripts that have none, the gaps between characters."""
+
+    def gaps(stretch: Stretch) -> list[bool]:
+        text, clusters = stretch.text, stretch.shaped.clusters
+        if stretch.item.script not in ("Hani", "Thai", "Laoo", "Khmr", "Mymr"):
+            return [text[at] in WORD_SPACES for at in clusters]
+        return [at != following for at, following in zip(clusters, [*clusters[1:], -1], strict=True)]
+
+    flags = [gaps(stretch) for stretch in stretches]
+    if flags:
+        flags[-1][-1] = False
+    if not (count := sum(map(sum, flags))):
+        return stretches
+    extra = (room - width_of(stretches)) / count
+    widened = (
+        tuple([advance + extra if is_gap else advance for advance, is_gap in zip(s.shaped.advances, own, strict=True)])
+        for s, own in zip(stretches, flags, strict=True)
+    )
+    return [s._replace(shaped=s.shaped._replace(advances=new)) for s, new in zip(stretches, widened, strict=True)]
+
+
+def runs_at(paragraph: Paragraph, stretches: list[Stretch], x: float, baseline: float) -> Iterator[GlyphRun]:
+    for stretch in stretches:
+        item, text, shaped = stretch
+        style, metrics = item.style, item.face.metrics
+        y = baseline - style.baseline_shift * style.size
+        top, tall = y - metrics.ascent * style.size, (metrics.ascent + metrics.descent) * style.size
+        if item.stance != "along":
+            named = face_for(style, paragraph.fonts).metrics
+            y -= (named.ascent - named.descent) / 2 * style.size
+            top, tall = y - style.size / 2, style.size
+        *pens, end = accumulate(shaped.advances, initial=x)
+        if shaped.offsets:
+            positions = [(pen + dx, y + dy) for pen, (dx, dy) in zip(pens, shaped.offsets, strict=True)]
+        else:
+            positions = [(pen, y) for pen in pens]
+        box = Box(x, top, end - x - shaped.spacing * (stretch is stretches[-1]), tall)
+        glyphs = shaped.glyphs, tuple(positions), shaped.clusters
+        yield GlyphRun(
+            item.face, style.size, style, text, *glyphs, box, item.level % 2 == 1, upright=item.stance != "along"
+        )
+        x = end
+
+
+def share_before(row: Row) -> float:
+    """How much of a line's spare room lies to its left."""
+    align, right_to_left = row.entry.body.style.align, row.entry.body.right_to_left
+    return {"left": 0, "center": 0.5, "right": 1, "end": 1 - right_to_left}.get(align, right_to_left)
+
+
+def leader_runs(paragraph: Paragraph, cell: Cell, left: float, right: float, baseline: float) -> Iterator[GlyphRun]:
+    """Marks keep to one pitch from the layer's edge, so that they line up from row to row."""
+    style = paragraph.items_in(cell.start - 1, cell.start)[0].style
+    mark = beside(paragraph, [(cell.leader, style)])
+    item, text, shaped = stretches_of(mark, 0, len(mark.text))[0]
+    own = sum(shaped.advances)
+    pitch = own if cell.leader == "_" or item.script in JOINED else max(own * 1.15, LEADER_PITCH * style.size)
+    first = math.ceil((left + LEADER_CLEARANCE * style.size) / pitch)
+    if (count := min(math.floor((right - LEADER_CLEARANCE * style.size - own) / pitch) - first + 1, MOST_LEADERS)) > 0:
+        advances = (*shaped.advances[:-1], shaped.advances[-1] + pitch - own)
+        clusters = tuple(at + n * len(text) for n in range(count) for at in shaped.clusters)
+        row = Shaped(shaped.glyphs * count, clusters, advances * count, None, pitch - own)
+        yield from runs_at(mark, [Stretch(item, text * count, row)], first * pitch, baseline)
+
+
+def tabbed_runs(row: Row, end: int) -> Iterator[GlyphRun]:
+    body, reached = row.entry.body, 0.0
+    cells = cells_of(body, row.cursor.offset, end, row.room, row.indent, row.end.hyphen)
+
+    def left_of(offset: float, width: float) -> float:
+        return row.x + (row.room - offset - width if body.right_to_left else offset)
+
+    for cell in cells:
+        if cell.leader.strip():
+            left = left_of(reached, cell.offset - reached)
+            yield from leader_runs(body, cell, left, left + cell.offset - reached, row.baseline)
+        stretches = stretches_of(body, cell.start, cell.end, row.end.hyphen and cell is cells[-1])
+        yield from runs_at(body, stretches, left_of(cell.offset, width_of(stretches)), row.baseline)
+        reached = cell.offset + cell.width
+
+
+def line_of(row: Row) -> Line:
+    body, start = row.entry.body, row.cursor.offset
+    end, ends_line = body.trimmed(start, row.end.end), body.text[row.end.end - 1 : row.end.end] == LINE_SEPARATOR
+    text = body.text[start:end] + "-" * row.end.hyphen
+    if "\t" in text:
+        runs, width = list(tabbed_runs(row, end)), row.end.width
+        x = row.x + (row.room - width) * body.right_to_left
+    else:
+        stretches = body.kept((start, row.end), lambda: stretches_of(body, start, end, row.end.hyphen))
+        if body.style.align == "justify" and not (row.ends_paragraph or ends_line or row.is_overfull):
+            stretches = justified(stretches, row.room)
+        width = width_of(stretches)
+        x = row.x + (row.room - width) * share_before(row)
+        runs = list(runs_at(body, stretches, x, row.baseline))
+    if not start and (lead := row.entry.marker or row.entry.cap):
+        stretches, hang = stretches_of(lead, 0, len(lead.text)), row.entry.hang
+        left = x + width + hang - width_of(stretches) if body.right_to_left else x - hang
+        runs = [*runs_at(lead, stretches, left, row.baseline + row.cap_drop), *runs]
+        text = lead.text + " " * bool(row.entry.marker) + text
+        x, width = x - hang * (not body.right_to_left), width + hang
+    box = Box(x, row.baseline - row.above, width, row.above + row.below)
+    return Line(tuple(runs), text, box, row.baseline, row.ends_paragraph)
+
+
+def kept_line(row: Row) -> Line:
+    """The same object for a line that has not moved, so that it need not be drawn afresh."""
+    return row.entry.body.kept((row.cursor.offset, *row[1:]), lambda: line_of(row))

@@ -1,0 +1,62 @@
+"""Text that does not run straight across: vertical lines, and lines along a path. Both are set straight first."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+
+import skia
+
+from design_tools.document.geometry import Box, Matrix, rotation, translation, union
+from design_tools.text.block import GlyphRun, Line, TextBlock
+
+
+def turned_upright(block: TextBlock, width: float) -> TextBlock:
+    """Lines become columns that follow each other from the right of a box this wide."""
+    turn = Matrix(0, 1, -1, 0, width, 0)
+
+    def turned(run: GlyphRun) -> GlyphRun:
+        if not run.upright:
+            return replace(run, matrix=turn)
+        positions = tuple((-down, along) for along, down in run.positions)
+        return replace(run, positions=positions, box=turn.box(run.box).moved(-width, 0), matrix=translation(width, 0))
+
+    lines = (
+        replace(line, runs=tuple(map(turned, line.runs)), box=turn.box(line.box), baseline=line.box.x + block.size)
+        for line in block.lines
+    )
+    decorations = tuple(replace(decoration, box=turn.box(decoration.box)) for decoration in block.decorations)
+    return replace(block, lines=tuple(lines), width=block.height, height=block.width, decorations=decorations)
+
+
+def single_clusters(run: GlyphRun) -> Iterator[GlyphRun]:
+    starts = sorted(set(run.clusters))
+    ends = dict(zip(starts, [*starts[1:], len(run.text)], strict=True))
+    groups = [(at, list(group)) for at, group in groupby(range(len(run.glyphs)), key=run.clusters.__getitem__)]
+    edges = [min(run.positions[index][0] for index in indexes) for _, indexes in groups]
+    for (at, indexes), left, right in zip(groups, edges, [*edges[1:], run.box.right], strict=True):
+        glyphs = slice(indexes[0], indexes[-1] + 1)
+        spacing = run.style.letter_spacing * run.size * (right != run.box.right)
+        yield replace(
+            run,
+            text=run.text[at : ends[at]],
+            glyphs=run.glyphs[glyphs],
+            positions=run.positions[glyphs],
+            clusters=(0,) * len(indexes),
+            box=Box(left, run.box.y, max(0, right - left - spacing), run.box.height),
+        )
+
+
+def bent(line: Line, ruler: skia.PathMeasure, start: float, first_baseline: float) -> Line:
+    """Each cluster stands on the path at its middle. Past an open end, the line goes straight on."""
+    length, runs = ruler.getLength(), []
+    for run in (cluster for whole in line.runs for cluster in single_clusters(whole)):
+        middle = run.box.center[0]
+        distance = start + middle - line.box.x
+        on_path = distance % length if ruler.isClosed() else min(max(distance, 0), length)
+        (x, y), (dx, dy) = ruler.getPosTan(on_path)
+        beyond = 0 if ruler.isClosed() else distance - on_path
+        frame = translation(x, y) @ rotation(math.degrees(math.atan2(dy, dx)))
+        runs.append(replace(run, matrix=frame @ translation(beyond - middle, -first_baseline)))
+    box = union(run.matrix.box(run.box) for run in runs)
+    return replace(line, runs=tuple(runs), box=box, baseline=box.bottom)
