@@ -10,7 +10,7 @@ from PIL import Image, ImageFilter
 from design_tools.render.surface import Pixels, Plane, is_opaque, stencil_of
 
 Floats = npt.NDArray[np.float32]
-WORKING_SIGMA = 4  # a wider blur is done on a smaller picture
+WORKING_SIGMA = 2.5  # a wider blur is done on a smaller picture
 
 
 def raw(array: Pixels, mode: str = "CMYK") -> Image.Image:

@@ -14,6 +14,7 @@ from design_tools.document.geometry import Box, Matrix
 from design_tools.document.layers import Shape
 from design_tools.document.paint import Paint
 from design_tools.layout.placed import Placed
+from design_tools.pixels.adjusting import LEVELS, looked_up, ramp
 from design_tools.pixels.planes import Floats, alpha_of, edge_distance, masked, shifted, softened, times, to_bytes
 from design_tools.render.extent import body_box, mirror_line
 from design_tools.render.paints import fill_paint
@@ -129,9 +130,7 @@ class Silhouette:
             falloff = ~falloff
         if not effect.stops:
             return self.painted(falloff, effect.color)
-        channels = np.array([[*np.divide(color.rgb, 255) * color.alpha, color.alpha] for _, color in effect.stops]).T
-        ramp = [np.interp(np.linspace(1, 0, 256), [stop.at for stop in effect.stops], row) for row in channels]
-        return to_bytes(np.transpose(ramp) * np.minimum(1, np.arange(256) / 16)[:, None])[falloff]
+        return looked_up(falloff, to_bytes(ramp(effect.stops, 1 - LEVELS) * np.minimum(1, 16 * LEVELS)[:, None]))
 
     def drop_shadow(self, shadow: fx.DropShadow) -> Pixels:
         layer, fill, sigma = self.placed.layer, flat_color(self.placed), shadow.blur * self.scale
@@ -192,6 +191,6 @@ def contoured(falloff: Plane, effect: fx.SoftEffect) -> Plane:
     if not effect.contour:
         return falloff
     inputs, outputs = zip(*effect.contour, strict=True)
-    table = to_bytes(np.interp(np.linspace(0, 1, 256), inputs, outputs))
+    table = to_bytes(np.interp(LEVELS, inputs, outputs))
     table[0] = 0
     return table[falloff]

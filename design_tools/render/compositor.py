@@ -163,7 +163,8 @@ class Job(NamedTuple):
             draw_content(Surface(pixels), placed, self.matrix)
             return pixels
         if isinstance(first := steps[0], GaussianBlur) and len(steps) == 1 and (color := flat_color(placed)):
-            if (sigma := first.radius * self.matrix.scale) <= WIDEST_MASK_FILTER:
+            sigma = first.radius * self.matrix.scale
+            if sigma <= WIDEST_MASK_FILTER and first.strength == 1:
                 return blurred_path(placed, self.matrix, color, sigma, pixels.shape)
         if self.area.area > LARGEST_KEPT_STEP:
             pixels = self.filtered(steps[:-1])

@@ -88,7 +88,7 @@ def flat_box(placed: Placed, matrix: Matrix) -> Box:
         shown = (child for child in placed.children if child.layer.visible and not isinstance(child.layer, Adjustment))
         boxes += [ink_box(child, matrix @ child.matrix) for child in shown]
     box = boxes[0] if len(boxes) == 1 else union(boxes or [matrix.box(placed.box)])
-    reach = filter_reach(placed) if layer.filters else 0
+    reach = sum(step.reach(placed.box) for step in layer.filters if step.moves_ink) if layer.filters else 0
     return box.grown(reach * matrix.scale) if reach and not keeps_shape(placed) else box
 
 
