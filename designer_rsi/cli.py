@@ -2,6 +2,7 @@
 
 import io
 import pkgutil
+import sqlite3
 import sys
 from typing import Any
 
@@ -9,6 +10,7 @@ import click
 
 from design_tools.errors import DesignError
 from designer_rsi import commands
+from skill_store.errors import SkillError
 
 
 class Commands(click.Group):
@@ -24,7 +26,7 @@ class Commands(click.Group):
                 stream.reconfigure(encoding="utf-8")
         try:
             return super().invoke(ctx)
-        except (DesignError, OSError) as error:
+        except (DesignError, SkillError, OSError, sqlite3.OperationalError) as error:
             raise click.ClickException(str(error)) from error
 
 

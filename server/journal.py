@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import msgspec
 
 from design_tools.outcome import Outcome
-from design_tools.storage.database import connect, transaction
+from design_tools.storage.database import connect, in_memory, transaction
 from skill_store.bank import Advice
 from skill_store.skill import Skill
 
@@ -80,8 +80,8 @@ def clipped(value: object) -> str:
 class Journal:
     """Writes on the path of a call are plain SQL; sqlite-utils, which is slow to import, serves the readers."""
 
-    def __init__(self, home: Path) -> None:
-        self.db = connect(home / "journal.db", MIGRATIONS)
+    def __init__(self, home: Path | None) -> None:
+        self.db = connect(home / "journal.db", MIGRATIONS) if home else in_memory(MIGRATIONS)
 
     @cached_property
     def tables(self) -> "sqlite_utils.Database":
@@ -168,8 +168,8 @@ class Journal:
     def close(self, episode: str) -> None:
         self.db.execute("update episodes set closed = 1 where id = ?", [episode])
 
-    def count(self) -> int:
-        return int(self.db.execute("select count(*) from episodes").fetchone()[0])
+    def close_all(self) -> None:
+        self.db.execute("update episodes set closed = 1 where not closed")
 
     def episodes(self, where: str = "true", *values: object) -> list[Episode]:
         """Oldest first."""
@@ -182,3 +182,22 @@ class Journal:
 
     def rows(self, table: Literal["calls", "signals"], episode: str) -> list[dict[str, Any]]:
         return list(self.tables.table(table).rows_where("episode = ?", [episode], order_by="rowid"))
+
+    def with_ids(self, ids: Iterable[str]) -> list[Episode]:
+        return self.episodes("id in (select value from json_each(?))", json.dumps(list(ids)))
+
+    def set_grade(self, episode: Episode, grade: str, signals: int) -> None:
+        """Dropped if the user has edited, or given a verdict, since `episode` and its signals were read."""
+        self.db.execute(
+            "update episodes set grade = ?1 where id = ?2 and active = ?3 "
+            "and (select count(*) from signals where episode = ?2) = ?4",
+            [grade, episode.id, episode.active, signals],
+        )
+
+    def erase(self, episodes: Iterable[str]) -> None:
+        with transaction(self.db):
+            for episode in self.with_ids(episodes):
+                self.db.execute("delete from signals where kind = 'next brief' and comment = ?", [episode.brief])
+                for table in ("calls", "signals", "documents", "suggestions"):
+                    self.db.execute(f"delete from {table} where episode = ?", [episode.id])
+                self.db.execute("delete from episodes where id = ?", [episode.id])

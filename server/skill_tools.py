@@ -9,7 +9,8 @@ from design_tools.registry import tool
 from server import catalogue
 from server.replies import signature
 from server.service import Service, call_episode, logging_only
-from skill_store.skill import SkillError, compose
+from skill_store.errors import SkillError
+from skill_store.skill import compose
 
 Limit = Annotated[int, Field(ge=1, le=20)]
 Remark = Annotated[str, Field(max_length=4000)]

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Collection
 
-from skill_store.skill import Skill, SkillError
+from skill_store.errors import SkillError
+from skill_store.skill import Skill
 
 SECTIONS = ("When to use", "Clarify", "Steps", "Tips", "Errors", "Example")
 MODES = ("raster", "vector", "page")

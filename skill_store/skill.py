@@ -1,5 +1,6 @@
 """One SKILL.md, as the Agent Skills specification defines it."""
 
+import difflib
 import hashlib
 import json
 import re
@@ -9,14 +10,12 @@ from typing import Any
 
 import yaml
 
+from skill_store.errors import SkillError
+
 KEYS = ("name", "description", "license", "compatibility", "metadata", "allowed-tools")
 NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 MAX_FILE_CHARACTERS = 200_000
 LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-
-
-class SkillError(ValueError):
-    pass
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +39,12 @@ class Skill:
         """The text under each `##` heading."""
         _, *pieces = re.split(r"^## +(.+?) *$", self.body, flags=re.MULTILINE)
         return {heading: text.strip() for heading, text in zip(pieces[::2], pieces[1::2], strict=True)}
+
+    def with_section(self, heading: str, text: str) -> "Skill":
+        section = f"## {heading}\n{text.strip()}\n"
+        pattern = re.compile(rf"^## +{re.escape(heading)} *\n.*?(?=\n?^## |\Z)", re.MULTILINE | re.DOTALL)
+        revised, count = pattern.subn(lambda _: section, self.text, 1)
+        return parse(revised if count else f"{self.text.rstrip()}\n\n{section}")
 
     def example(self) -> dict[str, Any]:
         """The worked example: `document` has create_document's arguments, and `calls` is a batch."""
@@ -91,3 +96,8 @@ def compose(name: str, description: str, metadata: dict[str, str], body: str) ->
     return parse(
         f"---\n{yaml.safe_dump(front, sort_keys=False, allow_unicode=True, width=2000)}---\n\n{body.strip()}\n"
     )
+
+
+def difference(name: str, old: str | None, new: str | None) -> str:
+    lines = (old or "").splitlines(), (new or "").splitlines()
+    return "\n".join(difflib.unified_diff(*lines, f"{name} before", f"{name} after", n=1, lineterm=""))

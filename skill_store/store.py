@@ -12,7 +12,8 @@ from typing import Any, Literal, NamedTuple
 from filelock import FileLock
 
 from skill_store.bank import Bank
-from skill_store.skill import NAME, Skill, SkillError, parse
+from skill_store.errors import SkillError, Unseen
+from skill_store.skill import NAME, Skill, parse
 
 SEEDS = Path(__file__).with_name("seeds")
 FORMAT = 1
@@ -37,10 +38,6 @@ class Version(NamedTuple):
     evidence: str  # JSON
     created: float
     written: bool  # False until the file holds it, so that a crash in between is finished later
-
-
-class Unseen(SkillError):
-    """The skill changed after the writer read it."""
 
 
 class SkillStore:
@@ -154,6 +151,33 @@ class SkillStore:
                 if seen is not None and (seen.get(name) != current or name in self.broken):
                     raise Unseen(f"{name} was changed by someone else in the meantime")
                 self.append(name, skill.text if skill else None, author, cause, evidence)
+
+    def bank_at(self, moment: float) -> Bank:
+        rows = self.db.execute("select text, max(number) from versions where created <= ? group by name", [moment])
+        return Bank(parse(text) for text, _ in rows if text)
+
+    def shipped_by(self, proposal: int) -> list[Version]:
+        return [
+            Version(*row)
+            for row in self.db.execute("select * from versions where evidence ->> 'proposal' = ?", [proposal])
+        ]
+
+    def erase(self, proposal: int, texts: list[str]) -> int:
+        """Removes a proposal's versions, and every copy of their texts, as if it had never shipped."""
+        with self.editing():
+            erased = self.db.execute(
+                "delete from versions where ?1 in (evidence ->> 'proposal', evidence ->> 'undoes') "
+                "or text in (select value from json_each(?2)) returning name",
+                [proposal, json.dumps(texts)],
+            ).fetchall()
+            for (name,) in set(erased):
+                if not (left := self.history(name)):
+                    self.append(name, None, "person", "forgotten")
+                elif name not in self.broken:
+                    self.db.execute(
+                        "update versions set written = 0 where name = ? and number = ?", [name, left[-1].number]
+                    )
+        return len(erased)
 
     def pins(self) -> set[str]:
         return {name for (name,) in self.db.execute("select name from pins")}

@@ -12,6 +12,12 @@ from design_tools.errors import DesignError
 LOCK_SECONDS = 10
 
 
+def in_memory(migrations: Sequence[str]) -> sqlite3.Connection:
+    db = sqlite3.connect(":memory:", isolation_level=None)
+    db.executescript(";".join(migrations))
+    return db
+
+
 def connect(path: Path, migrations: Sequence[str]) -> sqlite3.Connection:
     """The file's format version is how many of `migrations` it has had; the rest are run now."""
     path.parent.mkdir(parents=True, exist_ok=True)

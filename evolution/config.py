@@ -1,0 +1,81 @@
+"""The sidecar's settings: `evolution.toml` in the home, overruled by command-line options."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
+
+import msgspec
+
+from design_tools.errors import DesignError
+
+Amount = Annotated[float, msgspec.Meta(ge=0)]
+Count = Annotated[int, msgspec.Meta(ge=1)]
+SET_A_MODEL = (
+    "no model is set. Set ANTHROPIC_API_KEY, or ANTHROPIC_BASE_URL for any Anthropic-compatible endpoint "
+    "(with --model for its model's name). The MCP server needs neither"
+)
+
+
+class Config(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    solver_model: str = "claude-sonnet-5-6"
+    grader_model: str = "claude-sonnet-5-6"
+    proposer_model: str = "claude-opus-5-6"
+    grader: Literal["model", "checks"] = "model"  # checks: the engine's checks and the quoted copy alone
+    vision: bool = True
+    tools: Literal["compact", "full"] = "compact"
+    max_turns: Count = 12
+    max_tokens: Annotated[int, msgspec.Meta(ge=16, le=21_000)] = 8_000
+    timeout: Amount = 600
+
+    run_dollars: Amount = 5
+    day_dollars: Amount = 10
+    run_tokens: Amount = 20_000_000
+    day_tokens: Amount = 40_000_000
+    prices: dict[str, tuple[Amount, Amount]] = {}  # a model's dollars for a million tokens in, and out
+
+    parallel: Count = 4
+    batch_grading: bool = False
+    review: bool = False
+    only: Literal["widen", "deepen"] | None = None
+    max_proposals: Annotated[int, msgspec.Meta(ge=0)] = 12  # in one round
+    top_up: Annotated[int, msgspec.Meta(ge=0)] = 30  # trial rollouts that may be spent finding cases for a proposal
+    round_after: Count = 10  # finished episodes that make `watch` start a round
+    scheduler: str | None = None
+
+    @property
+    def judging(self) -> str:
+        """All that decides whether a rollout passes, apart from the bank."""
+        return f"{self.solver_model} {self.grader_model} {self.grader} {self.vision} {self.tools} {self.max_turns}"
+
+
+def load_config(home: Path, **options: Any) -> Config:
+    path = home / "evolution.toml"
+    given = {name: value for name, value in options.items() if value is not None}
+    if model := given.pop("model", None):
+        given = dict.fromkeys(("solver_model", "grader_model", "proposer_model"), model) | given
+    try:
+        stored = msgspec.toml.decode(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
+        return msgspec.convert(stored | given, Config)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise DesignError(f"{path} or an option is wrong: {error}") from None
+
+
+class Endpoint(msgspec.Struct, frozen=True):
+    url: str | None  # None is Anthropic's own
+    key: str
+
+    @classmethod
+    def from_environment(cls) -> "Endpoint":
+        url, key = os.environ.get("ANTHROPIC_BASE_URL") or None, os.environ.get("ANTHROPIC_API_KEY")
+        if not (url or key):
+            raise DesignError(SET_A_MODEL)
+        return cls(url, key or "none")
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.url or "https://api.anthropic.com").hostname or ""
+
+    @property
+    def is_local(self) -> bool:
+        return self.host in ("127.0.0.1", "localhost", "::1")

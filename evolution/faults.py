@@ -1,0 +1,23 @@
+"""What can go wrong between the sidecar and a model."""
+
+from design_tools.errors import DesignError
+
+
+class Void(Exception):
+    """The harness or the API failed, which says nothing about the design."""
+
+
+class Blind(Void):
+    """The model takes no pictures."""
+
+
+class Halt(DesignError):
+    """Trying again cannot help, as with a bad key."""
+
+
+class OverBudget(Halt):
+    pass
+
+
+class Unreachable(Halt):
+    pass
