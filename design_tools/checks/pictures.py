@@ -53,7 +53,7 @@ def images(scene: Scene) -> Iterator[Finding]:
             fixes = ("crop_image", {"layer": layer.id, "fit": "cover"}), remedies.resized(here, **side)
             yield Finding("stretched", "warning", layer.id, f"out of proportion by {stretch - 1:.0%}", fixes)
         softened = any("Blur" in type(one).__name__ for one in layer.filters)
-        zoom, printed = max(across, down), scene.doc.medium == "print"
+        zoom, printed = max(across, down), scene.printed
         most = scene.doc.dpi / LEAST_PRINT_PPI if printed else MOST_SCREEN_ZOOM
         if zoom > most * 1.005 and layer.smooth and not softened:
             measure = f"prints at {scene.doc.dpi / zoom:.0f} ppi" if printed else f"is enlarged {zoom:.1f} times"
@@ -89,7 +89,7 @@ def decodes(scene: Scene, here: OnPage, data: str) -> bool:
     if not area.area:
         return False
     # A phone resolves about 200 ppi on paper, and a screen has no more than its own pixels.
-    scale = min(200 / scene.doc.dpi if scene.doc.medium == "print" else 1, 700 / max(area.width, area.height))
+    scale = min(200 / scene.doc.dpi if scene.printed else 1, 700 / max(area.width, area.height))
 
     def scan() -> bool:
         import zxingcpp

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from design_tools.checks import remedies
 from design_tools.checks.findings import Finding
 from design_tools.checks.lettering import Lettering
-from design_tools.checks.scene import Scene
+from design_tools.checks.scene import Scene, is_printed
 from design_tools.document.document import Document, Page
 from design_tools.document.layers import Frame, Image, Shape
 from design_tools.layout.placed import OnPage
@@ -18,7 +18,7 @@ MOST_FAMILIES = 3
 
 def smallest_size(doc: Document, page: Page) -> float:
     """The least type size that can be read. A big sheet is seen from afar, and a big picture shrunk to a phone."""
-    if doc.medium == "print":
+    if is_printed(doc, page):
         return max(6 * doc.dpi / 72, math.sqrt(page.width * page.height) / 150)
     return max(10, min(page.width, math.sqrt(page.width * page.height)) / 64)
 
@@ -26,7 +26,7 @@ def smallest_size(doc: Document, page: Page) -> float:
 def small_type(scene: Scene, text: Lettering) -> Iterator[Finding]:
     least = smallest_size(scene.doc, scene.page) * (0.8 if text.layer.role == "legal" else 1)
     if text.size < least - 0.05 and not any(one.layer.role == "logo" for one in (text.here, *text.here.ancestors)):
-        unit, per_pixel = ("pt", 72 / scene.doc.dpi) if scene.doc.medium == "print" else ("px", 1)
+        unit, per_pixel = ("pt", 72 / scene.doc.dpi) if scene.printed else ("px", 1)
         message = f"{text.size * per_pixel:.3g}{unit} is too small here; use at least {least * per_pixel:.3g}{unit}"
         size = math.ceil(least / text.here.matrix.scale)
         fixes = remedies.restyled(text, size=size), ("fit_text", {"layer": text.layer.id, "min_size": size})

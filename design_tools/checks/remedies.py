@@ -68,7 +68,7 @@ def brought_inside(text: Lettering, room: Box) -> list[Fix]:
 def content_box(scene: Scene) -> Box:
     """Where text belongs: inside the margins and the safe area, and off the very edge."""
     page = scene.page
-    edge = 3 * scene.doc.dpi / 25.4 if scene.doc.medium == "print" else 0.02 * min(page.width, page.height)
+    edge = 3 * scene.doc.dpi / 25.4 if scene.printed else 0.02 * min(page.width, page.height)
     top, right, bottom, left = (max(m or edge, safe) for m, safe in zip(page.margins, page.safe_area, strict=True))
     return page.trim_box.inset((top, right, bottom, left))
 

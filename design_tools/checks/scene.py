@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from design_tools.checks.lettering import Lettering
-from design_tools.document.document import Document
+from design_tools.document.document import Document, Page
 from design_tools.document.geometry import Box
 from design_tools.document.layers import Container, Frame, Group, Text
 from design_tools.layout.placed import OnPage, Placed, PlacedPage
@@ -21,6 +21,7 @@ DISPLAY, GIANT = 0.055, 0.16  # type sizes, as shares of the page's short side
 class Scene:
     def __init__(self, doc: Document, placed: PlacedPage) -> None:
         self.doc, self.placed, self.page = doc, placed, placed.page
+        self.printed = is_printed(doc, self.page)
         self.items = list(placed.walk())
         self.short_side = max(min(self.page.width, self.page.height), max(self.page.width, self.page.height) / 3)
         set_texts = (lettering_of(here, order) for order, here in enumerate(self.items) if here.placed.text)
@@ -56,7 +57,7 @@ class Scene:
         return self.page.background, self.page.width, self.page.height, looks
 
     def is_display(self, text: Lettering) -> bool:
-        return text.size >= max(24 * self.doc.dpi / 96 if self.doc.medium == "print" else 24, DISPLAY * self.short_side)
+        return text.size >= max(24 * self.doc.dpi / 96 if self.printed else 24, DISPLAY * self.short_side)
 
     def is_giant(self, text: Lettering) -> bool:
         return text.size >= GIANT * self.short_side
@@ -86,6 +87,10 @@ class Scene:
             return True
         on_top = any(other.order > text.order and other.size < text.size / 1.5 for other in self.texts_near(text))
         return on_top or (not self.page.trim_box.contains(text.ink) and any(map(self.is_display, others)))
+
+
+def is_printed(doc: Document, page: Page) -> bool:
+    return (page.adaptation.medium if page.adaptation else doc.medium) == "print"
 
 
 def lettering_of(here: OnPage, order: int) -> Lettering | None:

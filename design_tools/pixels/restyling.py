@@ -78,7 +78,9 @@ def relit(pixels: Pixels, step: nodes.ShadowsHighlights, stage: Stage) -> Pixels
         if amount:
             gain = 5.0 ** (way * amount / 100)
             curve = to_bytes(LEVELS * gain / (1 + LEVELS * (gain - 1)))
-            colors = mixed(colors, np.asarray(cv2.LUT(colors, curve), np.uint8), to_bytes(weights.clip(0) ** 1.5)[light])
+            colors = mixed(
+                colors, np.asarray(cv2.LUT(colors, curve), np.uint8), to_bytes(weights.clip(0) ** 1.5)[light]
+            )
     return colors
 
 

@@ -1,0 +1,164 @@
+"""Making one size: trying the best plans, mending their contrast, and choosing by the checks."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from design_tools.adaptation.anatomy import Anatomy, mean_color
+from design_tools.adaptation.choosing import Candidate, candidates
+from design_tools.adaptation.composing import compose, surroundings
+from design_tools.adaptation.elements import Piece, alone, box_to_box, drawn_alone, resized, stretched
+from design_tools.adaptation.stacking import least_scale
+from design_tools.adaptation.target import Target
+from design_tools.checks import remedies
+from design_tools.checks.design import check_page
+from design_tools.checks.findings import Finding
+from design_tools.checks.probe import read
+from design_tools.checks.scene import Scene
+from design_tools.document import tree
+from design_tools.document.color import Color, contrast_ratio, legible_on
+from design_tools.document.document import Page
+from design_tools.document.geometry import Box, union
+from design_tools.document.layers import Layer, Shape, Text, descendants
+from design_tools.document.paint import Picture
+from design_tools.document.type_styles import TextStyle
+from design_tools.layout.pages import lay_out
+from design_tools.render.page import render_page
+from design_tools.text.spans import restyle_all
+
+PLANS_CHECKED = 5
+SHADINGS = (0, 0.6, 0.75, 0.9)
+SAME_SHAPE = "scaled"
+
+
+class Result(NamedTuple):
+    arrangement: str
+    layers: tuple[Layer, ...]  # under the ids of the source layers that they stand for
+    cost: float
+
+
+def adapt(design: Anatomy, page: Page, arrangement: str = "") -> Result:
+    """`arrangement` is kept if it is still nearly as good as any other."""
+    target = Target(design, page)
+    if layers := in_proportion(target):
+        return Result(SAME_SHAPE, layers, 0)
+    ranked = [c._replace(score=c.score + 0.8 * (c.name == arrangement)) for c in candidates(target)]
+    best = None
+    for candidate in sorted(ranked, key=lambda candidate: -candidate.score)[:PLANS_CHECKED]:
+        if best and best.cost <= -candidate.score:
+            break
+        result = realised(target, candidate)
+        best = min(best or result, result, key=lambda one: one.cost)
+    return best or Result(SAME_SHAPE, fitted_whole(target), 0)
+
+
+def in_proportion(target: Target) -> tuple[Layer, ...] | None:
+    """A page of the same shape keeps the source's own layout, if that stays legible and safe."""
+    design, scale = target.design, min(target.across, target.down)
+    if max(target.across, target.down) > 1.07 * scale:
+        return None
+    if scale < 0.98 and any(scale < 0.85 * least_scale(target, item) for item in design.items):
+        return None
+    layers = fitted_whole(target)
+    unsafe = any(f.rule == "safe-area" for f in check_page(design.doc, replace(target.page, children=layers)))
+    return None if unsafe else layers
+
+
+def fitted_whole(target: Target) -> tuple[Layer, ...]:
+    design, scale = target.design, min(target.across, target.down)
+    matrix, layers = box_to_box(design.trim, target.trim), surroundings(target)
+    for piece in design.pieces:
+        (x, y), box = matrix.point(*piece.box.center), piece.box
+        to = Box(x - box.width * scale / 2, y - box.height * scale / 2, box.width * scale, box.height * scale)
+        for element in (element for element in piece.elements if element not in layers):
+            if not piece.texts and (element.is_box or sum(design.edges_touched(element.box)) >= 3):
+                layers[element] = stretched(design.doc, element, scale, target.to_bleed(matrix.box(element.bounds)))
+            else:
+                layers[element] = resized(design.doc, element, scale, box_to_box(box, to).box(element.bounds))
+    return tuple(layers[element] for element in sorted(layers, key=lambda element: element.order))
+
+
+def realised(target: Target, candidate: Candidate) -> Result:
+    design, plan = target.design, candidate.plan
+    shaded = design.overlay and not design.has_card
+    for shading in SHADINGS if shaded else SHADINGS[:1]:
+        page = replace(target.page, children=compose(target, plan, shading))
+        if not any(finding.rule == "contrast" for finding in new_faults(design, page)):
+            break
+    page = recoloured(design, page)
+    for slot in plan.slots:
+        if slot.cell.piece.role == "logo":
+            page = with_visible_logo(design, page, slot.cell.piece)
+    faults = sum(
+        6 if finding.severity == "error" else 0.3
+        for finding in check_page(design.doc, page)
+        if finding.rule not in BEYOND_LAYOUT
+    )
+    return Result(candidate.name, page.children, faults - candidate.score)
+
+
+BEYOND_LAYOUT = ("placeholder", "missing-glyphs", "low-resolution", "fonts", "stretched")
+
+
+def new_faults(design: Anatomy, page: Page) -> Iterator[Finding]:
+    """Errors, and the warnings that the source does not have."""
+    known = {(finding.rule, finding.layer) for finding in check_page(design.doc, design.page)}
+    return (f for f in check_page(design.doc, page) if f.severity == "error" or (f.rule, f.layer) not in known)
+
+
+def recoloured(design: Anatomy, page: Page) -> Page:
+    """Text that has landed on another backdrop takes the design's own ink, or a shade of its colour."""
+    faint = {finding.layer for finding in new_faults(design, page) if finding.rule == "contrast"}
+    if not faint:
+        return page
+    scene, mended = Scene(design.doc, lay_out(design.doc, page)), {}
+    inks = [run.style.fill for item in design.items for text in item.texts for run in text.runs[:1]]
+    for text in scene.texts:
+        if text.layer.id in faint:
+            backdrop = read(scene, text).backdrop
+
+            def legible(style: TextStyle, backdrop: tuple[float, float] = backdrop) -> TextStyle:
+                own = style.fill if isinstance(style.fill, Color) else design.ink
+                if remedies.least_contrast(own, backdrop) >= 2:
+                    return replace(style, fill=remedies.legible_color(own, backdrop, 4.6))
+                known = (ink for ink in (design.ink, *inks) if isinstance(ink, Color) and ink.alpha == 1)
+                fit = next((ink for ink in known if remedies.least_contrast(ink, backdrop) >= 4.6), None)
+                return replace(style, fill=fit or remedies.legible_color(own, backdrop, 7))
+
+            mended[text.layer.id] = replace(restyle_all(text.layer, legible), opacity=1)
+    return tree.rewrite(page, Text, lambda layer: mended.get(layer.id, layer))
+
+
+def with_visible_logo(design: Anatomy, page: Page, logo: Piece) -> Page:
+    """A drawn logo that would vanish on its new backdrop becomes its one-colour version; a picture gets a plate."""
+    ids = {
+        element.layer.id
+        for element in logo.elements
+        if not element.texts or len(element.texts) < len(list(descendants((element.layer,))))
+    }
+    parts = [layer for layer in page.children if layer.id in ids]
+    box = union(alone(design.doc, layer).bounds for layer in parts)
+    if not box.area:
+        return page
+    bare = replace(page, children=tuple(layer for layer in page.children if layer.id not in ids))
+    ground = mean_color(render_page(lay_out(design.doc, bare), 16 / max(box.width, box.height), box))
+    pixels = drawn_alone(design.doc, parts, box, 48).reshape(-1, 4)
+    inked = pixels[pixels[:, 3] > 200, :3].astype(int)
+    if not len(inked) or (abs(inked - ground.rgb).max(axis=1) > 60).mean() > 0.3:
+        return page
+    ink = design.ink if contrast_ratio(design.ink, ground) >= 3 else legible_on(ground)
+    if any(any(tree.parts(layer, Picture)) for layer in parts):
+        x, y, width, height = box.grown(0.15 * box.height)
+        plate = Shape(id="plate", name="logo plate", x=x, y=y, width=width, height=height, fill=ink)
+        at = page.children.index(parts[0])
+        return replace(
+            page, children=(*page.children[:at], replace(plate, radius=(0.15 * height,) * 4), *page.children[at:])
+        )
+
+    def reversed_out(color: Color) -> Color:
+        return replace(ink if contrast_ratio(color, ground) < 2 else ground, alpha=color.alpha)
+
+    return replace(
+        page, children=tuple(tree.rewrite(c, Color, reversed_out) if c.id in ids else c for c in page.children)
+    )

@@ -1,0 +1,143 @@
+"""Ranking arrangements, each with as much of the message as it can carry well."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from design_tools.adaptation.arrangements import Arrange, Plan, arrangements
+from design_tools.adaptation.elements import Piece
+from design_tools.adaptation.framing import subject_on_page
+from design_tools.adaptation.grouping import share_inside
+from design_tools.adaptation.stacking import Slot, least_scale, rigid_cell
+from design_tools.adaptation.target import Target
+from design_tools.document.geometry import Box
+
+WORTH = {"cta": 3.6, "logo": 3, "code": 1.2, "subhead": 1.3, "detail": 1.3, "body": 0.8, "legal": 0.9, "rule": 0.15}
+MOST_DROP_STEPS = 12
+
+
+class Candidate(NamedTuple):
+    score: float
+    name: str
+    plan: Plan
+
+
+def worth(piece: Piece) -> float:
+    """What is lost when a piece is dropped. Dates and prices outrank slogans."""
+    figures = piece.role == "detail" and any(c.isdigit() for text in piece.texts for c in text.words)
+    return WORTH.get(piece.role, 1) + 0.45 * figures
+
+
+def candidates(target: Target, only: str | None = None) -> list[Candidate]:
+    """Best first."""
+    found = [
+        one for name, arrange in arrangements(target) if only in (None, name) for one in tries(target, name, arrange)
+    ]
+    return sorted(found, key=lambda candidate: -candidate.score)
+
+
+def tries(target: Target, name: str, arrange: Arrange) -> Iterator[Candidate]:
+    design = target.design
+    spare = sorted((p for p in design.items if p.role != "headline"), key=lambda p: worth(p) / (1 + p.characters / 70))
+    too_wide = [p for p in spare if not p.text and 0.8 * least_scale(target, p) * p.box.width > target.room.width]
+    spare = too_wide + [piece for piece in spare if piece not in too_wide]
+    step = math.ceil((len(spare) + 1) / MOST_DROP_STEPS)
+    best = -math.inf
+    for count in sorted({*range(len(too_wide), len(spare), step), len(spare)}):
+        kept = [piece for piece in design.items if piece not in spare[:count]]
+        if sum(map(worth, spare[:count])) * keenness(target) > -best:
+            return  # nothing that is left to gain can make up for this much
+        if plan := with_riders(target, arrange, kept):
+            best = max(best, score := score_of(target, name, plan))
+            yield Candidate(score, name, plan)
+
+
+def with_riders(target: Target, arrange: Arrange, kept: list[Piece]) -> Plan | None:
+    """Logos and stickers stay on the picture where it has room for them, and otherwise join the words."""
+    design = target.design
+    riders = [piece for piece in design.riders if piece in kept]
+    while True:
+        rows = [pieces for row in design.rows if (pieces := [p for p in row if p in kept and p not in riders])]
+        if not (plan := arrange(rows)):
+            return None
+        seats = {rider: seat(target, plan, rider) for rider in riders}
+        if all(seats.values()):
+            return plan._replace(slots=[*plan.slots, *filter(None, seats.values())])
+        riders = [rider for rider in riders if seats[rider]]
+
+
+def hero_shown(target: Target, region: Box) -> Box:
+    """A photo fills its region, and an object stands whole in the middle of it."""
+    if target.design.photo:
+        return region
+    box = target.design.hero_box
+    scale = min(region.width / max(1, box.width), region.height / max(1, box.height))
+    width, height = box.width * scale, box.height * scale
+    return Box(region.center[0] - width / 2, region.center[1] - height / 2, width, height)
+
+
+def seat(target: Target, plan: Plan, rider: Piece) -> Slot | None:
+    if not plan.hero:
+        return None
+    source, hero = target.design.hero_box, hero_shown(target, plan.hero)
+    inset = 0.8 * target.margin if target.design.bleeds else -0.25 * target.margin
+    area = hero.grown(-inset if rider.role != "logo" else -max(inset, 0.5 * target.margin))
+    area = area.overlap(target.room if target.design.bleeds else target.room.grown(0.3 * target.margin))
+    wanted = min(target.scale, 1.25 * math.sqrt(hero.area / max(1, source.area)))
+    most = (1, 0.25) if rider.role == "logo" else (0.55, 0.5)
+    if not (cell := rigid_cell(target, rider, wanted, area.width * most[0], area.height * most[1])):
+        return None
+
+    def along(start: float, length: float, whole_start: float, whole: float) -> float:
+        share = (start - whole_start) / max(1, whole - length)
+        return 0 if share < 0.25 else 1 if share > 0.75 else share
+
+    x = area.x + (area.width - cell.width) * along(rider.box.x, rider.box.width, source.x, source.width)
+    y = area.y + (area.height - cell.height) * along(rider.box.y, rider.box.height, source.y, source.height)
+    return Slot(cell, Box(x, y, cell.width, cell.height), 0.5)
+
+
+def keenness(target: Target) -> float:
+    """A large page has no excuse for dropping things."""
+    return 2.2 - 1.2 * target.smallness
+
+
+def score_of(target: Target, name: str, plan: Plan) -> float:
+    """0 is perfect."""
+    design, cells = target.design, [slot.cell for slot in plan.slots]
+    kept = [cell.piece for cell in cells]
+    score = -keenness(target) * sum(worth(piece) for piece in design.items if piece not in kept)
+    ideal = target.scale * (1 + 0.3 * target.smallness)
+    for cell in cells:
+        if cell.piece is design.headline:
+            shortfall = max(0, math.log(ideal / cell.scale))
+            score -= 3 * shortfall + 3.5 * shortfall**2
+            rivals = [other.piece.size * other.scale for other in cells if other.piece.role not in ("headline", "logo")]
+            score -= 4 * max(0, 1.5 - cell.piece.size * cell.scale / max([1, *rivals]))
+        elif cell.piece.texts:
+            score -= 0.5 * max(0, math.log(target.scale / cell.scale))
+        if cell.setting:
+            score -= 0.22 * max(0, cell.setting.lines - len(cell.piece.texts[0].block.lines))
+    capacity = max(0.36 * math.sqrt(target.trim.area), sum(p.characters for p in design.items) * target.scale**1.5)
+    score -= max(0, sum(piece.characters for piece in kept) - capacity) / 30 * target.smallness
+    if target.aspect > 3.4 and not name.startswith("strip"):
+        score -= 0.4
+    return score + picture_score(target, name, plan)
+
+
+def picture_score(target: Target, name: str, plan: Plan) -> float:
+    design = target.design
+    if not design.hero:
+        return 0
+    if not plan.hero:
+        return -keenness(target) * (4.6 if target.short_side > 70 and design.photo else 3)
+    shown, strip = hero_shown(target, plan.hero), name.startswith("strip")
+    share, before = shown.area / target.trim.area, design.hero_box.area / design.trim.area
+    if not design.photo:
+        return -(0.5 if strip else 1.3) * max(0, math.log(min(before, 0.3) / max(share, 1e-3)))
+    subject = subject_on_page(target, plan)
+    score = -2.2 * (1 - share_inside(subject, shown))
+    if design.overlay:
+        hidden = sum(slot.box.grown(0.4 * target.margin).overlap(subject.overlap(shown)).area for slot in plan.slots)
+        return score - 3.5 * min(1, hidden / max(1, subject.overlap(shown).area)) - 0.7 * (not name.startswith("over"))
+    return score - (1 if strip else 5) * max(0, min(before, 0.5) - share)

@@ -1,0 +1,44 @@
+"""Making and refreshing the linked pages of a design."""
+
+from msgspec.structs import replace
+
+from design_tools.adaptation import overrides
+from design_tools.adaptation.adapting import adapt
+from design_tools.adaptation.anatomy import Anatomy
+from design_tools.checks.scene import Scene
+from design_tools.document import tree
+from design_tools.document.document import Document, Page
+from design_tools.document.layers import Layer
+from design_tools.document.linking import Adaptation
+from design_tools.layout.pages import lay_out
+
+
+def anatomy_of(doc: Document, source: Page) -> Anatomy:
+    """Kept on the page, since all of its sizes share the analysis and the measurements of its text."""
+    placed = lay_out(doc, source)
+    kept: Anatomy | None = source.__dict__.get("anatomy")
+    if kept is None or kept.scene.placed != placed:
+        kept = source.__dict__["anatomy"] = Anatomy(Scene(doc, placed))
+    return kept
+
+
+def refreshed(doc: Document, page: Page, source: Page) -> Page:
+    state, design = page.adaptation or Adaptation(), anatomy_of(doc, overrides.as_seen_by(page, source))
+    if "background" not in state.overrides:
+        page = replace(page, background=source.background)
+    result = adapt(design, replace(page, children=()), state.arrangement)
+    shown = {layer.id for layer in result.layers}
+    parts = [*design.items, *filter(None, [design.hero])]
+    dropped = tuple(piece.name for piece in parts if not any(e.layer.id in shown for e in piece.elements))
+    made = tuple(overrides.linked(page, layer) for layer in uniquely_named(result.layers))
+    state = replace(state, arrangement=result.arrangement, dropped=dropped)
+    return replace(page, children=overrides.merged(page, made, source), adaptation=state)
+
+
+def uniquely_named(layers: tuple[Layer, ...]) -> list[Layer]:
+    """Layers from different frames may have had one name."""
+    taken, named = set[str](), []
+    for layer in layers:
+        taken.add(name := tree.unique_name(layer.name, taken))
+        named.append(layer if name == layer.name else replace(layer, name=name))
+    return named
