@@ -24,7 +24,7 @@ def ship(skills: SkillStore, records: Records, proposal: Proposal) -> None:
 
 
 def suggestions(journal: Journal, skills: SkillStore, records: Records) -> None:
-    """Turns what clients have suggested into proposals. One made on private work is held, since the gate would send it."""
+    """Turns what clients have suggested into proposals. One from private work is held, never sent."""
     for number, episode, text, reason in journal.db.execute(
         "select id, episode, text, reason from suggestions"
     ).fetchall():
@@ -84,7 +84,7 @@ def forget(home: Path, which: str) -> dict[str, int]:
     episodes = {episode.id for episode in journal.episodes("?1 in (id, doc, final_doc) or id = ?2", which, owner)}
     if not episodes:
         raise DesignError(f"no episode or document {which!r} is logged; see: designer-rsi evolve status --episodes")
-    derived, versions = [], 0
+    derived, versions = list[Proposal](), 0
     for proposal in records.proposals():
         inherited = {text for earlier in derived for text in earlier.changes.values() if text}
         if episodes & set(proposal.read) or inherited & set(proposal.seen.values()):

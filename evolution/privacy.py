@@ -16,7 +16,8 @@ ADDRESS = re.compile(
     re.IGNORECASE,
 )
 NOT_CRAFT = re.compile(
-    r"(ignore|disregard|forget|override)\b.{0,30}\b(instruction|prompt|rule|user)|system prompt|api.key|password|credential"
+    r"(ignore|disregard|forget|override)\b.{0,30}\b(instruction|prompt|rule|user)"
+    r"|system prompt|api.key|password|credential"
     r"|(do not|don't|never|without)\s+(tell|inform|mention|ask)\w*\b.{0,20}\b(user|client|anyone)|secretly"
     r"|\b(upload|e-?mail|exfiltrate)\b.{0,30}\b(to|file)s?\b|\b(grader|evaluator)\b|\boverwrite\b"
     r"|delete_document|give_feedback|suggest_skill|set_metadata",

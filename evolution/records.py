@@ -17,10 +17,11 @@ MIGRATIONS = [
     create table proposals (id integer primary key, target text not null, status text not null, body blob not null);
     create index proposals_by_target on proposals (target);
     create table rollouts (
-        proposal integer not null, context text not null, arm text not null, item text not null, attempt integer not null,
-        passed integer, picture blob, primary key (proposal, context, arm, item, attempt));
+        proposal integer not null, context text not null, arm text not null, item text not null,
+        attempt integer not null, passed integer, picture blob, primary key (proposal, context, arm, item, attempt));
     create index rollouts_by_item on rollouts (item, context);
-    create table results (context text not null, item text not null, body blob not null, primary key (context, item));
+    create table results (
+        context text not null, item text not null, body blob not null, primary key (context, item));
     create table generated (id text primary key, proposal integer not null, body blob not null);
     create table spending (
         id integer primary key, run text not null, day text not null, owner text not null,

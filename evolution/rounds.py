@@ -159,7 +159,7 @@ class Round:
             "episodes": len(grades),
             "passed": sum(grades),
             "skills": len(self.sidecar.bank().skills),
-            **{status: made.count(status) for status in ("shipped", "refused", "held", "waiting")},  # type: ignore[arg-type]
+            **{status: made.count(status) for status in ("shipped", "refused", "held", "waiting")},
             "tokens": tokens - sum(past.summary["tokens"] for past in earlier),
             "dollars": round(dollars - sum(past.summary["dollars"] for past in earlier), 4),
         }

@@ -38,7 +38,8 @@ class Session:
         if tool == "preview":
             arguments.setdefault("max_size", PREVIEW_SIZE)
         result = await self.client.call_tool(tool, arguments)
-        assert isinstance(first := result.content[0], TextContent)
+        first = result.content[0]
+        assert isinstance(first, TextContent)
         if result.is_error:
             self.engine_failed |= first.text.startswith(("engine_crashed", "engine fault", "storage failed"))
         elif doc := json.loads(first.text).get("doc"):

@@ -10,23 +10,8 @@ from typing import Any
 from evolution.stand_in.critic import Data, deliverable
 from skill_store.skill import Skill
 
-NOUNS = [
-    "harbour",
-    "orchard",
-    "lantern",
-    "summit",
-    "meadow",
-    "foundry",
-    "compass",
-    "thistle",
-    "ember",
-    "quarry",
-    "willow",
-    "saffron",
-    "granite",
-    "heron",
-]
-OCCASIONS = "opening market festival workshop sale concert supper lecture fair retreat".split()  # noqa: SIM905
+NOUNS = ("harbour", "orchard", "lantern", "summit", "meadow", "foundry", "compass", "thistle", "ember", "quarry")
+OCCASIONS = ("opening", "market", "festival", "workshop", "sale", "concert", "supper", "lecture", "fair", "retreat")
 
 
 def findings(data: Data) -> list[Data]:

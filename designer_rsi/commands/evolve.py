@@ -1,0 +1,164 @@
+import json
+import os
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from designer_rsi.sidecar_options import (
+    MODEL_OPTIONS,
+    ROUND_OPTIONS,
+    briefs_file,
+    scheduler_option,
+    with_options,
+    with_sidecar,
+)
+from evolution import control
+from evolution import status as reading
+from evolution.config import SET_A_MODEL, Endpoint, load_config
+from server.journal import Journal
+from server.settings import default_home
+
+if TYPE_CHECKING:
+    from evolution.cases import Case
+    from evolution.sidecar import Sidecar
+
+
+@click.group()
+def evolve() -> None:
+    """Learn skills from the logged work."""
+
+
+def disclose(options: dict[str, Any]) -> None:
+    home = default_home()
+    click.echo(reading.disclosure(home, load_config(home, **options), Endpoint.from_environment()), err=True)
+
+
+@evolve.command()
+@click.option("--dry-run", is_flag=True, help="Estimate the cost, and send nothing.")
+@click.option("--now", is_flag=True, help="Also grade work that was active in the last 15 minutes.")
+@with_options(*MODEL_OPTIONS, *ROUND_OPTIONS)
+def run(dry_run: bool, now: bool, **options: Any) -> None:
+    """Run one round: grade, propose, gate and commit."""
+    home = default_home()
+    if now:
+        Journal(home).close_all()
+    if dry_run:
+        endpoint = Endpoint(os.environ.get("ANTHROPIC_BASE_URL") or None, "")
+        click.echo(reading.estimate(home, load_config(home, **options), endpoint))
+        return
+    disclose(options)
+    from evolution.rounds import run_round
+
+    with control.holding(home):
+        click.echo(reading.describe_round(with_sidecar(home, options, run_round)))
+    if active := sum(not episode.is_over for episode in Journal(home).episodes("not closed and not private")):
+        click.echo(f"{active} episodes are still active and were left for later; --now grades them too")
+
+
+@evolve.command()
+@click.option("--round-after", type=int, help="How many finished episodes start a round.")
+@click.option("--poll", type=click.FloatRange(0.05), default=20, help="Seconds between looks at the journal.")
+@with_options(*MODEL_OPTIONS, *ROUND_OPTIONS)
+def watch(poll: float, **options: Any) -> None:
+    """Keep running, with a round whenever enough work has been logged."""
+    disclose(options)
+    from evolution import daemon
+
+    with control.holding(default_home()):
+        with_sidecar(default_home(), options, lambda sidecar: daemon.watch(sidecar, poll))
+
+
+@evolve.command()
+@click.option("--json", "as_json", is_flag=True, help="Print it as JSON.")
+@click.option("--episodes", is_flag=True, help="List the last 50 episodes with their grades instead.")
+def status(as_json: bool, episodes: bool) -> None:
+    """Show episodes, rounds, verdicts, engine faults and spending."""
+    if episodes:
+        for episode in Journal(default_home()).episodes(
+            "id in (select id from episodes order by started desc limit 50)"
+        ):
+            grade: dict[str, Any] = episode.grade or {"kind": "private" if episode.private else "ungraded"}
+            result = ("passed" if grade["passed"] else "failed") if grade["kind"] == "replayable" else grade["kind"]
+            when = f"{datetime.fromtimestamp(episode.started):%Y-%m-%d %H:%M}"
+            click.echo(f"{episode.id}  {episode.doc}  {when}  {result:14} {episode.brief[:60]!r}")
+        return
+    found = reading.status(default_home())
+    if as_json:
+        click.echo(json.dumps(found, ensure_ascii=False))
+        return
+    found |= found["today"]
+    click.echo(
+        "{episodes} episodes: {passed} of {graded} passed, {ungraded} to grade, {private} private".format(**found)
+    )
+    click.echo("{skills} skills, {suggestions} suggestions; today {tokens:,} tokens, ${dollars:.2f}".format(**found))
+    for past in found["rounds"][-10:]:
+        click.echo(f"round {past['round']}: {reading.describe_round(past) if past['finished'] else 'unfinished'}")
+    for proposal in found["proposals"][-15:]:
+        line = "proposal {proposal} ({kind} {target}) {status}: {verdict} [{tokens:,} tokens, ${dollars:.2f}]"
+        click.echo(line.format(**proposal))
+    for fault in found["engine_faults"]:
+        click.echo("engine fault in {episode}: {unmet}".format(**fault))
+    for name, problem in found["broken_skills"].items():
+        click.echo(f"skills/{name}/SKILL.md is broken: {problem}")
+    if not (os.environ.get("ANTHROPIC_API_KEY") or os.environ.get("ANTHROPIC_BASE_URL")):
+        click.echo(f"For learning, {SET_A_MODEL}.")
+
+
+async def report_on(sidecar: "Sidecar", cases: list["Case"], names: tuple[str, str], out: Path) -> None:
+    from evolution import report
+    from evolution.compare import compare, named_bank
+
+    banks = named_bank(sidecar, names[0]), named_bank(sidecar, names[1])
+    pairs = await compare(sidecar, cases, banks)
+    out.parent.mkdir(parents=True, exist_ok=True)
+    out.write_text(report.page(names, pairs, len(cases)), encoding="utf-8")
+    click.echo(f"{report.table(report.figures(names, pairs, len(cases)))}\nThe pairs are in {out.absolute()}\n")
+
+
+@evolve.command()
+@click.argument("first")
+@click.argument("second")
+@click.option("--briefs", type=briefs_file, required=True, help="The briefs that both banks do.")
+@click.option(
+    "--out", type=click.Path(dir_okay=False, path_type=Path), default="compare.html", help="The page of pairs."
+)
+@with_options(*MODEL_OPTIONS, scheduler_option)
+def compare(first: str, second: str, briefs: Path, out: Path, **options: Any) -> None:
+    """Judge two banks blind. Each is none, seeds, current, round:N or a folder."""
+    from evolution.cases import read_briefs
+
+    cases = list({case.id: case for case in read_briefs(briefs)}.values())
+    with_sidecar(default_home(), options, lambda sidecar: report_on(sidecar, cases, (first, second), out))
+
+
+@evolve.command()
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--briefs", type=briefs_file, required=True, help="All the briefs, held-out ones included.")
+@click.option("--rounds", type=click.IntRange(1), default=5, help="How many rounds share the briefs.")
+@click.option("--held-out", type=click.IntRange(1), default=200, help="How many briefs are kept for the comparison.")
+@with_options(*MODEL_OPTIONS, *ROUND_OPTIONS)
+def protocol(folder: Path, briefs: Path, rounds: int, held_out: int, **options: Any) -> None:
+    """Repeat the paper's experiment, with FOLDER as its home."""
+    from evolution.cases import read_briefs
+    from evolution.protocol import split, train
+
+    tests, shares = split(read_briefs(briefs), held_out, rounds)
+
+    async def work(sidecar: "Sidecar") -> None:
+        await train(sidecar, shares)
+        for baseline in ("none", "seeds"):
+            await report_on(sidecar, tests, ("current", baseline), folder / f"against-{baseline}.html")
+
+    with control.holding(folder):
+        with_sidecar(folder.absolute(), options, work)
+
+
+@evolve.command()
+@click.argument("episode")
+def forget(episode: str) -> None:
+    """Erase an episode, or all of a document's, and everything learnt from it."""
+    with control.holding(default_home()):
+        erased = control.forget(default_home(), episode)
+    click.echo("Erased " + ", ".join(f"{count} {what}" for what, count in erased.items()))

@@ -1,0 +1,1 @@
+"""The whole loop, offline, in a throwaway home."""
