@@ -6,9 +6,11 @@ from design_tools.document.color import Color
 from design_tools.document.geometry import Box, Point
 from design_tools.document.node import Asset, Node
 from design_tools.document.paint import Stop
+from design_tools.errors import DesignError
 
 Channel = Literal["rgb", "red", "green", "blue"]
 Hues = Literal["reds", "yellows", "greens", "cyans", "blues", "magentas"]
+ColorRange = Literal[Hues, "whites", "neutrals", "blacks"]
 Triple = tuple[float, float, float]
 Quad = tuple[float, float, float, float]
 
@@ -44,6 +46,10 @@ class Levels(BaseFilter, frozen=True, kw_only=True):
     gamma: float = 1
     output_black: float = 0
     output_white: float = 255
+
+    def __post_init__(self) -> None:
+        if self.black >= self.white:
+            raise DesignError("black must be less than white")
 
 
 class Curves(BaseFilter, frozen=True, kw_only=True):
@@ -92,7 +98,7 @@ class PhotoFilter(BaseFilter, frozen=True, kw_only=True):
 
 
 class InkShift(NamedTuple):
-    colors: Literal[Hues, "whites", "neutrals", "blacks"]
+    colors: ColorRange
     cyan: float = 0
     magenta: float = 0
     yellow: float = 0

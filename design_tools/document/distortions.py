@@ -16,7 +16,7 @@ class Perspective(Node, frozen=True, kw_only=True, tag=True):
 
 class Warp(Node, frozen=True, kw_only=True, tag=True):
     style: WarpStyle
-    bend: float = 0.5  # from -1 to 1
+    bend: float = 50  # from -100 to 100
     vertical: bool = False
 
 

@@ -3,7 +3,7 @@
 Every `blur` is a standard deviation. Offsets and light keep their direction on the page when a layer turns.
 """
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 from design_tools.document.color import BLACK, WHITE, Color
 from design_tools.document.geometry import Point
@@ -43,7 +43,7 @@ class InnerShadow(SoftEffect, frozen=True, kw_only=True):
 
 
 class Glow(SoftEffect, frozen=True, kw_only=True):
-    strength: float = 1  # 100% over Photoshop's range
+    intensity: float = 1  # 100% over Photoshop's range
     stops: tuple[Stop, ...] = ()  # colours from the edge outwards, in place of `color`
 
 
@@ -83,6 +83,8 @@ class Overlay(BaseEffect, frozen=True, kw_only=True):
 class Bevel(BaseEffect, frozen=True, kw_only=True):
     """`blend` is the shadow's."""
 
+    lengths: ClassVar = ("size", "soften")
+
     size: float
     style: Literal["inner", "outer", "emboss", "pillow"] = "inner"
     technique: Literal["smooth", "chisel"] = "smooth"
@@ -102,7 +104,7 @@ class BackdropBlur(BaseEffect, frozen=True, kw_only=True):
 
 class Reflection(BaseEffect, frozen=True, kw_only=True):
     gap: float = 0
-    length: float = 0.5  # the share of the layer's height over which it fades out
+    depth: float = 0.5  # the share of the layer's height over which it fades out
 
 
 Effect = (

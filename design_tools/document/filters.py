@@ -1,7 +1,7 @@
-"""Filters, which change a layer's own pixels. Lengths are in the layer's units, and a radius is a standard deviation."""
+"""Filters, which change a layer's own pixels. Lengths are in its units, and a radius is a standard deviation."""
 
 import math
-from typing import Literal
+from typing import ClassVar, Literal
 
 from design_tools.document.adjustments import BaseFilter, ColorAdjustment
 from design_tools.document.color import BLACK, WHITE, Color
@@ -89,7 +89,7 @@ class Grain(BaseFilter, frozen=True, kw_only=True):
 
 class Vignette(BaseFilter, frozen=True, kw_only=True):
     amount: float = 50
-    size: float = 0.45  # the untouched share of the way to the corners
+    clear: float = 0.4  # the untouched share of the way to the corners
     color: Color = BLACK
     center: Point = CENTER
 
@@ -129,6 +129,7 @@ class Displace(BaseFilter, frozen=True, kw_only=True):
     """By smooth noise, or by a picture over the box: red moves across, green down, and mid grey not at all."""
 
     moves_ink = True
+    lengths: ClassVar = ("amount", "size")
 
     amount: float
     size: float = 40
@@ -141,6 +142,7 @@ class Displace(BaseFilter, frozen=True, kw_only=True):
 
 class ChromaticAberration(BaseFilter, frozen=True, kw_only=True):
     moves_ink = True
+    lengths: ClassVar = ("amount",)
 
     amount: float
     angle: float | None = None  # None spreads from the centre, as a lens does

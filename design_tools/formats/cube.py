@@ -16,7 +16,6 @@ HOW = "export it again as a .cube file"
 
 def read_cube(text: str) -> ColorLookup:
     """Adobe's and Resolve's forms: a 1D table, a 3D one, or the first and then the second."""
-    within(len(text), LARGEST_FILE, "characters in the LUT")
     lines = [words for line in text.splitlines() if (words := line.partition("#")[0].split())]
     header = {words[0]: words[1:] for words in lines if words[0][0].isalpha()}
     try:

@@ -28,9 +28,7 @@ def filtered(pixels: Pixels, step: Filter, stage: Stage, keep_shape: bool) -> Pi
         from design_tools.pixels.restyling import restyled
 
         margin = math.ceil(reach * stage.scale) + 2 if (reach := step.reach(stage.box)) else 0
-        result = in_strips(
-            pixels, margin, lambda strip, y: shaped_like(strip, restyled(strip, step, stage.moved(0, -y)))
-        )
+        result = in_strips(pixels, margin, lambda rows, y: shaped_like(rows, restyled(rows, step, stage.moved(0, -y))))
     else:
         if isinstance(step, GaussianBlur) and pixels.size <= 4 * LARGEST_PLAIN_BLUR:
             result = softened(pixels, step.radius * stage.scale)

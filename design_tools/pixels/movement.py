@@ -83,9 +83,7 @@ def displaced(pixels: Pixels, step: nodes.Displace, stage: Stage) -> Pixels:
         y, x = top * BLOCK, left * BLOCK
         block, here = result[y : y + BLOCK, x : x + BLOCK], stage.moved(-x, -y)
         if step.map:
-            picture = picture_pixels(
-                step.map, round(stage.box.width * stage.scale), round(stage.box.height * stage.scale)
-            )
+            picture = picture_pixels(step.map, *(round(side * stage.scale) for side in stage.box[2:]))
             shown = solid(warped(picture, here.unit() @ scaling(1 / picture.shape[1], 1 / len(picture)), block.shape))
             across, down = ((shown[..., channel] - np.float32(128)) / 128 for channel in (0, 1))
         else:

@@ -74,13 +74,12 @@ def relit(pixels: Pixels, step: nodes.ShadowsHighlights, stage: Stage) -> Pixels
     colors = solid(pixels)
     around = luma_of(blurred_colors(pixels, step.reach(stage.box) / 3 * stage.scale))
     light = np.asarray(cv2.addWeighted(around, 0.6, luma_of(colors), 0.4, 0), np.uint8)
-    for amount, weights, way in ((step.shadows, 1 - LEVELS / 0.7, 1), (step.highlights, (LEVELS - 0.3) / 0.7, -1)):
+    for amount, weights in ((step.shadows, 1 - LEVELS / 0.7), (step.highlights, (LEVELS - 0.3) / 0.7)):
         if amount:
-            gain = 5.0 ** (way * amount / 100)
+            gain = 5.0 ** (amount / 100)
             curve = to_bytes(LEVELS * gain / (1 + LEVELS * (gain - 1)))
-            colors = mixed(
-                colors, np.asarray(cv2.LUT(colors, curve), np.uint8), to_bytes(weights.clip(0) ** 1.5)[light]
-            )
+            shares = to_bytes(weights.clip(0) ** 1.5)[light]
+            colors = mixed(colors, np.asarray(cv2.LUT(colors, curve), np.uint8), shares)
     return colors
 
 
@@ -93,7 +92,7 @@ def grainy(colors: Pixels, step: nodes.Grain, stage: Stage) -> Pixels:
 
 def vignetted(colors: Pixels, step: nodes.Vignette, stage: Stage) -> Pixels:
     x, y = coordinates(stage.unit() @ translation(*step.center), colors.shape)
-    t = np.clip((np.sqrt(2 * x * x + 2 * y * y) - step.size) / max(1 - step.size, 1e-3), 0, 1)
+    t = np.clip((np.sqrt(2 * x * x + 2 * y * y) - step.clear) / max(1 - step.clear, 1e-3), 0, 1)
     shade = np.full(colors.shape[:2], int.from_bytes([*step.color.rgb, 255], "little"), "<u4")[..., None]
     return mixed(colors, shade.view(np.uint8), to_bytes(t * t * (3 - 2 * t) * (step.amount / 100 * step.color.alpha)))
 

@@ -125,7 +125,7 @@ class Silhouette:
     def tinted(self, effect: fx.SoftEffect, falloff: Plane) -> Pixels:
         if not isinstance(effect, fx.Glow):
             return self.painted(contoured(falloff, effect), effect.color)
-        falloff = contoured(times(falloff, effect.strength), effect)
+        falloff = contoured(times(falloff, effect.intensity), effect)
         if isinstance(effect, fx.InnerGlow) and effect.source == "center":
             falloff = ~falloff
         if not effect.stops:
@@ -161,7 +161,7 @@ class Silhouette:
         canvas.setMatrix(skia_matrix(Matrix(d=-1, f=2 * line)))
         canvas.drawImage(image_of(self.body), 0, 0, skia.SamplingOptions(skia.FilterMode.kLinear))
         depth = np.arange(len(pixels)) + 0.5 - line - reflection.gap * self.scale / 2
-        fade = (1 - depth / max(1e-3, self.matrix.box(self.placed.box).height * reflection.length)) * (depth > 0)
+        fade = (1 - depth / max(1e-3, self.matrix.box(self.placed.box).height * reflection.depth)) * (depth > 0)
         return masked(pixels, np.broadcast_to(to_bytes(fade)[:, None], pixels.shape[:2]))
 
     def bevel(self, bevel: fx.Bevel) -> Iterator[Coat]:

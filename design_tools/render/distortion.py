@@ -33,7 +33,7 @@ def enveloped(envelope: Envelope, u: Grid, v: Grid) -> tuple[Grid, Grid]:
 
 def bent(warp: Warp, u: Grid, v: Grid, aspect: float) -> tuple[Grid, Grid]:
     """`aspect` is the width over the height."""
-    bend, x, y = warp.bend, 2 * u - 1, 2 * v - 1
+    bend, x, y = warp.bend / 100, 2 * u - 1, 2 * v - 1
     hump = 1 - x**2
     match warp.style:
         case "arc" if abs(bend) > 1e-3:
