@@ -6,12 +6,12 @@ from pydantic import AfterValidator, Field
 from typing_extensions import TypedDict
 
 from design_tools.document import adjustments as nodes
-from design_tools.document.tree import changed
 from design_tools.document.document import Document
 from design_tools.document.filters import ShadowsHighlights
 from design_tools.document.geometry import Point
 from design_tools.document.gradients import parse_paint
 from design_tools.document.paint import Gradient, Stop
+from design_tools.document.tree import changed
 from design_tools.errors import DesignError
 from design_tools.registry import tool
 from design_tools.tools.arguments import STRING, ColorArg, LayerRef, Share, default, parsed, record

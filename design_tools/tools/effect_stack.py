@@ -67,7 +67,11 @@ def with_step(doc: Document, layer: str, step: Step) -> Document:
             return replace(old, filters=(*old.filters, step))
         if isinstance(old, Adjustment):
             raise DesignError(f"{old.name!r} is an adjustment layer, which takes only adjustments and filters")
-        return replace(old, effects=(*old.effects, step)) if isinstance(step, BaseEffect) else replace(old, distortion=step)
+        return (
+            replace(old, effects=(*old.effects, step))
+            if isinstance(step, BaseEffect)
+            else replace(old, distortion=step)
+        )
 
     return tree.edit(doc, layer, add)
 
