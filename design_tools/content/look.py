@@ -8,7 +8,17 @@ import numpy as np
 from msgspec.structs import replace
 
 from design_tools.document import tree
-from design_tools.document.color import BLACK, WHITE, Color, contrast_ratio, ink_color, legible_on, mixed, tinted
+from design_tools.document.color import (
+    BLACK,
+    WHITE,
+    Color,
+    contrast_ratio,
+    flattened,
+    ink_color,
+    legible_on,
+    mixed,
+    tinted,
+)
 from design_tools.document.document import Document, Page
 from design_tools.document.geometry import Box
 from design_tools.document.layers import Text, descendants
@@ -100,7 +110,7 @@ def look_at(
 
 def label_color(fill: Color, look: Look) -> Color:
     """For words on a coloured fill: white where it reads, else a dark ink."""
-    seen = mixed(look.ground, replace(fill, alpha=1), fill.alpha)
+    seen = flattened(fill, look.ground)
     if contrast_ratio(WHITE, seen) >= 4.5:
         return WHITE
     dark = ink_color((0, 0, 0, 100)) if look.doc.medium == "print" else NEAR_BLACK

@@ -63,6 +63,11 @@ def mixed(one: Color, other: Color, share: float) -> Color:
     return replace(result, alpha=one.alpha + (other.alpha - one.alpha) * share)
 
 
+def flattened(color: Color, ground: Color) -> Color:
+    """What shows when the colour lies on an opaque ground."""
+    return color if color.alpha == 1 else mixed(ground, replace(color, alpha=1), color.alpha)
+
+
 def tinted(color: Color, strength: float) -> Color:
     """The colour screened towards the paper. It still follows its swatch and prints in its own inks."""
     if strength == 1:

@@ -136,5 +136,6 @@ def matched(one: Contour, other: Contour) -> tuple[Points, Points]:
         shift = float(even[likeness.argmax()])
     own, others = distances(first), distances(second)
     shares = np.union1d(own / own[-1], (others / others[-1] - shift) % 1)
+    shares = np.union1d(shares, [1])
     shifted = (shares + shift) % 1 if shift else shares
     return points_at(first, shares * own[-1]), points_at(second, shifted * others[-1])
