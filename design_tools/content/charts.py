@@ -17,7 +17,7 @@ from design_tools.errors import DesignError
 from design_tools.vector import figures
 from design_tools.vector.booleans import offset
 
-ON_LIGHT = "#1f5fbf #e07b1a #12917d #c23b5e #7a5bc7 #8a8f1d #1b93c0 #8c5a3c #5c6b80 #d45fb0 #3f7d2c #33306b"
+ON_LIGHT = "#1f5fbf #e07b1a #12917d #c23b5e #7a5bc7 #1b93c0 #b8a014 #8c5a3c #5c6b80 #d45fb0 #3f7d2c #33306b"
 ON_DARK = "#6eafff #ffb054 #4fd1b5 #ff7f9b #b9a0ff #d3d96a #7fe0f5 #d9a583 #a9b6c9 #f7a8e0 #8fd477 #f2f0e6"
 
 
@@ -25,7 +25,7 @@ def palette(look: Look, given: list[Color], count: int) -> list[Color]:
     """The given colours, then the accent, the swatches and stock colours, each unlike those before it."""
     stock = [parse_color(code) for code in (ON_LIGHT if look.ground.luminance > 0.25 else ON_DARK).split()]
     colors = list(given or [look.accent])
-    for least in (75, 1):
+    for least in (90, 1):
         for color in (*filter(look.stands_out, look.doc.swatches), *stock):
             if all(math.dist(color.rgb, taken.rgb) >= least for taken in colors):
                 colors.append(color)
@@ -39,7 +39,7 @@ def draw_pie(sheet: Drawing, chart: Chart, colors: list[Color]) -> None:
     shares = [f"{share:.0%}" if share >= 0.01 or not share else "<1%" for share in (v / total for v in values)]
     numbers = shares if chart.format == "{}" and not chart.show_values else written(values, chart.format)
     numbers = [""] * len(values) if chart.show_values is False else numbers
-    number_width = max(sheet.width_of(number, sheet.strong) for number in numbers) + em
+    number_width = max(sheet.width_of(number, sheet.strong) for number in numbers) + em * 1.4
     key_width = min(max(map(sheet.width_of, chart.labels)) + em * 1.25 + number_width, box.width)
     label_width = max(em, key_width - number_width - em * 1.15)
     rows = [sheet.height_of(label, label_width) + em * 0.5 for label in chart.labels]
@@ -71,7 +71,5 @@ def drawn_chart(frame: Frame, box: Box, chart: Chart, look: Look, given: list[Co
     if chart.is_round:
         draw_pie(sheet, chart, colors)
     else:
-        plot = Plot(sheet, chart, colors)
-        plot.draw_axes()
-        (plot.draw_bars if plot.has_bars else plot.draw_lines)()
+        Plot(sheet, chart, colors).draw()
     return replace(frame, children=tuple(sheet.layers), recipe=msgspec.json.encode(chart).decode())

@@ -9,6 +9,7 @@ import numpy.typing as npt
 import skia
 from msgspec.structs import replace
 
+from design_tools.content.look import UNSNAPPED
 from design_tools.document.color import BLACK
 from design_tools.document.geometry import Box
 from design_tools.document.layers import Frame, Layer, Shape, Text, descendants
@@ -105,7 +106,7 @@ def drawn(frame: Frame, ink: Shape, style: TextStyle) -> Frame:
             Percent(value=100 * value / side)
             for value, side in zip(place.moved(-box.x, -box.y), (box.width, box.height) * 2, strict=True)
         )
-        caption = Text(name=f"{frame.name} digits {number}", text=words, style=style, paragraph=centred)
+        caption = Text(name=f"{frame.name} digits {number}", text=words, style=style, paragraph=centred, flow=UNSNAPPED)
         children.append(replace(caption, x=x, y=y, width=width, height=height, min_size=style.size / 4))
     return replace(frame, children=tuple(children))
 

@@ -5,7 +5,7 @@ from typing import Any, Literal, TypeVar
 import skia
 from msgspec.structs import replace
 
-from design_tools.content.look import LINING_FIGURES, Look
+from design_tools.content.look import LINING_FIGURES, UNSNAPPED, Look
 from design_tools.document.color import Color
 from design_tools.document.geometry import Box
 from design_tools.document.layers import Layer, Shape, Text
@@ -22,6 +22,7 @@ class Drawing:
     def __init__(self, name: str, look: Look, width: float, height: float) -> None:
         self.name, self.look, self.box = name, look, Box(0, 0, width, height)
         self.layers: list[Layer] = []
+        self.lettered: list[Box] = []
         self.em = look.size
         self.plain = look.style(features=LINING_FIGURES[:1])
         self.quiet = replace(self.plain, fill=look.muted)
@@ -61,8 +62,9 @@ class Drawing:
             return
         width = width or self.width_of(words, style) + self.em * 0.1
         height = self.look.measured(words, style, width).height
-        layer = Text(text=words, style=style, paragraph=ParagraphStyle(align=align), rotation=rotation)
-        self.put(name, layer, Box(x - width * ALIGNED[align], y - height / 2, width, height))
+        layer = Text(text=words, style=style, paragraph=ParagraphStyle(align=align), rotation=rotation, flow=UNSNAPPED)
+        self.lettered.append(Box(x - width * ALIGNED[align], y - height / 2, width, height))
+        self.put(name, layer, self.lettered[-1])
 
     def key(self, number: int, words: str, color: Color, x: float, y: float, width: float | None = None) -> None:
         """One entry of a legend."""

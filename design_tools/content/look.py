@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
+from design_tools.checks.polish import smallest_size
 from design_tools.document import tree
 from design_tools.document.color import (
     BLACK,
@@ -22,7 +23,7 @@ from design_tools.document.color import (
 from design_tools.document.document import Document, Page
 from design_tools.document.geometry import Box
 from design_tools.document.layers import Text, descendants
-from design_tools.document.type_styles import DEFAULT_FONT, ParagraphStyle, TextStyle
+from design_tools.document.type_styles import DEFAULT_FONT, ParagraphStyle, TextFlow, TextStyle
 from design_tools.layout.pages import lay_out
 from design_tools.render.page import render_page
 from design_tools.text.block import TextBlock
@@ -30,6 +31,7 @@ from design_tools.text.typeset import typeset
 
 NEAR_BLACK = Color(red=23, green=26, blue=33)
 BLUES = Color(red=31, green=95, blue=191), Color(red=110, green=175, blue=255)  # for light and dark grounds
+UNSNAPPED = TextFlow(snap=False)  # a baseline grid would pull labels away from what they label
 LINING_FIGURES = (("lnum", 1), ("tnum", 1))
 
 
@@ -81,7 +83,8 @@ def ground_at(doc: Document, page: Page, area: Box) -> Color:
 def reading_size(doc: Document, page: Page) -> float:
     """Body text for a page of this size: 9.5 pt on paper up to A4, and 30 px on a social post."""
     short = min(page.width, page.height)
-    return max(9.5 * doc.dpi / 72, short / 64) if doc.medium == "print" else max(14, round(short / 36))
+    usual = max(9.5 * doc.dpi / 72, short / 64) if doc.medium == "print" else max(14, round(short / 36))
+    return max(usual, smallest_size(doc, page) * 1.2)  # so that the smaller labels can be read too
 
 
 def look_at(

@@ -3,14 +3,17 @@
 import math
 from typing import NamedTuple
 
+import skia
+
 from design_tools.content.chart_recipe import Chart
 from design_tools.content.drawing import Drawing
 from design_tools.content.scales import ticks, written
 from design_tools.document.color import Color
-from design_tools.document.geometry import Box
+from design_tools.document.geometry import Box, Matrix
 from design_tools.document.paint import Stroke
 from design_tools.errors import DesignError
 from design_tools.vector.contours import path_of, polygon
+from design_tools.vector.outlines import transformed
 
 
 class Span(NamedTuple):
@@ -48,7 +51,7 @@ class Plot:
         low, high = min(span.end for span in self.spans), max(span.end for span in self.spans)
         if chart.type != "line" or 0 < low < high / 2:  # only a line may leave out zero
             low, high = min(low, 0), max(high, 0)
-        room = sheet.box.width / em / 7 if self.lying else (sheet.box.height - top) / em / 3.2
+        room = sheet.box.width / em / 5.5 if self.lying else (sheet.box.height - top) / em / 2.8
         self.ticks = ticks(low, high, min(6, max(2, int(room))))
         self.tick_labels = written(self.ticks, chart.format, short=True)
         self.values = written([span.value for span in self.spans], chart.format)
@@ -99,9 +102,10 @@ class Plot:
         """The value axis stops short of the plot's edge where a label beyond the longest bar needs the room."""
         length = self.area.width if self.lying else self.area.height
         needed = (self.widest + self.sheet.em * 0.5 if self.lying else self.sheet.em * 1.5) * self.labelled
-        per_unit = length / (self.ticks[-1] - self.ticks[0]) / 2
+        per_unit = max(0, length - 2 * needed) / (self.ticks[-1] - self.ticks[0])
+        hangs_below = low < 0 if self.has_bars else self.chart.type == "line"
         after = max(0, needed - (self.ticks[-1] - high) * per_unit) if high >= 0 or not self.has_bars else 0
-        before = max(0, needed - (low - self.ticks[0]) * per_unit) if low < 0 or not self.has_bars else 0
+        before = max(0, needed - (low - self.ticks[0]) * per_unit) if hangs_below else 0
         length = max(1, length - before - after)
         self.axis = (self.area.x + before, length) if self.lying else (self.area.bottom - before, -length)
 
@@ -127,21 +131,33 @@ class Plot:
                 )
         return em * 1.7
 
-    def draw_axes(self) -> None:
-        sheet, area, em, thin = self.sheet, self.area, self.sheet.em, self.sheet.look.hairline
+    def draw(self) -> None:
+        """The marks come first, for the grid to make way for their values; it is then put behind them."""
+        sheet, labels = self.sheet, len(self.sheet.layers)
+        sheet.lettered.clear()
+        (self.draw_bars if self.has_bars else self.draw_lines)()
+        marks, sheet.layers = sheet.layers[labels:], sheet.layers[:labels]
+        self.draw_axes([box.grown(sheet.em * 0.15) for box in sheet.lettered])
+        sheet.layers += marks
+
+    def grid_line(self, at: float, values: list[Box]) -> skia.Path:
+        area, *boxes = (Box(b.y, b.x, b.height, b.width) if self.lying else b for b in (self.area, *values))
+        path, pen = skia.Path(), area.x
+        for box in (*sorted(box for box in boxes if box.y < at < box.bottom), Box(area.right, at, 0, 0)):
+            if box.x > pen:
+                path.moveTo(pen, at).lineTo(box.x, at)
+            pen = max(pen, box.right)
+        return transformed(path, Matrix(0, 1, 1, 0)) if self.lying else path
+
+    def draw_axes(self, values: list[Box]) -> None:
+        sheet, area, em = self.sheet, self.area, self.sheet.em
         for n, (tick, words) in enumerate(zip(self.ticks, self.tick_labels, strict=True), 1):
-            at, color = self.up(tick), sheet.look.faded(0.14 if tick else 0.55)
+            at, pen = self.up(tick), Stroke(paint=sheet.look.faded(0.14 if tick else 0.55), width=sheet.look.hairline)
             if self.lying:
                 sheet.text(f"tick {n}", words, sheet.quiet, at, area.bottom + em * 1.1, "center")
             else:
                 sheet.text(f"tick {n}", words, sheet.quiet, area.x - em * 0.6, at, "right")
-            if not (tick and self.labelled):  # grid lines would run through the values, which say more
-                line = (
-                    Box(at - thin / 2, area.y, thin, area.height)
-                    if self.lying
-                    else Box(area.x, at - thin / 2, area.width, thin)
-                )
-                sheet.block(f"grid {n}", line, color)
+            sheet.path(f"grid {n}", self.grid_line(at, values), stroke=pen)
         for n, label in enumerate(self.chart.labels if self.lying else ()):
             width = area.x - em * 0.6
             sheet.text(f"label {n + 1}", label, sheet.plain, width, self.across(n), "right", width)

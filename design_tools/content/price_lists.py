@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from design_tools.content.look import LINING_FIGURES, Look
+from design_tools.content.look import LINING_FIGURES, UNSNAPPED, Look
 from design_tools.document.arrangement import Stack
 from design_tools.document.geometry import Outline
 from design_tools.document.layers import Frame, Layer, Shape, Text
@@ -34,7 +34,7 @@ class PriceList:
 
     def text(self, name: str, words: str, style: TextStyle, lines: int = 1) -> Text:
         paragraph = ParagraphStyle(line_height=lines * self.step / style.size)
-        return Text(name=name, text=words, style=style, paragraph=paragraph)
+        return Text(name=name, text=words, style=style, paragraph=paragraph, flow=UNSNAPPED)
 
     def baseline(self, style: TextStyle, lines: int = 1) -> float:
         return self.look.measured("H", style, None, lines * self.step / style.size).lines[0].baseline
@@ -44,31 +44,28 @@ class PriceList:
         drop = (self.baseline(self.item) - self.baseline(style, lines)) % self.step
         return replace(self.text(name, words, style, lines), width="fill"), drop
 
-    def leader(self, name: str) -> Shape:
-        """Drawn from the right, so that the dots of all rows form columns."""
+    def leader(self, name: str, price_width: float) -> Shape:
+        """Drawn from the right and in step with the list's edge, so that the dots of all rows form columns."""
         dot = self.look.size * 0.11
         line = Outline(verbs="ML", points=((100, dot / 2), (0, dot / 2)), width=100, height=dot)
-        stroke = Stroke(paint=self.look.muted, width=dot, cap="round", dash=(0, dot * 3.4))
+        pitch = dot * 3.4
+        stroke = Stroke(paint=self.look.muted, width=dot, cap="round", dash=(0, pitch), dash_offset=price_width % pitch)
         return Shape(name=name, form=line, width="fill", height=dot, stroke=stroke)
 
-    def priced(self, name: str, entry: Entry, price_width: float, leaders: bool) -> Layer:
-        title, gap = self.text(f"{name} name", entry.get("name", ""), self.item), self.look.size * 0.45
+    def priced(self, name: str, entry: Entry, leaders: bool) -> Layer:
+        title, gap = self.text(f"{name} name", entry.get("name", ""), self.item), self.look.size * 0.35
         if not entry.get("price"):
             return replace(title, width="fill")
         price = self.text(f"{name} price", entry["price"], self.price)
-        price = replace(price, paragraph=replace(price.paragraph, align="right"))
-        own = self.look.measured(price.text, self.price).width
-        # The leader stops where the widest ordinary price starts, and a longer price takes its room from it.
-        padding = (0, 0, 0, max(0, price_width - own))
-        cell = Frame(name=f"{name} cell", flow=Stack(), padding=padding, children=(price,)) if padding[3] else price
-        fits = self.look.measured(title.text, self.item).width + max(own, price_width) + 4 * gap < self.width
-        parts = (title, self.leader(f"{name} leader")) if leaders and fits else (replace(title, width="fill"),)
+        price_width = self.look.measured(price.text, self.price).width
+        fits = self.look.measured(title.text, self.item).width + price_width + 4 * gap < self.width
+        parts = (
+            (title, self.leader(f"{name} leader", price_width)) if leaders and fits else (replace(title, width="fill"),)
+        )
         flow = Stack(direction="row", gap=gap, align="baseline")
-        return Frame(name=f"{name} line", width="fill", flow=flow, children=(*parts, cell))
+        return Frame(name=f"{name} line", width="fill", flow=flow, children=(*parts, price))
 
     def rows(self, entries: list[Entry], leaders: bool) -> tuple[Layer, ...]:
-        widths = [self.look.measured(entry["price"], self.price).width for entry in entries if entry.get("price")]
-        price_width = max((width for width in widths if width < min(widths) + self.look.size * 1.5), default=0)
         rows: list[Layer] = []
         for number, (entry, following) in enumerate(pairwise([*entries, Entry()]), 1):
             name, above, below, gap = f"{self.name} {number}", 0.0, 0.0, 0.0
@@ -78,7 +75,7 @@ class PriceList:
                 rows.append(
                     Frame(name=f"{name} head", width="fill", flow=Stack(), padding=padding, children=(heading,))
                 )
-            parts = [self.priced(name, entry, price_width, leaders)] if entry.get("name") or entry.get("price") else []
+            parts = [self.priced(name, entry, leaders)] if entry.get("name") or entry.get("price") else []
             if entry.get("description"):
                 description, drop = self.on_grid(f"{name} description", entry["description"], self.description, 1)
                 above, gap = (0, drop) if parts else (drop, 0)

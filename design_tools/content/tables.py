@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from design_tools.content.look import LINING_FIGURES, Look, label_color
+from design_tools.content.look import LINING_FIGURES, UNSNAPPED, Look, label_color
 from design_tools.document.arrangement import Stack
 from design_tools.document.layers import Frame, Layer, Shape, Text, descendants
 from design_tools.document.paint import Paint
@@ -126,7 +126,7 @@ def built(frame: Frame, recipe: dict[str, Any], dress: Dress, look: Look, width:
         name = f"{frame.name} r{number}"
         is_header, before_total = recipe["header"] and number == 1, recipe["total"] and number == len(rows) - 1
         cells = tuple(
-            Text(name=f"{name}c{column}", text=cell, style=text_style, paragraph=paragraph, width=share)
+            Text(name=f"{name}c{column}", text=cell, style=text_style, paragraph=paragraph, width=share, flow=UNSNAPPED)
             for column, (cell, paragraph, share) in enumerate(zip(row, paragraphs, shares, strict=False), 1)
         )
         line = Frame(name=name, width="fill", flow=flow, padding=(size * 0.55, size * PAD) * 2, children=cells)

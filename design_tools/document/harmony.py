@@ -40,7 +40,9 @@ def palette_from(base: Color, scheme: Scheme) -> dict[str, Color]:
     if scheme == "scale":
         own = min(SCALE, key=lambda step: abs(SCALE[step][0] - lightness))
         peak = chroma / max(0.4, SCALE[own][1])
-        return {str(n): base if n == own else from_oklch(level, peak * share, hue) for n, (level, share) in SCALE.items()}
+        return {
+            str(n): base if n == own else from_oklch(level, peak * share, hue) for n, (level, share) in SCALE.items()
+        }
     if scheme == "monochrome":
         accents = [from_oklch(level, chroma * 0.8, hue) for level in ((lightness + 0.97) / 2, lightness * 0.68)]
     else:
@@ -49,4 +51,6 @@ def palette_from(base: Color, scheme: Scheme) -> dict[str, Color]:
         accents = [from_oklch(level, max(chroma, 0.1), hue + step) for step in HUE_STEPS[scheme]]
     named = {"accent" if n == 1 else f"accent {n}": accent for n, accent in enumerate(accents, 1)}
     neutrals = {"ink": (0.24, 0.035), "muted": (0.5, 0.03), "paper": (0.975, 0.012)}
-    return {"primary": base, **named} | {role: from_oklch(level, min(most, chroma), hue) for role, (level, most) in neutrals.items()}
+    return {"primary": base, **named} | {
+        role: from_oklch(level, min(most, chroma), hue) for role, (level, most) in neutrals.items()
+    }

@@ -43,4 +43,7 @@ def main_colors(picture: Image.Image, count: int) -> list[tuple[Color, float]]:
         centres = np.array([group.mean(0) for group in groups])
     groups.sort(key=len, reverse=True)
     medians = (np.median(group, 0).round().astype(int).tolist() for group in groups)
-    return [(Color(red=r, green=g, blue=b), len(group) / len(samples)) for (r, g, b), group in zip(medians, groups, strict=True)]
+    return [
+        (Color(red=r, green=g, blue=b), len(group) / len(samples))
+        for (r, g, b), group in zip(medians, groups, strict=True)
+    ]

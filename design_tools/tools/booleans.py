@@ -14,7 +14,6 @@ from design_tools.document.paint import Paint
 from design_tools.errors import DesignError
 from design_tools.layout.pages import on_page
 from design_tools.layout.placed import OnPage
-from design_tools.layout.repositioning import keep_followers
 from design_tools.limits import within
 from design_tools.registry import tool
 from design_tools.render.paths import layer_path
@@ -57,7 +56,9 @@ class Operands:
 
     def outlines(self) -> list[skia.Path]:
         """As `areas`, but a line stays a line."""
-        return [self.seen(here, (layer_path if is_line(here.placed) else silhouette)(here.placed)) for here in self.places]
+        return [
+            self.seen(here, (layer_path if is_line(here.placed) else silhouette)(here.placed)) for here in self.places
+        ]
 
     def shape(self, area: skia.Path, like: OnPage | None = None) -> Shape:
         shape, model = baked(self.first, area), (like or self.places[0]).placed
@@ -70,14 +71,18 @@ class Operands:
         first = self.found[0]
         gone = {found.layer.id for found in self.found}
         if name:
-            tree.require_free_name(replace(first.parent, children=tuple(c for c in first.parent.children if c.id not in gone)), name)
+            tree.require_free_name(
+                replace(first.parent, children=tuple(c for c in first.parent.children if c.id not in gone)), name
+            )
         result = replace(result, id=first.layer.id, name=name or first.layer.name)
         after = tree.substitute(self.doc, self.found, lambda found: [result] if found.layer.id == result.id else [])
-        return keep_followers(self.doc, after)
+        return after
 
     def grouped(self, shapes: list[Shape], name: str | None) -> Document:
         stem = name or self.first.layer.name
-        children = tuple(replace(shape, id=new_id(), name=f"{stem} {n}", link=None) for n, shape in enumerate(shapes, 1))
+        children = tuple(
+            replace(shape, id=new_id(), name=f"{stem} {n}", link=None) for n, shape in enumerate(shapes, 1)
+        )
         return self.replaced_by(Group(children=children), name)
 
 

@@ -33,7 +33,11 @@ SAMPLED_SIDE, MAX_SWATCHES, CHANGES_SHOWN = 256, 1_000, 24
 
 
 def swatch_name(text: str) -> str:
-    if not 0 < len(text := text.strip()) <= 80 or set(text) & set("(),/#%\n") or text.lower() in ("none", "transparent"):
+    if (
+        not 0 < len(text := text.strip()) <= 80
+        or set(text) & set("(),/#%\n")
+        or text.lower() in ("none", "transparent")
+    ):
         raise DesignError("a swatch's name has 1 to 80 characters and none of ( ) , / # %, and is not 'none'")
     return text
 
@@ -73,7 +77,12 @@ def check_contrast(color: ColorArg, background: ColorArg) -> dict[str, Any]:
     """The WCAG 2 contrast of two colours, and the nearest that passes. For text in a design use check_design."""
     ground = flattened(background, WHITE)
     ratio = contrast_ratio(seen := flattened(color, ground), ground)
-    reply = {"ratio": math.floor(ratio * 100 + 1e-9) / 100, "aa": ratio >= 4.5, "aa_large": ratio >= 3, "aaa": ratio >= 7}
+    reply = {
+        "ratio": math.floor(ratio * 100 + 1e-9) / 100,
+        "aa": ratio >= 4.5,
+        "aa_large": ratio >= 3,
+        "aaa": ratio >= 7,
+    }
     return reply if ratio >= 4.5 else reply | {"nearest_aa": legible_color(seen, (ground.luminance,) * 2, 4.5).hex}
 
 
@@ -116,7 +125,9 @@ def define_spot_color(doc: Document, name: SwatchName, color: ColorArg) -> Docum
     return define_swatch(doc, name, replace(stand_in, cmyk=(not color.spot and color.cmyk) or rgb_to_inks(color.rgb)))
 
 
-def recolored(doc: Document, layers: list[str] | None, page: int | str | None, change: Callable[[Color], Color]) -> Document:
+def recolored(
+    doc: Document, layers: list[str] | None, page: int | str | None, change: Callable[[Color], Color]
+) -> Document:
     """Changes every colour in the layers named, or else on one page or all. Locked layers and codes are passed over."""
 
     def visit(layer: Layer) -> Layer:
@@ -133,7 +144,9 @@ def recolored(doc: Document, layers: list[str] | None, page: int | str | None, c
     if layers:
         chosen = tree.find_all(doc, layers)
         ids = {found.layer.id for found in chosen}
-        return tree.substitute(doc, [f for f in chosen if ids.isdisjoint(f.ids[:-1])], lambda found: [whole(found.layer)])
+        return tree.substitute(
+            doc, [f for f in chosen if ids.isdisjoint(f.ids[:-1])], lambda found: [whole(found.layer)]
+        )
     if page is not None:
         return doc.with_page(whole(doc.page(page)))
     pages, masters, styles = (tuple(map(whole, kind)) for kind in (doc.pages, doc.masters, doc.styles))

@@ -102,7 +102,9 @@ def set_stroke(
         if not hasattr(part, "stroke"):
             raise DesignError(f"{part.name!r} is an {part.type} layer, which has no stroke")
         # On type, a stroke over the fill would eat the letters and show where their contours overlap.
-        old = part.stroke or Stroke(paint=BLACK, **({"behind_fill": True, "join": "round"} if isinstance(part, TextStyle) else {}))
+        old = part.stroke or Stroke(
+            paint=BLACK, **({"behind_fill": True, "join": "round"} if isinstance(part, TextStyle) else {})
+        )
         new = tree.changed(old, paint=color, width=width, align=align, join=join)
         lengths = tuple(length * new.width / (old.width or 1) for length in old.dash)
         new = dashed(new, dash) if dash else replace(new, dash=lengths)
@@ -170,7 +172,9 @@ def set_pattern_fill(
     else:
         picture = picture_at(ctx, path or "")
         width = size or picture.width
-        tile = Pattern(width=width, height=width * picture.height / picture.width, picture=picture, matrix=rotation(angle))
+        tile = Pattern(
+            width=width, height=width * picture.height / picture.width, picture=picture, matrix=rotation(angle)
+        )
     return filled(doc, layer, page, replace(tile, background=background))
 
 
@@ -204,7 +208,10 @@ def set_mesh_gradient(
     if positions is None:
         rows = np.array_split(colors_at := np.arange(len(colors)), max(2, round(math.sqrt(len(colors)))))
         positions = [
-            (column / (len(row) - 1) if len(row) > 1 else 0.5 if len(colors_at) > 2 else number, number / (len(rows) - 1))
+            (
+                column / (len(row) - 1) if len(row) > 1 else 0.5 if len(colors_at) > 2 else number,
+                number / (len(rows) - 1),
+            )
             for number, row in enumerate(rows)
             for column in range(len(row))
         ]

@@ -43,7 +43,10 @@ def edit_contours(doc: Document, layer: str, change: Callable[[Contour, float], 
     def edited(here: OnPage) -> Layer:
         if isinstance(group := here.layer, Group):
             inner = (OnPage(child, here.matrix @ child.matrix, ()) for child in here.placed.children)
-            parts = (edited(one) if isinstance(one.layer, Shape | Group) else old for one, old in zip(inner, group.children, strict=True))
+            parts = (
+                edited(one) if isinstance(one.layer, Shape | Group) else old
+                for one, old in zip(inner, group.children, strict=True)
+            )
             return replace(group, children=tuple(parts))
         if not isinstance(here.layer, Shape):
             hint = "use text_to_outlines first" if here.placed.text else "name a shape or a group"
@@ -59,7 +62,13 @@ def edit_contours(doc: Document, layer: str, change: Callable[[Contour, float], 
 
 @tool({"layer": "dot", "distance": 8}, words="grow shrink expand inset outset contour sticker border keyline")
 def offset_path(
-    doc: Document, layer: LayerRef, distance: Length, *, join: Join = "round", name: Name | None = None, fill: PaintArg | None = None
+    doc: Document,
+    layer: LayerRef,
+    distance: Length,
+    *,
+    join: Join = "round",
+    name: Name | None = None,
+    fill: PaintArg | None = None,
 ) -> Document:
     """Grow the outline of a shape, text or group, or shrink it by a negative distance.
 
@@ -78,7 +87,9 @@ def offset_path(
             return [shape]
         found = tree.find(doc, here.layer.id)
         tree.require_free_name(found.parent, name)
-        copy = replace(shape, id=new_id(), name=name, role=None, alt="", link=None, effects=(), item=Item(absolute=True))
+        copy = replace(
+            shape, id=new_id(), name=name, role=None, alt="", link=None, effects=(), item=Item(absolute=True)
+        )
         return [copy, found.layer] if distance > 0 else [found.layer, copy]
 
     return remake(doc, tree.find(doc, layer).layer.id if name else layer, change)
@@ -180,7 +191,9 @@ def with_edit(contour: Contour, index: int, edit: PointEdit, to_local: Matrix) -
     return Contour(knots, contour.closed)
 
 
-@tool({"layer": "card", "edits": [{"point": 2, "by": [20, -10]}]}, kind="edit", words="anchor node vertex direct select")
+@tool(
+    {"layer": "card", "edits": [{"point": 2, "by": [20, -10]}]}, kind="edit", words="anchor node vertex direct select"
+)
 def edit_path_points(
     doc: Document, layer: LayerRef, *, edits: Annotated[list[PointEdit], Field(max_length=500)] | None = None
 ) -> Reply:

@@ -60,8 +60,8 @@ def room_for(doc: Document, frame: Frame) -> float:
     """The width from a frame's left edge to the far margin, or to a margin like the one on its left."""
     found = tree.find(doc, frame.id)
     page, left = found.page, 0 if frame.anchor and frame.anchor.x else on_page(doc, found).bounds.x
-    edge = page.margins[1] or min(left, page.width * 0.08) or page.width * 0.08
-    return max(page.width - max(left, page.margins[3]) - edge, page.width / 4)
+    edge = page.insets[1] or min(left, page.width * 0.08) or page.width * 0.08
+    return max(page.width - max(left, page.insets[3]) - edge, page.width / 4)
 
 
 def sized(doc: Document, frame: Frame, natural: float) -> tuple[Document, Frame, float]:
@@ -108,10 +108,12 @@ def add_price_list(
     if not accent and contrast_ratio(look.accent, look.ground) < 4.5:
         look = look._replace(accent=look.ink)
     step = look.size * (1.3 if any("description" in entry for entry in items) else 1.7)
-    if lines := tree.find(doc, frame.id).page.baseline_grid:
+    found = tree.find(doc, frame.id)
+    if lines := found.page.baseline_grid:
         step = lines[1] * math.ceil(look.size * 1.15 / lines[1])
-    rows = PriceList(frame.name, look, heading_font, step, width).rows(items, leaders)
-    return finished(ctx, doc, replace(frame, children=rows))
+    prices = PriceList(frame.name, look, heading_font, step, width)
+    drop = (lines[0] - on_page(doc, found).bounds.y - prices.baseline(prices.item)) % lines[1] if lines else 0
+    return finished(ctx, doc, replace(frame, children=prices.rows(items, leaders), padding=(drop, 0, 0, 0)))
 
 
 def checked(recipe: dict[str, Any], layout: TableLayout) -> dict[str, Any]:

@@ -77,7 +77,11 @@ def trace_image(
     palette = [color for color, _ in main_colors(picture, colors)]
     enlarged = TRACE_SIDE / max(image.picture.width, image.picture.height)
     picture = picture.filter(ImageFilter.MedianFilter(3)) if detail < 0.5 else picture
-    labels = flat_labels(picture, palette, 2 * int(np.clip(enlarged / 2 + 0.5, 1, 5)) + 1) if palette else np.full((1, 1), -1)
+    labels = (
+        flat_labels(picture, palette, 2 * int(np.clip(enlarged / 2 + 0.5, 1, 5)) + 1)
+        if palette
+        else np.full((1, 1), -1)
+    )
     if drop_background:
         rim = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
         labels[labels == np.bincount(rim + 1).argmax() - 1] = -1
