@@ -6,7 +6,6 @@ import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, lru_cache
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
 Image.MAX_IMAGE_PIXELS = None  # `within` refuses instead, with a clearer message
 FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")  # Pillow's others include some that run programs
 HEIC_BRANDS = (b"ftypheic", b"ftypheix", b"ftyphevc", b"ftypheim", b"ftypheis")
-PRESS_PROFILE = Path(__file__).parents[1] / "data" / "ISOcoated_v2_300_bas.icc"
 DAMAGE = (OSError, SyntaxError, ValueError, EOFError, RuntimeError, struct.error, IndexError, KeyError, TypeError)
 
 
@@ -101,6 +99,8 @@ def in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
     mode = {"LA": "L", "RGBA": "RGB"}.get(image.mode, image.mode)
     transform = srgb_transform(profile, mode) if profile else None
     if transform is None and mode == "CMYK":
+        from design_tools.document.press import PRESS_PROFILE
+
         transform = srgb_transform(PRESS_PROFILE.read_bytes(), mode)
     if transform is None:
         return image if image.mode in ("L", "RGB", "RGBA") else image.convert("RGBA" if mode == "L" else "RGB")

@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 
 from design_tools.document.geometry import Box, Point
+from design_tools.pixels.planes import to_bytes
 from design_tools.pixels.selections import (
     Flags,
     Floats,
-    as_bytes,
     colour_distance,
     connected,
     index_of,
@@ -68,7 +68,7 @@ def first_guess(rgb: Pixels, region: Box | None) -> Pixels:
         labels[window_of(region, rgb.shape)] = cv2.GC_PR_FGD
         if (labels == cv2.GC_BGD).mean() > 0.02:
             return labels
-    likely = cv2.resize(as_bytes(saliency(shrunk(rgb, SIDE))), (wide, tall))
+    likely = cv2.resize(to_bytes(saliency(shrunk(rgb, SIDE))), (wide, tall))
     level, _ = cv2.threshold(likely, 0, 255, cv2.THRESH_OTSU)
     subject = (likely > 0.8 * level) | ~open_ground(lab(rgb))
     labels = np.where(subject, cv2.GC_PR_FGD, cv2.GC_PR_BGD).astype(np.uint8)

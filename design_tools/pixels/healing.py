@@ -4,7 +4,8 @@ import cv2
 import numpy as np
 
 from design_tools.pixels.cutout import near_edge
-from design_tools.pixels.selections import Flags, Floats, as_bytes, softened
+from design_tools.pixels.planes import to_bytes
+from design_tools.pixels.selections import Flags, Floats, softened
 from design_tools.render.surface import Pixels
 
 SEARCH_SIDE = 400
@@ -15,7 +16,7 @@ def healed(rgb: Pixels, hole: Flags) -> Pixels:
     colours = rgb.astype(np.float32)
     shift = best_shift(colours, hole)
     source = np.roll(colours, shift, (0, 1)) if shift else np.zeros_like(colours)
-    return as_bytes((source + membrane(colours - source, hole)) / 255)
+    return to_bytes((source + membrane(colours - source, hole)) / 255)
 
 
 def best_shift(colours: Floats, hole: Flags) -> tuple[int, int] | None:

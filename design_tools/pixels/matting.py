@@ -4,7 +4,8 @@ import cv2
 import numpy as np
 
 from design_tools.pixels.cutout import COARSE, Hints, grab_cut, local_mean, near_edge, shrunk, stretched, with_hints
-from design_tools.pixels.selections import Flags, Floats, as_bytes, connected, index_of, softened
+from design_tools.pixels.planes import to_bytes
+from design_tools.pixels.selections import Flags, Floats, connected, index_of, softened
 from design_tools.render.surface import Pixels
 
 
@@ -31,7 +32,7 @@ def soft_edge(rgb: Pixels, subject: Flags, reach: float) -> Pixels:
     trust = gap / (gap + 400 + 12 * astray)
     cut = ((softened(alpha[window], reach / 2)[band] - 0.5) * max(1, reach / 2) + 0.5).clip(0, 1)
     alpha[window][band] = ((trust * share.clip(0, 1) + (1 - trust) * cut) - 0.5) * 1.25 + 0.5
-    return as_bytes(alpha)
+    return to_bytes(alpha)
 
 
 def corrected(rgb: Pixels, alpha: Pixels, hints: Hints) -> Pixels:
@@ -57,5 +58,5 @@ def edge_colours(rgb: Pixels, alpha: Pixels) -> Pixels:
     front, back = (local_mean(colours, side**4, reach)[band] for side in (shares, 1 - shares))
     share: Floats = shares[band][:, None]
     pure = front + share * (colours[band] - share * front - (1 - share) * back)
-    patch[window][band] = np.column_stack([as_bytes(pure / 255), np.full(len(pure), 255)])
+    patch[window][band] = np.column_stack([to_bytes(pure / 255), np.full(len(pure), 255)])
     return patch

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from design_tools.errors import DesignError
-from design_tools.pixels.selections import as_bytes
+from design_tools.pixels.planes import to_bytes
 from design_tools.render.surface import Pixels
 
 DEFAULT_MODEL = "onnx-community/ormbg-ONNX"
@@ -67,4 +67,4 @@ def run(session: Any, settings: dict[str, Any], rgb: Pixels) -> Image.Image:
     matte = session.run(None, {session.get_inputs()[0].name: batch})[0].reshape(size[::-1])
     if matte.min() < -0.01 or matte.max() > 1.01:  # logits
         matte = 1 / (1 + np.exp(-matte.clip(-30, 30)))
-    return Image.fromarray(as_bytes((matte - 0.04) / 0.92))  # models leave a haze over both sides
+    return Image.fromarray(to_bytes((matte - 0.04) / 0.92))  # models leave a haze over both sides

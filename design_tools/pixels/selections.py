@@ -8,6 +8,7 @@ import numpy.typing as npt
 
 from design_tools.document.geometry import Box, Point
 from design_tools.document.paint import Picture
+from design_tools.pixels.planes import to_bytes
 from design_tools.render.surface import Pixels, to_pillow
 
 Floats = npt.NDArray[np.float32]
@@ -47,10 +48,6 @@ def lab(pixels: Pixels) -> Floats:
     return result
 
 
-def as_bytes(shares: Floats) -> Pixels:
-    return (shares.clip(0, 1) * 255 + 0.5).astype(np.uint8)
-
-
 def colour_distance(colours: Floats, colour: Floats) -> Floats:
     result: Floats = np.sqrt(np.square(colours - colour) @ np.ones(3, np.float32))
     return result
@@ -62,13 +59,13 @@ def up_to(distance: Floats, limit: float, softness: float) -> Floats:
 
 
 def by_colour(pixels: Pixels, rgb: tuple[int, int, int], tolerance: float, softness: float) -> Pixels:
-    return as_bytes(up_to(colour_distance(lab(pixels), lab(np.array([[rgb]], np.uint8))), tolerance, softness))
+    return to_bytes(up_to(colour_distance(lab(pixels), lab(np.array([[rgb]], np.uint8))), tolerance, softness))
 
 
 def by_luminance(pixels: Pixels, low: float, high: float, softness: float) -> Pixels:
     grey = cv2.cvtColor(straight_rgb(pixels), cv2.COLOR_RGB2GRAY)
     levels = np.arange(256, dtype=np.float32) * np.float32(100 / 255)
-    return as_bytes(up_to(levels, high, softness) * up_to(-levels, -low, softness))[grey]
+    return to_bytes(up_to(levels, high, softness) * up_to(-levels, -low, softness))[grey]
 
 
 def connected(chosen: Flags, column: int, row: int) -> Flags:
@@ -88,7 +85,7 @@ def by_flood(pixels: Pixels, seeds: Sequence[Point], tolerance: float) -> Pixels
         rim = cv2.dilate(area.astype(np.uint8), np.ones((3, 3))) > 0
         beyond = cv2.dilate(distance, np.ones((3, 3))).clip(1e-3)
         np.maximum(result, np.where(area, 1, rim * (1 - distance / beyond)), out=result)
-    return as_bytes(result)
+    return to_bytes(result)
 
 
 def grown(chosen: Pixels, by: float) -> Pixels:
@@ -100,12 +97,12 @@ def grown(chosen: Pixels, by: float) -> Pixels:
         result: Pixels = cv2.dilate(chosen, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (reach, reach)))
         return result
     gap = cv2.distanceTransform((chosen < 128).astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
-    return np.maximum(chosen, as_bytes(by + 1 - gap))
+    return np.maximum(chosen, to_bytes(by + 1 - gap))
 
 
 def smoothed(chosen: Pixels, radius: float) -> Pixels:
     """Rounds off corners, specks and pinholes smaller than the radius, and leaves the edge crisp."""
-    return as_bytes((softened(chosen.astype(np.float32) / 255, radius) - 0.5) * max(1, 2 * radius) + 0.5)
+    return to_bytes((softened(chosen.astype(np.float32) / 255, radius) - 0.5) * max(1, 2 * radius) + 0.5)
 
 
 def softened(values: Floats, radius: float) -> Floats:

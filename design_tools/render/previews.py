@@ -4,16 +4,23 @@ import io
 import math
 from collections.abc import Sequence
 
-from PIL import Image, ImageDraw, ImageFont
+import numpy as np
+from PIL import Image
 
+from design_tools.document.color import parse_color
 from design_tools.document.document import Document, Page
 from design_tools.document.geometry import Box
+from design_tools.document.layers import Text
+from design_tools.document.type_styles import TextStyle
 from design_tools.layout.pages import lay_out
 from design_tools.limits import MAX_PICTURE_BYTES, MAX_PICTURE_SIDE
+from design_tools.render.glyphs import draw_text
 from design_tools.render.page import render_page
-from design_tools.render.surface import to_pillow
+from design_tools.render.paints import skia_color
+from design_tools.render.surface import blank, canvas_on, to_pillow
+from design_tools.text.typeset import typeset
 
-SHEET, CHECKS, LABEL = "#e4e4e7", ("#c8c8c8", "#a8a8a8"), "#27272a"
+SHEET, CHECKS, LABEL = "#e4e4e7", (168, 200), "#27272a"
 GUTTER, LABEL_HEIGHT = 16, 20
 
 
@@ -26,11 +33,8 @@ def page_picture(doc: Document, page: Page, max_size: int, region: Box | None = 
 def on_checkerboard(image: Image.Image) -> Image.Image:
     if not image.has_transparency_data:
         return image.convert("RGB") if image.mode != "RGB" else image
-    board = Image.new("RGB", image.size, CHECKS[0])
-    draw = ImageDraw.Draw(board)
-    for y in range(0, image.height, 16):
-        for x in range(y % 32, image.width, 32):
-            draw.rectangle((x, y, x + 15, y + 15), CHECKS[1])
+    across, down = (np.arange(side) // 16 % 2 == 0 for side in image.size)
+    board = Image.fromarray(np.where(down[:, None] == across, *np.array(CHECKS, np.uint8))).convert("RGB")
     board.paste(rgba := image.convert("RGBA"), mask=rgba)
     return board
 
@@ -67,20 +71,35 @@ def fit_shelves(sizes: Sequence[tuple[float, float]], side: int) -> list[Box]:
 
 def contact_sheet(pictures: Sequence[tuple[str, Image.Image]], side: int = MAX_PICTURE_SIDE) -> Image.Image:
     """Labelled pictures side by side, all at one scale."""
-    boxes = fit_shelves([image.size for _, image in pictures], side)
+    return sheet_of(pictures, fit_shelves([image.size for _, image in pictures], side))
+
+
+def sheet_of(pictures: Sequence[tuple[str, Image.Image]], boxes: Sequence[Box]) -> Image.Image:
     size = (math.ceil(max(getattr(box, edge) for box in boxes)) + GUTTER for edge in ("right", "bottom"))
     sheet = Image.new("RGB", (next(size), next(size)), SHEET)
-    draw, font = ImageDraw.Draw(sheet), ImageFont.load_default(13)
     for (label, image), box in zip(pictures, boxes, strict=True):
         x, y, width, height = box.rounded()
         sheet.paste(on_checkerboard(image.resize((max(1, width), max(1, height)), Image.Resampling.LANCZOS)), (x, y))
-        draw.text((x, y - LABEL_HEIGHT + 2), label[: max(3, (width + GUTTER) // 7)], LABEL, font)
+        sheet.paste(caption(label, width + GUTTER - 4), (x, y - LABEL_HEIGHT))
     return sheet
 
 
+def caption(label: str, width: int) -> Image.Image:
+    """Set by the engine, so that a name in any script can be read."""
+    text = Text(text=" ".join(label[:120].split()), style=TextStyle(size=13, fill=parse_color(LABEL)))
+    strip = blank(area := Box(0, 0, width, LABEL_HEIGHT)).pixels
+    (canvas := canvas_on(strip)).clear(skia_color(parse_color(SHEET)))
+    draw_text(canvas, typeset(text, None, None, ()), area)
+    return to_pillow(strip)
+
+
 def pages_sheet(doc: Document, pages: Sequence[Page], side: int = MAX_PICTURE_SIDE) -> Image.Image:
+    return labelled_pages([(page.name, doc, page) for page in pages], side)
+
+
+def labelled_pages(pages: Sequence[tuple[str, Document, Page]], side: int = MAX_PICTURE_SIDE) -> Image.Image:
     """Small pages are shown larger than their true share, so that they can still be read."""
-    sizes = [(page.width / (damp := max(page.width, page.height) ** 0.35), page.height / damp) for page in pages]
-    boxes = fit_shelves(sizes, side := min(side, MAX_PICTURE_SIDE))
-    pictures = [page_picture(doc, page, round(max(box[2:]))) for page, box in zip(pages, boxes, strict=True)]
-    return contact_sheet([(page.name, picture) for page, picture in zip(pages, pictures, strict=True)], side)
+    sizes = [(page.width / (damp := max(page.width, page.height) ** 0.35), page.height / damp) for *_, page in pages]
+    boxes = fit_shelves(sizes, min(side, MAX_PICTURE_SIDE))
+    tiles = zip(pages, boxes, strict=True)
+    return sheet_of([(label, page_picture(doc, page, round(max(box[2:])))) for (label, doc, page), box in tiles], boxes)

@@ -25,8 +25,9 @@ from design_tools.render.images import layer_pixels
 from design_tools.render.masks import frame_matrix
 from design_tools.render.surface import Pixels
 from design_tools.tools.arguments import BoxArg, LayerRef
-from design_tools.tools.masks import MASK_SIDE, Points, without_masks
+from design_tools.tools.masks import without_masks
 from design_tools.tools.picture_space import pictured
+from design_tools.tools.pixel_masks import MASK_SIDE, Points
 
 
 @tool({"layer": "photo"}, words="cut out cutout isolate subject product person transparent knockout matte", kind="edit")

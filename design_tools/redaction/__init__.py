@@ -1,0 +1,1 @@
+"""Destroying what lies under a region, so that no export can hold it."""
