@@ -73,7 +73,7 @@ def reduce_noise(doc: Document, layer: LayerRef, *, amount: Percent = 50, radius
 def add_grain(
     doc: Document, layer: LayerRef, *, amount: Percent = 20, size: Cell = 1.5, colored: bool = False, seed: Seed = 0
 ) -> Document:
-    """Add film grain."""
+    """Add film grain, which also hides banding in gradients."""
     return with_step(doc, layer, nodes.Grain(amount=amount, size=size, colored=colored, seed=seed))
 
 
