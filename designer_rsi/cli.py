@@ -26,8 +26,13 @@ class Commands(click.Group):
                 stream.reconfigure(encoding="utf-8")
         try:
             return super().invoke(ctx)
-        except (DesignError, SkillError, OSError, sqlite3.OperationalError) as error:
-            raise click.ClickException(str(error)) from error
+        except Exception as raised:
+            error: BaseException = raised
+            while isinstance(error, ExceptionGroup):  # as task groups wrap it
+                error = error.exceptions[0]
+            if isinstance(error, DesignError | SkillError | OSError | sqlite3.OperationalError):
+                raise click.ClickException(str(error)) from error
+            raise
 
 
 @click.group(cls=Commands)

@@ -93,7 +93,10 @@ class Model:
         for attempt in range(ATTEMPTS):
             request = self.question(name, task, data, answer, pictures)
             if problem:
-                again = f"Attempt {attempt} could not be used ({problem}). Answer briefly, as JSON: {json.dumps(schema_of(answer))}"
+                again = (
+                    f"Attempt {attempt} could not be used ({problem}). Answer briefly, as JSON: "
+                    f"{json.dumps(schema_of(answer))}"
+                )
                 request["messages"][0]["content"].append({"type": "text", "text": again})
             try:
                 reply = await self.send(request, owner)

@@ -45,7 +45,10 @@ def roll_back_regressions(sidecar: Sidecar, graded: list[tuple[Episode, Grade]])
         before = [passed for episode, passed in concerned if episode.started < proposal.decided][-WINDOW:]
         after = [passed for episode, passed in concerned if episode.started > proposal.decided][:WINDOW]
         if after and before and (chance := chance_of_so_few(after, before)) < LEVEL:
-            reason = f"live, {sum(after)} of {len(after)} passed, against {sum(before)} of {len(before)} before (p = {chance:.2g})"
+            reason = (
+                f"live, {sum(after)} of {len(after)} passed, against {sum(before)} of {len(before)} before (p = "
+                f"{chance:.2g})"
+            )
             restored = {name: parse(text) if text else None for name, text in proposal.seen.items()}
             with contextlib.suppress(Unseen):
                 sidecar.skills.commit(

@@ -30,7 +30,10 @@ class MatchedReplay:
 
     def record(self, case: str) -> tuple[int, int]:
         """Only from earlier proposals, so that a resumed test chooses the same cases."""
-        query = "select total(passed), count(passed) from rollouts where item = ? and context = ? and arm = 'incumbent' and proposal < ?"
+        query = (
+            "select total(passed), count(passed) from rollouts where item = ? and context = ? and arm = "
+            "'incumbent' and proposal < ?"
+        )
         passes, runs = self.db.execute(query, [case, self.context, self.proposal.id]).fetchone()
         return int(passes), runs
 

@@ -24,7 +24,10 @@ ROLLOUTS_FOR_A_VERDICT, FAILING, FAILURES_FOR_A_PROPOSAL = 30, 0.3, 4
 def status(home: Path) -> dict[str, Any]:
     journal, records, skills = Journal(home), Records(home), SkillStore(home)
     bank, proposals = skills.bank(), records.proposals()
-    query = "select count(*), total(private), total(grade ->> 'kind' = 'replayable'), total(grade ->> 'passed') from episodes"
+    query = (
+        "select count(*), total(private), total(grade ->> 'kind' = 'replayable'), total(grade ->> 'passed') from "
+        "episodes"
+    )
     episodes, private, evidence, passed = map(int, journal.db.execute(query).fetchone())
     faulty = journal.episodes("""grade like '%"cause":"engine"%'""")
     today = records.db.execute(
@@ -61,7 +64,8 @@ def describe_round(summary: dict[str, Any]) -> str:
 
 def disclosure(home: Path, config: Config, endpoint: Endpoint) -> str:
     return (
-        f"This sends {endpoint.host} the briefs, tool calls, layer text and small previews of the work logged in {home}, "
+        f"This sends {endpoint.host} the briefs, tool calls, layer text and small previews of the work logged "
+        f"in {home}, "
         f"and your skills. Private documents are never sent. It stops before ${config.run_dollars:g} or "
         f"{config.run_tokens:,.0f} tokens a run, and ${config.day_dollars:g} or {config.day_tokens:,.0f} tokens a day."
     )
@@ -83,6 +87,7 @@ def estimate(home: Path, config: Config, endpoint: Endpoint) -> str:
     tokens, dollars = (waiting * (1 + FAILING) * g + proposals * v for g, v in zip(grade, verdict, strict=True))
     basis = f"this home's {len(tried)} earlier verdicts" if tried else "typical request sizes"
     return (
-        f"A round would grade {waiting} episodes and gate about {proposals} proposals: an estimated {tokens:,.0f} tokens "
+        f"A round would grade {waiting} episodes and gate about {proposals} proposals: an estimated "
+        f"{tokens:,.0f} tokens "
         f"and ${dollars:.2f}, going by {basis}. Nothing was sent."
     )

@@ -12,6 +12,7 @@ import click
 from mcp import Client, StdioServerParameters
 from mcp_types import TextContent
 
+from design_tools.errors import DesignError
 from designer_rsi.demo.briefs import demo_briefs
 from evolution.cases import Case
 from evolution.config import Endpoint
@@ -34,7 +35,7 @@ async def ask(client: Client, tool: str, arguments: Reply) -> Reply:
     block = result.content[0]
     assert isinstance(block, TextContent)
     if result.is_error:
-        raise click.ClickException(f"{tool}: {block.text}")
+        raise DesignError(f"{tool}: {block.text}")
     return dict(json.loads(block.text))
 
 
@@ -59,7 +60,7 @@ async def run_sidecar(home: Path, endpoint: Endpoint) -> None:
     async for line in process.stdout:
         click.echo(f"   {line.decode().rstrip()}")
     if await process.wait():
-        raise click.ClickException("the sidecar failed")
+        raise DesignError("the sidecar failed")
 
 
 async def side_by_side(client: Client, count: int) -> str:
@@ -90,7 +91,8 @@ async def tell(home: Path, out: Path, skill: Skill, endpoint: Endpoint) -> None:
         StdioServerParameters(command=sys.executable, args=arguments, env={"DESIGNER_RSI_HOME": str(home)})
     ) as client:
         heading(
-            f"1. A client connects to the server: {len((await client.list_tools()).tools)} tools, and one skill, {skill.name}"
+            f"1. A client connects to the server: {len((await client.list_tools()).tools)} tools, and one "
+            f"skill, {skill.name}"
         )
         cases = demo_briefs()
         results = [await do_brief(client, case) for case in cases]
@@ -103,7 +105,8 @@ async def tell(home: Path, out: Path, skill: Skill, endpoint: Endpoint) -> None:
             proposals = Records(home).proposals()
             for proposal in proposals:
                 heading(
-                    f"   Proposal {proposal.id} was {'accepted' if proposal.status == 'shipped' else proposal.status}: {proposal.reason}"
+                    f"   Proposal {proposal.id} was "
+                    f"{'accepted' if proposal.status == 'shipped' else proposal.status}: {proposal.reason}"
                 )
                 for line in proposal.diff().splitlines()[2:]:
                     if line[0] in "+-":
@@ -116,7 +119,8 @@ async def tell(home: Path, out: Path, skill: Skill, endpoint: Endpoint) -> None:
 
         again = [await do_brief(client, case) for case, _ in failed]
         click.echo(
-            f"   It does the {len(failed)} failed briefs again. check_design finds errors in {sum(bool(e) for _, e in again)}."
+            f"   It does the {len(failed)} failed briefs again. check_design finds errors in "
+            f"{sum(bool(e) for _, e in again)}."
         )
         shown = list(zip(failed, again, strict=True))[-SHOWN:]
         for number, ((_, before), (after, _)) in enumerate(shown, 1):

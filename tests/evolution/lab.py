@@ -1,0 +1,110 @@
+"""Small skills and briefs for which the stand-in's results are known."""
+
+import json
+import os
+import subprocess
+import sys
+from contextlib import asynccontextmanager
+
+from evolution.agent import design
+from evolution.cases import brief_case
+from evolution.config import Config
+from evolution.sidecar import open_sidecar
+from evolution.stand_in.api import StandIn, serving
+from skill_store.skill import compose
+from skill_store.store import SkillStore
+
+WORDS = [
+    "amber",
+    "birch",
+    "cedar",
+    "delta",
+    "ember",
+    "fjord",
+    "grove",
+    "heath",
+    "inlet",
+    "jetty",
+    "knoll",
+    "larch",
+    "marsh",
+    "north",
+    "olive",
+]
+DARK, PALE = "#14213d", "#f8efe0"
+SETTINGS = {"solver_model": "claude-sonnet-5-6", "top_up": 0, "run_dollars": 1000, "day_dollars": 1000}
+
+
+def poster_skill(steps="- Stack the copy.", name="poster", description="Poster layouts."):
+    """Its text is always cream, so it fails on pale paper."""
+    calls = [
+        {"tool": "define_swatch", "args": {"name": "paper", "color": DARK}},
+        {"tool": "set_background", "args": {"fill": "paper"}},
+        {
+            "tool": "add_text",
+            "args": {"name": "title", "text": "Title", "x": 20, "y": 40, "size": 28, "color": "#fff3e2"},
+        },
+    ]
+    example = json.dumps({"document": {"width": 300, "height": 200}, "calls": calls})
+    sections = f"## When to use\nPosters.\n\n## Clarify\nThe copy.\n\n## Steps\n{steps}\n\n## Tips\nBe bold.\n\n"
+    body = f"{sections}## Errors\nNone known.\n\n## Example\n```json\n{example}\n```"
+    return compose(name, description, {"mode": "vector", "tools": "add_text"}, body)
+
+
+def briefs(count, paper, kind="poster", start=0, extra=""):
+    def title(n):
+        return f"{WORDS[n % 15]} {WORDS[(n // 15 + n + 1) % 15]}".title()
+
+    numbers = range(start, start + count)
+    return [brief_case(f'A {kind} for event {n}, on {paper}: "{title(n)}".{extra}', "300x200") for n in numbers]
+
+
+def plant(home, *skills):
+    """Leaves these as the home's only skills."""
+    store = SkillStore(home)
+    store.commit(dict.fromkeys(store.bank().skills) | {skill.name: skill for skill in skills}, "person", "planted")
+    return store
+
+
+class Spy(StandIn):
+    """Keeps every request, and answers the first ones from `script`: a status, or a function of the real reply."""
+
+    def __init__(self, script=(), **noise):
+        super().__init__(**noise)
+        self.requests, self.script = [], list(script)
+
+    def respond(self, request):
+        self.requests.append(request)
+        step = self.script.pop(0) if self.script else None
+        if isinstance(step, int):
+            return step, {"type": "error", "error": {"type": "api_error", "message": "scripted"}}
+        return 200, step(self.message(request)) if step else self.message(request)
+
+    @property
+    def sent(self):
+        return json.dumps(self.requests, ensure_ascii=False)
+
+
+@asynccontextmanager
+async def sidecar_in(home, stand_in=None, **settings):
+    with serving(stand_in or StandIn()) as endpoint:
+        async with open_sidecar(home, Config(**SETTINGS | settings), endpoint) as sidecar:
+            sidecar.gateway.first_wait = 0.001
+            yield sidecar
+
+
+async def do(sidecar, cases):
+    return [await design(sidecar, case, (sidecar.home.parent / "work",), export=False) for case in cases]
+
+
+def environment(home, endpoint=None):
+    model = {"ANTHROPIC_BASE_URL": endpoint.url, "ANTHROPIC_API_KEY": endpoint.key} if endpoint else {}
+    return os.environ | {"DESIGNER_RSI_HOME": str(home), "NO_PROXY": "127.0.0.1"} | model
+
+
+def command(*words):
+    return [sys.executable, "-P", "-m", "designer_rsi", *map(str, words)]
+
+
+def shell(home, *words, endpoint=None):
+    return subprocess.run(command(*words), env=environment(home, endpoint), capture_output=True, encoding="utf-8")
