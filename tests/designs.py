@@ -73,7 +73,7 @@ SALE = {"width": 1080, "height": 1080, "background": "linear-gradient(160deg, #3
     shape("star", "glint", 900, 790, 70, 70, "#ffd60a", points=4),
     text("eyebrow", "THIS WEEKEND ONLY", 140, 250, 36, "#ffd60a", "Poppins", weight=600, letter_spacing=0.18,
          width=800, align="center"),
-    text("offer", "Half price\non everything", 90, 320, 124, "#fff", "Poppins", weight=800, line_height=1.05,
+    text("offer", "Half price\non everything", 90, 330, 112, "#fff", "Poppins", weight=800, line_height=1.05,
          width=900, align="center"),
     text("more", "Trainers, jackets and kit from every range", 140, 620, 36, "#eadcff", "Poppins", width=800,
          align="center"),

@@ -81,8 +81,7 @@ def fitted_whole(target: Target) -> tuple[Layer, ...]:
 
 def realised(target: Target, candidate: Candidate) -> Result:
     design, plan = target.design, candidate.plan
-    shaded = design.overlay and not design.has_card
-    for shading in SHADINGS if shaded else SHADINGS[:1]:
+    for shading in SHADINGS if design.fades else SHADINGS[:1]:
         page = replace(target.page, children=compose(target, plan, shading))
         if not any(finding.rule == "contrast" for finding in new_faults(design, page)):
             break

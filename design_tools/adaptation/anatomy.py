@@ -6,15 +6,17 @@ from functools import cached_property
 import numpy as np
 
 from design_tools.adaptation import grouping
-from design_tools.adaptation.elements import Dismantler, Element, Piece, drawn_alone, joined
+from design_tools.adaptation.elements import Dismantler, Element, Piece, box_to_box, drawn_alone, joined
 from design_tools.adaptation.grouping import declared_role, share_inside
 from design_tools.checks.scene import Scene
 from design_tools.document import tree
 from design_tools.document.color import BLACK, WHITE, Color, contrast_ratio, mixed
 from design_tools.document.geometry import Box, union
 from design_tools.document.layers import Container, Image, Shape, Text
+from design_tools.document.masks import WHOLE
 from design_tools.document.paint import Gradient
 from design_tools.pixels.subject import find_subject
+from design_tools.render.images import picture_box
 from design_tools.render.page import render_page
 from design_tools.render.surface import Pixels
 
@@ -103,13 +105,17 @@ class Anatomy:
         layer = self.photo.layer if self.photo else None
         if not isinstance(layer, Image):
             return Box(0, 0, 1, 1)
-        if layer.focus == (0.5, 0.5):
-            return find_subject(layer)
-        return Box(layer.focus[0] - 0.2, layer.focus[1] - 0.2, 0.4, 0.4).overlap(Box(0, 0, 1, 1))
+        if layer.focus != (0.5, 0.5):
+            return Box(layer.focus[0] - 0.15, layer.focus[1] - 0.15, 0.3, 0.3)
+        box, found = Box(0, 0, *self.photo.bounds[2:]) if self.photo else WHOLE, find_subject(layer)
+        found = found.inset((-0.1 * found.height * is_figure(found), 0, 0, 0))  # hair and headroom
+        # What the designer cropped away is not the subject.
+        shown = found.overlap(box_to_box(picture_box(layer, box), WHOLE).box(box))
+        return shown if shown.area else found
 
     @property
     def bleeds(self) -> bool:
-        return bool(self.photo and self.hero) and sum(self.edges_touched(self.hero_box)) >= 2
+        return self.overlay or (bool(self.photo) and sum(self.edges_touched(self.hero_box)) >= 2)
 
     @cached_property
     def hero_box(self) -> Box:
@@ -139,6 +145,15 @@ class Anatomy:
     @property
     def has_card(self) -> bool:
         return self.panel is not None and sum(self.edges_touched(self.panel.box)) < 3
+
+    @property
+    def fades(self) -> bool:
+        """True when a photo that cannot fill a page should melt into the ground, as it does under a scrim."""
+        return self.overlay and not self.panel
+
+    @property
+    def has_hero_between(self) -> bool:
+        return bool(self.hero) and not self.overlay and self.hero_box.height < 0.75 * self.trim.height
 
     def is_overlay(self) -> bool:
         """True when the words are set over a photo that fills the page."""
@@ -205,7 +220,17 @@ class Anatomy:
 
     @cached_property
     def message_box(self) -> Box:
-        return union(item.box for item in self.items if item not in self.riders and item.role != "logo")
+        return union(item.box for item in self.items if item not in self.riders and item.role not in ("logo", "legal"))
+
+    @cached_property
+    def subject_hidden(self) -> float:
+        """How much of the subject the source's own words lie on."""
+        if not (self.photo and isinstance(self.photo.layer, Image)):
+            return 0
+        box = self.photo.bounds
+        whole = picture_box(self.photo.layer, Box(0, 0, box.width, box.height)).moved(box.x, box.y)
+        subject = box_to_box(WHOLE, whole).box(self.subject).overlap(self.trim)
+        return share_inside(subject, self.panel.box if self.panel else self.message_box)
 
     @cached_property
     def align(self) -> float:
@@ -258,6 +283,11 @@ class Anatomy:
             change = np.abs(own - under * own[..., 3:])[..., :3].max()
             piece.__dict__["faint"] = change < 0.13 or all(layer.filters for layer in layers)
         return bool(piece.__dict__["faint"])
+
+
+def is_figure(subject: Box) -> bool:
+    """True of a subject that rises from the foot of the picture, as a person or a tower does. Its top matters most."""
+    return subject.bottom > 0.93
 
 
 def least_alpha(shape: Shape) -> float:

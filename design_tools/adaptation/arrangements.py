@@ -5,11 +5,13 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from design_tools.adaptation.elements import Piece
+from design_tools.adaptation.grouping import is_plated
 from design_tools.adaptation.stacking import Column, Row, Slot, height_of, rigid_cell, slots_of
 from design_tools.adaptation.target import Target
 from design_tools.document.geometry import Box, union
 
 Side = Literal["top", "right", "bottom", "left"]
+OPPOSITE: dict[Side, Side] = {"top": "bottom", "bottom": "top", "left": "right", "right": "left"}
 Rows = list[list[Piece]]
 
 
@@ -18,6 +20,7 @@ class Plan(NamedTuple):
     hero: Box | None = None
     side: Side | None = None  # of the page, where the words are
     panel: Box | None = None  # all of the words' part of the page
+    carded: bool = False  # the source's card floats behind the words; otherwise it fills `panel`
 
 
 Arrange = Callable[[Rows], Plan | None]
@@ -35,18 +38,18 @@ def arrangements(target: Target) -> Iterator[tuple[str, Arrange]]:
     if not design.hero:
         return
     if design.overlay:
-        for share in (0.42, 0.58, 0.75, 1):
+        for share in (0.42, 0.5, 0.6, 0.75, 1):
             yield f"over {share}", partial(over, target, share)
-    if aspect >= 0.95 and not (design.overlay and design.has_card):
+    if aspect >= 0.95:
         for share in (0.3, 0.38, 0.46, 0.54):
             yield f"beside {share}", partial(beside, target, share)
-    if aspect <= 1.5 and not (design.overlay and design.has_card):
+    if aspect <= 1.5:
         for share in (0.26, 0.34, 0.42, 0.5, 0.58):
             yield f"stacked {share}", partial(stacked, target, share)
 
 
 def padding(target: Target) -> float:
-    return 0.8 * target.margin if target.design.has_card else 0
+    return 0.85 * target.margin if target.design.has_card else 0
 
 
 def fitted(target: Target, rows: Rows, width: float, height: float) -> list[Row] | None:
@@ -57,7 +60,8 @@ def fitted(target: Target, rows: Rows, width: float, height: float) -> list[Row]
     if not any(piece.role == "headline" and piece.text and "\n" in piece.text.text for row in rows for piece in row):
         return kept
     freed = Column(target, rows, width, keep_breaks=False).fit(height)
-    return freed if not kept or (freed and headline_scale(freed) > 1.25 * headline_scale(kept)) else kept
+    much = 1.08 if target.aspect > 5 else 1.25
+    return freed if not kept or (freed and headline_scale(freed) > much * headline_scale(kept)) else kept
 
 
 def headline_scale(rows: list[Row]) -> float:
@@ -71,18 +75,10 @@ def drop_of(target: Target) -> float:
     return 0 if share < 0.25 else 1 if share > 0.7 else 0.5
 
 
-def column_in(target: Target, rows: Rows, zone: Box, drop: float, most: float = 1) -> list[Slot] | None:
-    zone, design = zone.grown(-padding(target)), target.design
+def column_in(target: Target, rows: Rows, zone: Box, drop: float, most: float = 1, pad: float = 0) -> list[Slot] | None:
+    zone = zone.grown(-pad)
     found = fitted(target, rows, zone.width, zone.height * most)
-    if found is None:
-        return None
-    lone_logo = len(found) > 1 and all(cell.piece.role == "logo" for cell in found[0].cells) and found[1].parted
-    if lone_logo and not design.has_card and drop < 1 and not any(row.parted for row in found[2:]):
-        # The logo holds the top, and the message floats in what is left.
-        head, rest = found[0], [found[1]._replace(gap=0, parted=False), *found[2:]]
-        below = zone.inset((head.height + found[1].gap, 0, 0, 0))
-        return slots_of([head], zone, design.align, 0) + slots_of(rest, below, design.align, 0.55)
-    return slots_of(found, zone, design.align, drop, spread=not design.has_card)
+    return None if found is None else slots_of(target, found, zone, drop, target.design.align, spread=not pad)
 
 
 def words_only(target: Target, rows: Rows) -> Plan | None:
@@ -90,8 +86,11 @@ def words_only(target: Target, rows: Rows) -> Plan | None:
     if design.align != 0.5 and target.aspect > 1.4 and design.decorations:  # leave the decoration its corner
         spare = room.width * 0.24
         room = room.inset((0, spare * (1 - design.align), 0, spare * design.align))
-    slots = column_in(target, rows, room, 0.5 if target.aspect > 1.15 or design.hero else drop_of(target))
-    return None if slots is None else Plan(slots, panel=target.trim)
+    pad = padding(target) * (not design.overlay and 0.4 < target.aspect < 2.8)
+    slots = column_in(
+        target, rows, room, 0.5 if not 0.5 < target.aspect <= 1.15 or design.hero else drop_of(target), pad=pad
+    )
+    return None if slots is None else Plan(slots, panel=target.trim, carded=bool(pad))
 
 
 def words_side(target: Target) -> Side:
@@ -110,116 +109,128 @@ def part(box: Box, side: Side, length: float) -> Box:
 
 def over(target: Target, share: float, rows: Rows) -> Plan | None:
     """Words on a photo that fills the page."""
-    design, room, drop = target.design, target.room, drop_of(target)
+    design, room, drop, pad = target.design, target.room, drop_of(target), padding(target)
     central = design.align == 0.5 and drop == 0.5
     if target.aspect > 1.3 and not central and share < 1:
-        slots = column_in(target, rows, part(room, side := words_side(target), room.width * share), 0.5)
+        slots = column_in(target, rows, part(room, side := words_side(target), room.width * share), 0.5, pad=pad)
     else:
         side = "top" if drop == 0 else "bottom"
         narrower = room.width * 0.2 * (target.aspect > 1.3 and central)
-        slots = column_in(target, rows, room.inset((0, narrower, 0, narrower)), drop, share)
-    return None if slots is None else Plan(slots, target.trim, side, target.trim)
+        slots = column_in(target, rows, room.inset((0, narrower, 0, narrower)), drop, share, pad)
+    return None if slots is None else Plan(slots, target.trim, side, target.trim, carded=bool(pad))
 
 
 def picture_field(target: Target) -> Box:
-    design = target.design
-    if design.overlay or design.bleeds:
-        return target.trim
-    return target.room
+    if target.design.bleeds:
+        return target.field if target.design.borders and not target.design.overlay else target.trim
+    # A cut-out has air of its own, so it can come closer to the edge than words can.
+    return target.room if target.design.photo else target.room.grown(0.3 * target.margin)
 
 
 def beside(target: Target, share: float, rows: Rows) -> Plan | None:
-    design, room, side = target.design, target.room, words_side(target)
-    field, other = picture_field(target), "left" if side == "right" else "right"
-    picture = part(field, "left" if other == "left" else "right", field.width * share)
-    gap = target.margin * (0 if design.overlay else 1 if design.bleeds or design.panel else 0.8)
-    edge = picture.x if side == "left" else picture.right
-    panel = part(target.trim, side, edge if side == "left" else target.trim.right - edge)
-    if design.panel and not design.has_card and not design.bleeds:
+    design, room, side, field = target.design, target.room, words_side(target), picture_field(target)
+    picture = part(field, OPPOSITE[side], field.width * share)
+    gap = target.margin * (0 if design.fades else 1 if design.bleeds or design.panel else 0.8)
+    panel = part(target.trim, side, picture.x if side == "left" else target.trim.right - picture.right)
+    if design.panel and not design.bleeds:
         panel = part(target.trim, side, panel.width - gap * 0.7)
     zone = room.overlap(part(panel, side, panel.width - gap))
-    if design.overlay:  # the photo runs on under the words, and fades there
-        picture = part(field, "left" if other == "left" else "right", field.width * min(1, share + 0.2))
+    if design.fades:  # the photo runs on under the words, and fades there
+        picture = part(field, OPPOSITE[side], field.width * min(1, share + 0.2))
     slots = column_in(target, rows, zone, 0.5)
     return None if slots is None else Plan(slots, picture, side, panel)
 
 
+def rows_above_picture(target: Target, rows: Rows) -> Rows:
+    design = target.design
+    middle, logo = design.hero_box.center[1], [row for row in rows[:1] if all(p.role == "logo" for p in row)]
+    if design.overlay:
+        on_top = design.fades and logo and logo[0][0].box.y < 0.2 * design.trim.height
+        return rows if drop_of(target) == 0 else logo if on_top else []
+    if design.panel:
+        return rows if design.message_box.center[1] < middle - 0.1 * design.trim.height else []
+    if (
+        design.hero_box.height > 0.6 * design.trim.height
+        and not 0.42 < design.hero_box.center[0] / design.trim.width < 0.58
+    ):
+        return [] if design.bleeds else logo
+    before = [row for row in rows if row[0].box.center[1] < middle]
+    cramped = design.bleeds and len(before) < len(rows) and target.smallness > 0.5 and target.aspect > 0.7
+    return [] if cramped else before
+
+
 def stacked(target: Target, share: float, rows: Rows) -> Plan | None:
     """The picture above, below or between the words, as in the source. It takes the height that they leave."""
-    design, trim, pad = target.design, target.trim, padding(target)
-    room, middle = target.room.grown(-pad), design.hero_box.center[1]
-    before = [row for row in rows if row[0].box.center[1] < middle]
-    level = design.hero_box.height > 0.6 * design.trim.height and not design.overlay
-    if design.overlay:
-        before = rows if drop_of(target) == 0 else []
-    elif design.panel or level:
-        before = rows if design.message_box.center[1] < middle - 0.1 * design.trim.height else []
-        if level and not (design.panel or design.bleeds):
-            before = [row for row in rows[:1] if row[0].role == "logo"]
-    if design.bleeds and len(before) < len(rows) and target.smallness > 0.5 and target.aspect > 0.7:
-        before = []
-    field, gap = picture_field(target), target.margin * (0.2 if design.overlay else 0.95) + pad
-    gap *= 1 if design.bleeds else 1.6 if design.panel else 0.8
+    design, trim, room, field = target.design, target.trim, target.room, picture_field(target)
+    before = rows_above_picture(target, rows)
+    gap = target.margin * (0.2 if design.fades else 0.95 if design.bleeds else 1.5 if design.panel else 0.75)
     top, bottom = room.y if before else field.y, room.bottom if len(before) < len(rows) else field.bottom
     gaps = gap * (bool(before) + (len(before) < len(rows)))
     found = fitted(target, rows, room.width, bottom - top - gaps - share * trim.height)
     if found is None:
         return None
     upper = [row for row in found if any(row.cells[0].piece in pieces for pieces in before)]
-    lower = [row._replace(gap=0) if not index else row for index, row in enumerate(found[len(upper) :])]
+    lower = [row._replace(gap=0, air=0) if not index else row for index, row in enumerate(found[len(upper) :])]
     height = bottom - top - gaps - height_of(upper) - height_of(lower)
-    wanted = field.width * (1.75 if design.photo else design.hero_box.height / max(1, design.hero_box.width))
+    wanted = field.width * (2 if design.photo else design.hero_box.height / max(1, design.hero_box.width))
     spare = max(0, height - wanted)
     above = height_of(upper) + spare * (0.5 if lower else 1) * bool(upper)
     below = height_of(lower) + spare * (0.5 if upper else 1) * bool(lower)
     picture = Box(field.x, top + (above + gap) * bool(upper), field.width, height - spare)
-    slots = slots_of(upper, Box(room.x, top, room.width, above), design.align, 0.5)
-    slots += slots_of(lower, Box(room.x, bottom - below, room.width, below), design.align, 0.4)
+    if not ((upper and lower) or design.bleeds):  # with words on one side only, the pair is centred
+        picture = picture.moved(0, 0.4 * spare * (-1 if upper else 1))
+        above, below = above - 0.4 * spare * bool(upper), below - 0.4 * spare * bool(lower)
+    near = 0.5 if design.bleeds else 0.25
+    slots = slots_of(target, upper, Box(room.x, top, room.width, above), 1 - near, design.align)
+    slots += slots_of(target, lower, Box(room.x, bottom - below, room.width, below), near, design.align)
     side: Side = "bottom" if len(lower) >= len(upper) else "top"
     cut = 0 if design.bleeds else gap * 0.45
     panel = part(trim, side, (trim.bottom - picture.bottom if side == "bottom" else picture.y) - cut)
-    if design.overlay:
-        picture = part(trim, "top" if side == "bottom" else "bottom", min(trim.height, picture.height * 1.3))
+    if design.fades:
+        picture = part(trim, OPPOSITE[side], min(trim.height, (trim.height - panel.height) * 1.3))
     return Plan(slots, picture, side, panel)
 
 
 def strip(target: Target, pictured: bool, rows: Rows) -> Plan | None:
     """One line: picture, words, logo, button."""
-    design, trim, pad = target.design, target.trim, 0.6 * padding(target)
-    side_margin = max(target.margin, min(0.24 * trim.height, 0.035 * trim.width))
-    gap, room = side_margin, target.room.inset((pad, side_margin - target.margin + pad) * 2)
-    picture, panel = None, trim
+    design, trim = target.design, target.trim
+    gap = max(target.margin, min(0.24 * trim.height, 0.035 * trim.width))
+    room, picture, panel = target.room.inset((0, gap - target.margin) * 2), None, trim
     if pictured:
         field = picture_field(target)
         shape = 1.55 if design.photo else design.hero_box.width / max(1, design.hero_box.height)
-        if not design.photo:
-            field = Box(
-                room.x, target.field.y + 0.06 * trim.height, room.width, target.field.height - 0.12 * trim.height
-            )
-        picture = part(field, "left", min(shape * field.height, (0.26 if target.aspect < 5 else 0.2) * trim.width))
+        field = field if design.photo else Box(room.x, field.y, room.width, field.height)
+        picture = part(field, "left", min(shape * field.height, (0.3 if target.aspect < 5 else 0.2) * trim.width))
         panel = part(trim, "right", trim.width - picture.right - gap * 0.6 * (not design.bleeds))
-        start = max(panel.x + gap + pad if design.panel else 0, picture.right + gap * (0.5 if design.overlay else 1))
+        start = max(panel.x + gap if design.panel else 0, picture.right + gap * (0.7 if design.fades else 1))
         room = room.overlap(part(trim, "right", trim.width - start))
-        if design.overlay:
-            picture = trim if design.has_card else part(trim, "left", picture.width * 1.45)
-    slots, ends = [], [piece for row in rows for piece in row if piece.role in ("cta", "logo", "code")]
+        picture = part(trim, "left", picture.width * 1.35) if design.fades else picture
+    deep = trim.height > 14 * target.least_size  # then the logo can stay with the words
+    at_end = ("cta", "code") if deep else ("cta", "code", "logo")
+    slots, ends = [], [piece for row in rows for piece in row if piece.role in at_end or is_sticker(target, piece)]
     for piece in sorted(ends, key=lambda piece: piece.role != "cta"):
-        wanted = min(target.scale * 1.15, 0.2 * trim.height / piece.size if piece.size else 9)
-        height = room.height * (1 if piece.role == "code" else 0.92 if trim.height < 70 else 0.7)
-        cell = rigid_cell(target, piece, wanted, 0.3 * trim.width, height)
+        wanted = min(target.scale * 1.35, 0.17 * trim.height / piece.size if piece.size else 9)
+        height = room.height * (
+            1 if piece.role == "code" or is_sticker(target, piece) else 0.92 if trim.height < 70 else 0.7
+        )
+        cell = rigid_cell(target, piece, wanted, 0.34 * trim.width, height)
         if not cell or room.width < cell.width + gap:
             return None
         first = piece.role == "logo" and not pictured
         box = part(room, "left" if first else "right", cell.width)
         slots.append(Slot(cell, Box(box.x, room.center[1] - cell.height / 2, cell.width, cell.height), 0.5))
-        taken = cell.width + gap * (1.2 if first else 0.9)
+        taken = cell.width + gap * (1.3 if piece.role == "logo" else 0.9)
         room = room.inset((0, 0, 0, taken) if first else (0, taken, 0, 0))
     words = [kept for row in rows if (kept := [piece for piece in row if piece not in ends])]
-    found = fitted(target, words, room.width, room.height * (0.94 if trim.height > 70 else 1))
-    if found is None or len(found) > (2 if trim.height < 12 * target.least_size else 4):
+    found = fitted(target, words, room.width, room.height * (0.86 if trim.height > 70 else 0.94))
+    if found is None or len(found) > (5 if deep else 2):
         return None
-    align = design.align if not ends or (design.align == 0.5 and (pictured or len(ends) > 1)) else 0
-    return Plan(slots + slots_of(found, room, align, 0.5, spread=False), picture, "right", panel)
+    align = design.align if not ends else 0.5 if design.align == 0.5 and len(ends) > 1 and not pictured else 0
+    return Plan(slots + slots_of(target, found, room, 0.5, align, spread=False), picture, "right", panel)
+
+
+def is_sticker(target: Target, piece: Piece) -> bool:
+    return piece.role == "detail" and is_plated(piece) and piece.box.width < 1.5 * piece.box.height
 
 
 def words_box(plan: Plan) -> Box:

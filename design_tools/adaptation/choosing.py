@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from design_tools.adaptation.arrangements import Arrange, Plan, arrangements
+from design_tools.adaptation.arrangements import Arrange, Plan, arrangements, padding
 from design_tools.adaptation.elements import Piece
-from design_tools.adaptation.framing import subject_on_page
+from design_tools.adaptation.framing import message_box, subject_on_page
 from design_tools.adaptation.grouping import share_inside
 from design_tools.adaptation.stacking import Slot, least_scale, rigid_cell
 from design_tools.adaptation.target import Target
@@ -107,7 +107,7 @@ def score_of(target: Target, name: str, plan: Plan) -> float:
     design, cells = target.design, [slot.cell for slot in plan.slots]
     kept = [cell.piece for cell in cells]
     score = -keenness(target) * sum(worth(piece) for piece in design.items if piece not in kept)
-    ideal = target.scale * (1 + 0.3 * target.smallness)
+    ideal = target.scale * (1 + (0.15 if name.startswith("strip") else 0.3) * target.smallness)
     for cell in cells:
         if cell.piece is design.headline:
             shortfall = max(0, math.log(ideal / cell.scale))
@@ -119,7 +119,7 @@ def score_of(target: Target, name: str, plan: Plan) -> float:
         if cell.setting:
             score -= 0.22 * max(0, cell.setting.lines - len(cell.piece.texts[0].block.lines))
     capacity = max(0.36 * math.sqrt(target.trim.area), sum(p.characters for p in design.items) * target.scale**1.5)
-    score -= max(0, sum(piece.characters for piece in kept) - capacity) / 30 * target.smallness
+    score -= max(0, sum(piece.characters for piece in kept if piece.role != "legal") - capacity) / 30 * target.smallness
     if target.aspect > 3.4 and not name.startswith("strip"):
         score -= 0.4
     return score + picture_score(target, name, plan)
@@ -138,6 +138,7 @@ def picture_score(target: Target, name: str, plan: Plan) -> float:
     subject = subject_on_page(target, plan)
     score = -2.2 * (1 - share_inside(subject, shown))
     if design.overlay:
-        hidden = sum(slot.box.grown(0.4 * target.margin).overlap(subject.overlap(shown)).area for slot in plan.slots)
-        return score - 3.5 * min(1, hidden / max(1, subject.overlap(shown).area)) - 0.7 * (not name.startswith("over"))
-    return score - (1 if strip else 5) * max(0, min(before, 0.5) - share)
+        hidden = share_inside(subject.overlap(shown), message_box(plan).grown(padding(target) * plan.carded))
+        score -= 4 * max(0, hidden - 0.8 * design.subject_hidden)
+        return score - (0 if name.startswith("over") else 0.7 + 4 * max(0, 0.4 - share) * (not strip))
+    return score - (1 if strip else 5) * max(0, min(max(before, 0.34), 0.5) - share)

@@ -80,24 +80,23 @@ def panel(target: Target, plan: Plan) -> Layers:
     design, element = target.design, target.design.panel
     if not (element and plan.panel and plan.slots):
         return {}
-    if design.has_card:
+    if plan.carded:
         words = words_box(
             plan._replace(slots=[s for s in plan.slots if s.cell.piece not in design.riders] or plan.slots)
         )
         pad, room = padding(target), target.room
         box = words.grown(pad)
-        if target.aspect > 2.8:
-            box = Box(box.x, room.y, box.width, room.height).overlap(target.trim.grown(-0.5 * target.margin))
-        elif box.width > 0.8 * room.width:
+        if box.width > 0.8 * room.width:
             box = Box(room.x, box.y, room.width, box.height)
         return {element: stretched(design.doc, element, target.art_scale, box)}
     layer = stretched(design.doc, element, target.art_scale, target.to_bleed(plan.panel))
+    layer = replace(layer, effects=(), opacity=1) if design.has_card else layer
     return {element: replace(layer, form="rectangle", radius=NO_SIDES) if isinstance(layer, Shape) else layer}
 
 
 def scrim(target: Target, plan: Plan, shading: float) -> Layer | None:
     design = target.design
-    if not design.overlay or (design.has_card and plan.hero) or not plan.slots:
+    if not design.fades or not plan.slots:
         return None
     own = [piece.elements[0].layer for piece in design.scrims]
     densities = (layer.opacity * color.alpha for layer in own for color in tree.parts(layer, Color))

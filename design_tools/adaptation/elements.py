@@ -1,6 +1,6 @@
 """A page taken apart into layers that can each be put anywhere."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,11 +10,13 @@ from msgspec.structs import replace
 from design_tools.checks.lettering import Lettering
 from design_tools.checks.probe import is_cut_out
 from design_tools.checks.scene import Scene
+from design_tools.document import tree
 from design_tools.document.document import Document, Page
 from design_tools.document.geometry import IDENTITY, Box, Matrix, Outline, scaling, translation, union
 from design_tools.document.layers import Adjustment, Container, Frame, Group, Image, Layer, Shape, Text
 from design_tools.document.paint import Gradient
 from design_tools.document.scaling import scaled
+from design_tools.document.type_styles import TextStyle
 from design_tools.layout.pages import lay_out
 from design_tools.layout.place import own_matrix
 from design_tools.layout.placed import OnPage, Placed, PlacedPage
@@ -110,7 +112,16 @@ def box_to_box(source: Box, target: Box) -> Matrix:
 
 def resized(doc: Document, element: Element, factor: float, to: Box) -> Layer:
     """In proportion, centred on a box."""
-    return centred(doc, scaled(element.layer, factor), to)
+    return centred(doc, scaled(tree.rewrite(element.layer, TextStyle, with_own_cut(element)), factor), to)
+
+
+def with_own_cut(element: Element) -> Callable[[TextStyle], TextStyle]:
+    """A font with optical sizes would grow wider as it shrank, and no longer fit its button or its logo."""
+    runs = (run for text in element.texts for run in text.runs)
+    cuts = {run.style: axis for run in runs for axis in run.face.axes if axis[0] == "opsz"}
+    return lambda style: (
+        replace(style, axes=tuple(dict((*style.axes, cuts[style])).items())) if style in cuts else style
+    )
 
 
 def moved_whole(doc: Document, piece: Piece, factor: float, to: Box) -> dict[Element, Layer]:
@@ -223,10 +234,11 @@ class Dismantler:
 
 def frozen(placed: Placed) -> Layer:
     """The layer with what its parent and siblings decided written into it."""
-    layer, box = replace(placed.layer, anchor=None, item=None), placed.box
+    layer, box = replace(placed.layer, anchor=None, item=None, bleeds=False), placed.box
     if isinstance(layer, Group):
         return replace(layer, children=tuple(map(pinned, placed.children)))
     if isinstance(layer, Text) and placed.text:
+        layer = replace(placed.text.part, anchor=None, item=None) if placed.text.part else layer
         layer = replace(layer, flow=replace(layer.flow, wraps=(), story=None, order=0, snap=False, stays_inside=False))
         wrapped = not all(line.ends_paragraph for line in placed.text.lines)
         if layer.width is None and not wrapped:

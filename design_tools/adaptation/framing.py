@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from design_tools.adaptation.anatomy import is_figure
 from design_tools.adaptation.arrangements import Plan
 from design_tools.adaptation.elements import Element, box_to_box
 from design_tools.adaptation.target import Target
@@ -37,7 +38,7 @@ def focus_for(target: Target, plan: Plan, layer: Image, box: Box) -> Point:
     free = free if free.area > 0.15 * box.area else box
     whole, subject = picture_box(layer, Box(0, 0, box.width, box.height)), design.subject
     # Of a subject that is too tall to show whole, the upper part matters more.
-    rise = 0.3 * max(0, subject.height - free.height / whole.height)
+    rise = (0.5 if is_figure(subject) else 0.2) * max(0, subject.height - free.height / whole.height)
     x = subject.center[0] + (box.center[0] - free.center[0]) / whole.width
     y = subject.center[1] - rise + (box.center[1] - free.center[1]) / whole.height
     return round(min(1, max(0, x)), 3), round(min(1, max(0, y)), 3)

@@ -74,7 +74,9 @@ def group(pieces: list[Piece], page: Box) -> list[Piece]:
         return held if fitted and (headline not in held or lettered > 0.4 * box.area) else []
 
     def overprinted(text: Piece, others: list[Piece]) -> list[Piece]:
-        return [o for o in others if text.texts and o.texts and share_inside(o.box, text.box) > 0.6]
+        """A copy that serves as a shadow, or a script word across a headline."""
+        over = [o for o in others if text.texts and o.texts and share_inside(o.box, text.box) > 0.4]
+        return [other for other in over if other.size > 0.45 * text.size]
 
     def with_icon(text: Piece, others: list[Piece]) -> list[Piece]:
         if not text.text or text is headline or text.characters > 60:
@@ -153,11 +155,12 @@ def assign_roles(pieces: list[Piece], page: Box) -> None:
         max(asked, key=lambda piece: piece.box.y).role = "cta"
     for piece in (piece for piece in rest if not piece.role):
         words, top = " ".join(text.words for text in piece.texts), piece.box.bottom < 0.16 * page.height
+        first = piece.box.y <= min(other.box.y for other in pieces) and not re.search(r"\d", words)
         if headline and piece.size > 0.8 * headline.size and piece.text:
             piece.role = "headline"
         elif LEGAL_COPY.search(words):
             piece.role = "legal"
-        elif top and len(piece.elements) > 1 and not is_plated(piece) and len(words) < 30:
+        elif (top or first) and len(piece.elements) > 1 and not is_plated(piece) and len(words) < 30:
             piece.role = "logo"
         elif len(words) > 90:
             piece.role = "body"

@@ -1,5 +1,6 @@
 """Fitting the message into a column: how large each part can be, and how it wraps."""
 
+import itertools
 import math
 import re
 from typing import NamedTuple
@@ -10,12 +11,13 @@ from design_tools.adaptation.anatomy import Anatomy
 from design_tools.adaptation.elements import Piece, alone
 from design_tools.adaptation.target import Target
 from design_tools.checks.lettering import run_ink
-from design_tools.document.geometry import Box, union
+from design_tools.document.geometry import Box, scaling, union
 from design_tools.document.layers import Text
-from design_tools.document.type_styles import TextFlow
+from design_tools.document.type_styles import ParagraphStyle, TextFlow
 from design_tools.text.spans import map_paragraphs, scaled_text
 
 WIDTH_STEP = 1.05  # text is measured at widths this far apart, and every size shares the measurements
+SIZE_STEP = 1.25
 UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff]")
 
 
@@ -39,7 +41,7 @@ class Cell(NamedTuple):
 class Row(NamedTuple):
     cells: tuple[Cell, ...]
     gap: float  # above it
-    parted: bool  # in the source it stood well apart from the row above
+    air: float = 0  # the empty space above it in the source, if that was a great deal
 
     @property
     def height(self) -> float:
@@ -63,45 +65,60 @@ def ink_of(design: Anatomy, layer: Text) -> tuple[Box, int]:
 
 
 class Typesetter:
-    """Measures one text at any width."""
+    """Measures one text at any width. Lengths are in the source's units, whatever the size that it is set at."""
 
-    def __init__(self, design: Anatomy, piece: Piece, layer: Text) -> None:
-        self.design, self.settings = design, dict[tuple[int, bool], Setting]()
-        fitted = piece.texts[0].block.size / piece.texts[0].layer.style.size
-        layer = scaled_text(layer, fitted) if fitted != 1 else layer
+    def __init__(self, design: Anatomy, piece: Piece, source: Text, step: int) -> None:
+        self.design, self.settings, self.zoom = design, dict[tuple[int, bool], Setting](), SIZE_STEP**step
+        self.lines, self.breaks = len(piece.texts[0].block.lines), source.text.count("\n")
+
+        def loosened(style: ParagraphStyle) -> ParagraphStyle:
+            # The leading of a one-line headline was never chosen, and is too open for two.
+            leading = (
+                min(style.line_height, 1.08) if piece.role == "headline" and self.lines == 1 else style.line_height
+            )
+            return replace(style, hyphenation=None, balance=piece.characters < 160, line_height=leading)
+
+        layer = scaled_text(source, piece.texts[0].block.size / piece.texts[0].layer.style.size)
         layer = replace(layer, width=None, height=None, min_size=None, vertical_align="top", flow=TextFlow(snap=False))
-        self.layer = map_paragraphs(
-            layer, lambda style: replace(style, hyphenation=None, balance=piece.characters < 160)
-        )
+        self.layer = map_paragraphs(layer, loosened)
+        self.sample = replace(scaled_text(self.layer, self.zoom), x=0, y=0)
         # A break inside a headline or a sentence was made for one width. One between the lines of a list was not.
         soft = r"\n" if piece.role == "headline" else r"(?<![.:!?\n])\n(?=[a-z])"
         self.flowing = re.sub(soft, " ", layer.text)
-        self.lines, self.breaks = len(piece.texts[0].block.lines), layer.text.count("\n")
         self.natural = {keep: self.width_of(text) for keep, text in ((True, layer.text), (False, self.flowing))}
         word = self.width_of(re.sub("[ \t]", "\n", layer.text))
         self.narrowest = min(word, 5 * piece.size) if UNSPACED.search(layer.text) else word
         if "\t" in layer.text:
             self.natural = dict.fromkeys((True, False), max(self.natural[True], piece.box.width))
+            self.narrowest = self.natural[True]
 
     def width_of(self, text: str) -> float:
-        return alone(self.design.doc, replace(self.layer, text=text)).box.width + 0.04 * self.layer.style.size
+        width = alone(self.design.doc, replace(self.sample, text=text)).box.width / self.zoom
+        return width + 0.06 * self.layer.style.size
 
     def at(self, width: float, keep_breaks: bool) -> Setting:
         natural = self.natural[keep_breaks]
         step = max(0, math.ceil(math.log(natural / width, WIDTH_STEP) - 1e-6))
         key = step, keep_breaks or self.flowing == self.layer.text
         if key not in self.settings:
-            text, wide = self.layer.text if keep_breaks else self.flowing, natural / WIDTH_STEP**step
-            layer = replace(self.layer, text=text, width=max(wide, self.narrowest))
-            self.settings[key] = Setting(layer, max(wide, self.narrowest), *ink_of(self.design, layer))
+            text, wide = (
+                self.layer.text if keep_breaks else self.flowing,
+                max(natural / WIDTH_STEP**step, self.narrowest),
+            )
+            ink, lines = ink_of(self.design, replace(self.sample, text=text, width=wide * self.zoom))
+            unzoomed = scaling(1 / self.zoom, 1 / self.zoom).box(ink)
+            self.settings[key] = Setting(replace(self.layer, text=text), wide, unzoomed, lines)
         return self.settings[key]
 
 
-def typesetter(design: Anatomy, piece: Piece, layer: Text) -> Typesetter:
-    if "typesetter" not in piece.__dict__:
-        piece.__dict__["typesetter"] = Typesetter(design, piece, layer)
-    kept: Typesetter = piece.__dict__["typesetter"]
-    return kept
+def typesetter(design: Anatomy, piece: Piece, layer: Text, scale: float) -> Typesetter:
+    """A font with optical sizes is wider when small, so it is measured at a size just under the one wanted."""
+    optical = any(tag == "opsz" for run in piece.texts[0].runs for tag, _ in run.face.axes)
+    step = math.floor(math.log(scale, SIZE_STEP) + 1e-6) if optical else 0
+    kept: dict[int, Typesetter] = piece.__dict__.setdefault("typesetters", {})
+    if step not in kept:
+        kept[step] = Typesetter(design, piece, layer, step)
+    return kept[step]
 
 
 def least_scale(target: Target, piece: Piece) -> float:
@@ -113,14 +130,16 @@ def least_scale(target: Target, piece: Piece) -> float:
     if piece.role == "code":
         return (76 if target.printed else 110) / max(1, min(box.width, box.height))
     if piece.role == "logo":
+        if isinstance(piece.elements[0].layer, Text) and len(piece.elements) == 1:
+            return least / piece.size
         by_height = least * (1.3 if box.width > 3.5 * box.height else 2.2 if box.width < 1.6 * box.height else 1.6)
         return max(
-            min(by_height / max(1, box.height), target.scale * 2.4), 0.72 * least / piece.size if smallest else 0
+            min(by_height / max(1, box.height), target.scale * 2.4), 0.85 * least / piece.size if smallest else 0
         )
     if not smallest:
         return 0
-    boost = {"headline": 1.3, "cta": 1.04, "legal": 0.78, "subhead": 1.06}.get(piece.role, 1)
-    return max(least * boost / piece.size, min(1, boost) * 0.9 * least / smallest)
+    boost = {"headline": 1.3, "cta": 1.04, "legal": 0.9, "subhead": 1.06}.get(piece.role, 1)
+    return max(least * boost / piece.size, 0.9 * least / smallest)
 
 
 def rigid_cell(target: Target, piece: Piece, wanted: float, width: float, height: float = math.inf) -> Cell | None:
@@ -128,7 +147,7 @@ def rigid_cell(target: Target, piece: Piece, wanted: float, width: float, height
     scale = min(max(wanted, least), width / max(box.width, 0.01), height / max(box.height, 0.01))
     if piece.role == "rule" and box.width > 0.6 * target.design.message_box.width:
         return Cell(piece, wanted, width, max(1, box.height * wanted))
-    slack = 0.8 if piece.role == "logo" else 0.9
+    slack = 0.8 if piece.role == "logo" else 0.97
     return Cell(piece, scale, box.width * scale, box.height * scale) if scale >= slack * least else None
 
 
@@ -147,32 +166,42 @@ class Column:
         """The scale past which a headline would break a word, or break into too many lines."""
         if not piece.text:
             return self.width / max(1, piece.box.width)
-        setter = typesetter(self.design, piece, piece.text)
-        if self.keep_breaks and setter.breaks and setter.lines == setter.breaks + 1:
-            return self.width / setter.natural[True]
-        narrow = self.width < 0.8 * piece.box.width * self.target.scale
-        most = setter.lines + (1 + (self.width < 0.55 * piece.box.width * self.target.scale)) * narrow
-        scale = min(self.largest, self.width / setter.narrowest)
-        while setter.at(self.width / scale, self.keep_breaks).lines > max(most, setter.breaks + 1):
-            scale /= WIDTH_STEP
+        narrowed = self.width / (piece.box.width * self.target.scale)
+        scale, least = self.largest, least_scale(self.target, piece) / 2
+        while scale > least:
+            setter = typesetter(self.design, piece, piece.text, scale)
+            if self.keep_breaks and setter.breaks and setter.lines == setter.breaks + 1:
+                fits = scale * setter.natural[True] <= self.width
+            else:
+                most = max(setter.lines + (narrowed < 0.8) + (narrowed < 0.58) + (narrowed < 0.4), setter.breaks + 1)
+                fits = scale * setter.narrowest <= self.width
+                fits = fits and setter.at(self.width / scale, self.keep_breaks).lines <= most
+            if fits:
+                break
+            scale /= 1.03
         return scale
 
-    def cell(self, piece: Piece, zoom: float, width: float) -> Cell | None:
-        target, lead = self.target, self.design.headline
+    def cell(self, piece: Piece, zoom: float) -> Cell | None:
+        target, lead, width = self.target, self.design.headline, self.width
         headline = min(zoom * self.largest, self.headline_limit)
         wanted = headline if piece.role == "headline" else target.scale * min(1.15, zoom**0.75 * 1.2)
         if lead and piece.texts and piece.role not in ("headline", "logo"):
             wanted = min(wanted, headline * max(1, lead.size / piece.size / 1.9))
         if not piece.text:
             return rigid_cell(target, piece, wanted, width)
-        setter, least = typesetter(self.design, piece, piece.text), least_scale(target, piece)
-        scale = min(max(wanted, least), width / setter.narrowest)
+        least = least_scale(target, piece)
+        setter = typesetter(self.design, piece, piece.text, scale := max(wanted, least))
+        scale = min(scale, width / setter.narrowest)
         if piece.role != "headline" and setter.lines == setter.breaks + 1:
-            unwrapped = width / setter.natural[True]  # a little smaller is better than a new line
+            unwrapped = 0.98 * width / setter.natural[True]  # a little smaller is better than a new line
             scale = unwrapped if max(least, 0.82 * scale) <= unwrapped < scale else scale
         if scale < least * 0.999 or (piece.role == "headline" and least > self.headline_limit * 1.3):
             return None
-        scale = math.floor(scale * piece.size * 2 + 1e-6) / 2 / piece.size
+        scale = (
+            max(0.5, math.floor(scale * piece.size * 2 + 1e-6) / 2, math.ceil(least * piece.size * 2 - 0.4) / 2)
+            / piece.size
+        )
+        setter = typesetter(self.design, piece, piece.text, scale)
         keep = self.keep_breaks if piece.role == "headline" else setter.natural[True] * scale <= width
         measure = min(width, 34 * piece.size * scale) if piece.role != "legal" else width
         setting = setter.at(measure / scale, keep)
@@ -181,7 +210,7 @@ class Column:
     def at(self, zoom: float) -> list[Row] | None:
         rows: list[Row] = []
         for pieces in self.rows:
-            cells = [self.cell(piece, zoom, self.width) for piece in pieces]
+            cells = [self.cell(piece, zoom) for piece in pieces]
             if not all(cells):
                 return None
             sized = tuple(cell for cell in cells if cell)
@@ -193,9 +222,10 @@ class Column:
 
     def row(self, cells: tuple[Cell, ...], above: tuple[Cell, ...]) -> Row:
         if not above:
-            return Row(cells, 0, False)
+            return Row(cells, 0)
         upper, lower = union(cell.piece.box for cell in above), union(cell.piece.box for cell in cells)
-        between = [i.box for i in self.design.items if upper.bottom <= i.box.center[1] <= lower.y]
+        boxes = [item.box for item in self.design.items] + [self.design.hero_box] * self.design.has_hero_between
+        between = [box for box in boxes if upper.bottom <= box.center[1] <= lower.y]
         gap = min(box.y for box in (lower, *between)) - upper.bottom
         widest = max(gap, lower.y - max(box.bottom for box in (upper, *between)))
         both = (*above, *cells)
@@ -203,11 +233,11 @@ class Column:
         small, large, roles = min(sizes), max(sizes), {cell.piece.role for cell in both}
         scale = min(cell.scale for cell in both)
         if roles == {"headline"}:
-            return Row(cells, min(max(gap * scale, 0.08 * small), 0.4 * small), False)
+            return Row(cells, min(max(gap * scale, 0.08 * small), 0.4 * small))
         least = (0.95 if roles & {"cta", "logo", "code"} else 0.6) * min(small, 2.5 * self.target.least_size)
         most = max(least, 0.9 * small + 0.3 * large) * (1.35 if roles & {"cta", "logo"} else 1)
         wanted = gap * scale if gap > 0 else small
-        return Row(cells, min(max(wanted, least), most), widest > 0.11 * self.design.trim.height)
+        return Row(cells, min(max(wanted, least), most), widest * (widest > 0.11 * self.design.trim.height))
 
     def fit(self, height: float) -> list[Row] | None:
         """As large as the height allows, or None if even the least legible size is too tall."""
@@ -226,26 +256,45 @@ class Column:
         return best
 
 
-def slots_of(rows: list[Row], zone: Box, align: float, drop: float, spread: bool = True) -> list[Slot]:
-    """Positions rows in a zone. Spare height goes where the source had it, or else `drop` of it goes above."""
-    spare = max(0, zone.height - height_of(rows))
-    springs = [row for row in rows if row.parted and spread]
-    if not springs and len(rows) > 1:  # let it breathe a little before leaving the rest empty
-        looser = 1 + min(0.35, 0.4 * spare / max(1, sum(row.gap for row in rows)))
+def slots_of(target: Target, rows: list[Row], zone: Box, drop: float, align: float, spread: bool = True) -> list[Slot]:
+    """Positions rows in a zone. Spare height goes where the source had it, and then `drop` of the rest goes above."""
+    if len(rows) > 1:  # let it breathe a little before leaving the rest empty
+        looser = 1 + min(0.35, 0.4 * max(0, zone.height - height_of(rows)) / max(1, sum(row.gap for row in rows)))
         rows = [row._replace(gap=row.gap * (1 if row.cells[0].piece.role == "headline" else looser)) for row in rows]
-        spare = max(0, zone.height - height_of(rows))
-    slots, y = [], zone.y + (0 if springs else spare * drop)
-    for row in rows:
-        y += row.gap + (spare / len(springs) if row in springs else 0)
+    spare, air = max(0, zone.height - height_of(rows)), [row.air * spread for row in rows]
+    head, foot = len(rows) > 2 and air[1] > 0, len(rows) > 2 and air[-1] > 0 and is_footer(target, rows[-1])
+    if len(rows) == 2 and air[1]:
+        head, foot = rows[0].cells[0].piece.role == "logo", is_footer(target, rows[1])
+    head = head and target.design.trim.height * 0.2 > rows[0].cells[0].piece.box.y
+    extra = [min(0.5 * one * target.scale, spare * one / max(1, 2 * sum(air))) for one in air]
+    spare -= sum(extra)
+    if head and foot:
+        drop = 0.5
+    # A logo holds the top and a footer the bottom, and the message floats between them.
+    if head:
+        extra[1] += spare * drop
+    if foot:
+        extra[-1] += spare * (1 - drop)
+    if zone.width < 0.85 * target.room.width and rows:  # a row must not spread far past the lines around it
+        wide = max(sum(cell.width + 1.5 * cell.height * bool(n) for n, cell in enumerate(r.cells)) for r in rows)
+        zone = zone.inset((0, max(0, zone.width - wide) * (1 - align), 0, max(0, zone.width - wide) * align))
+    slots, y = [], zone.y + (0 if head else spare * drop)
+    for row, more in zip(rows, extra, strict=True):
+        y += row.gap + more
         slots += abreast(row, zone, y, align)
         y += row.height
     return slots
 
 
+def is_footer(target: Target, row: Row) -> bool:
+    piece = row.cells[0].piece
+    return piece.box.bottom > 0.86 * target.design.trim.height and (piece.role != "cta" or target.aspect > 0.7)
+
+
 def abreast(row: Row, zone: Box, y: float, align: float) -> list[Slot]:
     cells, spare = row.cells, zone.width - sum(cell.width for cell in row.cells)
-    gaps = [(b.piece.box.x - a.piece.box.right) for a, b in zip(cells, cells[1:], strict=False)]
-    apart = any(gap > 4 * max(cell.piece.size for cell in cells) or gap < 0 for gap in gaps)
+    gaps = [right.piece.box.x - left.piece.box.right for left, right in itertools.pairwise(cells)]
+    apart = any(gap > 3 * max(cell.piece.size for cell in cells) or gap < 0 for gap in gaps)
     gap = spare / len(gaps) if apart else min(spare / len(gaps), max(gaps) * cells[0].scale) if gaps else 0
     x, slots = zone.x + (spare - gap * len(gaps)) * align, []
     for index, cell in enumerate(cells):
