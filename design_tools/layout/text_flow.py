@@ -1,10 +1,191 @@
-"""Text whose lines depend on other layers: threads, wraps and the baseline grid."""
+"""Text whose lines depend on other layers: threads, wraps, the baseline grid and the page's edge."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from design_tools.document.document import Document, Page
-from design_tools.layout.placed import PlacedPage
+from design_tools.document.layers import Container, Frame, Layer, Text, descendants
+from design_tools.layout.overruns import kept_inside, room_for
+from design_tools.layout.placed import OnPage, Placed, PlacedPage, walk
+from design_tools.text.block import TextBlock
+from design_tools.text.columns import Obstacle, Surroundings
+from design_tools.text.fonts import Fonts
+from design_tools.text.typeset import TextFrame, set_thread, typeset
+
+PlacePage = Callable[[Document, Page], PlacedPage]
+Sizes = dict[str, dict[str, float]]  # by layer id: the width or height that it turned out to need
+WRAP_PASSES, GRID_PASSES = 4, 60  # on a grid, each pass settles at least one more text of a stack
 
 
-def flow_text(doc: Document, page: Page, place_page: Callable[[Document, Page], PlacedPage]) -> PlacedPage:
-    return place_page(doc, page)
+class Settled(NamedTuple):
+    """A page with all but its threads set, and those threads' frames."""
+
+    placed: PlacedPage
+    threaded: tuple[tuple[OnPage, TextFrame], ...] = ()
+
+
+def flow_text(doc: Document, page: Page, place_page: PlacePage) -> PlacedPage:
+    placed, threaded = settled(doc, page, place_page)
+    if not threaded:
+        return placed
+    blocks = {}
+    for here, frame in threaded:
+        if block := thread_blocks(doc, page, frame.layer.flow.story, place_page).get(here.layer.id):
+            blocks[here.layer.id] = block
+    kept = page.__dict__.get("threaded")
+    if not kept or kept[0] is not placed or kept[1] != blocks:
+        touched = {step.layer.id for here, _ in threaded for step in (*here.ancestors, here)}
+        result = PlacedPage(page, grafted(placed.children, placed.children, touched, blocks))
+        kept = page.__dict__["threaded"] = placed, blocks, result
+    flowed: PlacedPage = kept[2]
+    return flowed
+
+
+def thread_blocks(doc: Document, page: Page, story: str | None, place_page: PlacePage) -> dict[str, TextBlock]:
+    """`page` may be a trial that the document does not hold."""
+    pages = doc.pages + doc.masters
+    is_own = any(page is other for other in pages)
+    kept: dict[str | None, dict[str, TextBlock]] = doc.__dict__.setdefault("threads", {}) if is_own else {}
+    if story not in kept:
+        pages = tuple({other.id: other for other in (*pages, page)}.values())
+        sheets = (settled(doc, other, place_page) for other in pages if other is page or story in stories_on(other))
+        frames = [frame for sheet in sheets for _, frame in sheet.threaded if frame.layer.flow.story == story]
+        frames.sort(key=lambda frame: frame.layer.flow.order)
+        has_head = frames[0].layer.id == story
+        kept[story] = blocks_of(tuple(frames), doc.fonts) if has_head else {}
+    return kept[story]
+
+
+@lru_cache(16)
+def blocks_of(frames: tuple[TextFrame, ...], fonts: Fonts) -> dict[str, TextBlock]:
+    return dict(zip((frame.layer.id for frame in frames), set_thread(frames[0].layer, frames, fonts), strict=True))
+
+
+def stories_on(page: Page) -> frozenset[str | None]:
+    if "stories" not in page.__dict__:
+        page.__dict__["stories"] = frozenset(t.flow.story for t in descendants(page.children) if isinstance(t, Text))
+    stories: frozenset[str | None] = page.__dict__["stories"]
+    return stories
+
+
+def settled(doc: Document, page: Page, place_page: PlacePage) -> Settled:
+    first = place_page(doc, page)
+    kept: tuple[PlacedPage, Settled] | None = page.__dict__.get("settled")
+    if not kept or kept[0] is not first:
+        kept = page.__dict__["settled"] = first, settle_text(doc, first, place_page)
+    return kept[1]
+
+
+def settle_text(doc: Document, first: PlacedPage, place_page: PlacePage) -> Settled:
+    """Text that grows moves its neighbours, which may change it again, so the page is placed until it stands still."""
+    page, placed = first.page, first
+    if not (watched := list(dependent_text(first))):
+        return Settled(first)
+    frames = {here.layer.id: frame_of(here, page, doc.fonts) for here in watched}
+    sizes: Sizes = {}
+    for passes_left in reversed(range(GRID_PASSES if page.baseline_grid else WRAP_PASSES)):
+        now = [placed.at([step.layer.id for step in (*here.ancestors, here)]) for here in watched]
+        frames = {h.layer.id: frames[h.layer.id]._replace(around=surroundings(h, placed)) for h in now}
+        alone = {key: frame for key, frame in frames.items() if not frame.layer.flow.story}
+        blocks = {key: typeset(layer, w, h, doc.fonts, around) for key, (layer, w, h, around) in alone.items()}
+        needed = {key: own for key, frame in alone.items() if (own := needed_sides(frame, blocks[key]))}
+        if needed == sizes or not passes_left:
+            break
+        sizes = needed
+        masters = tuple(with_sizes(master, sizes) for master in doc.masters)
+        placed = place_page(replace(doc, masters=masters), with_sizes(page, sizes))
+    touched = {step.layer.id for here in watched for step in (*here.ancestors, here)}
+    result = PlacedPage(page, grafted(first.children, placed.children, touched, blocks))
+    return Settled(result, tuple((here, frames[here.layer.id]) for here in now if here.layer.id not in alone))
+
+
+def dependent_text(placed: PlacedPage) -> Iterator[OnPage]:
+    page = placed.page
+    key = page.width, page.insets, page.baseline_grid
+    for child in placed.children:
+        if child.text or child.children:
+            if (kept := child.__dict__.get("dependent")) is None or kept[0] != key:
+                found = [here for here in walk((child,), hidden=True) if is_dependent(here, page)]
+                kept = child.__dict__["dependent"] = key, found
+            yield from kept[1]
+
+
+def is_dependent(here: OnPage, page: Page) -> bool:
+    if not (isinstance(layer := here.layer, Text) and here.placed.text) or layer.flow.track:
+        return False
+    return bool(layer.flow.story or layer.flow.wraps or grid_for(here, page) or room_for(here, page))
+
+
+def frame_of(here: OnPage, page: Page, fonts: Fonts) -> TextFrame:
+    layer, box, block = here.layer, here.placed.box, here.placed.text
+    assert isinstance(layer, Text) and block
+    # A stack or a grid may have given a size to a layer that has none of its own.
+    height = None if layer.height is None and box.height == block.height else box.height
+    if room := room_for(here, page):
+        return TextFrame(*kept_inside(layer, room, height, fonts), height)
+    return TextFrame(layer, box.width, height)
+
+
+def needed_sides(frame: TextFrame, block: TextBlock) -> dict[str, float]:
+    sides = {"height": round(block.height, 4)} if frame.height is None else {}
+    return sides | ({"width": frame.width} if frame.layer.width is None and frame.width else {})
+
+
+def grid_for(here: OnPage, page: Page) -> tuple[float, float] | None:
+    layer, matrix = here.layer, here.matrix
+    assert isinstance(layer, Text)
+    if not page.baseline_grid or layer.flow.snap is False or layer.flow.vertical or matrix.b or matrix.d <= 0:
+        return None
+    if layer.flow.snap is None and is_label(here):
+        return None
+    first, step = page.baseline_grid
+    return round((first - matrix.f) % step / matrix.d, 4), step / matrix.d
+
+
+def is_label(here: OnPage) -> bool:
+    """Whether it is centred in something, as in a button, a table or a chart, and would look wrong on the grid."""
+    layer, parent = here.layer, here.ancestors[-1].layer if here.ancestors else None
+    assert isinstance(layer, Text)
+    is_pill = isinstance(parent, Frame) and (parent.fill or parent.stroke) and len(parent.children) <= 2
+    is_centred = layer.vertical_align != "top" or (layer.anchor and layer.anchor.y)
+    in_figure = any(isinstance(o.layer, Frame) and '"chart"' in o.layer.recipe[:40] for o in here.ancestors)
+    return bool(is_centred or in_figure or (is_pill and here.placed.text and len(here.placed.text.lines) < 2))
+
+
+def surroundings(here: OnPage, placed: PlacedPage) -> Surroundings:
+    assert isinstance(here.layer, Text)
+    obstacles = list[Obstacle]()
+    if (wraps := {wrap.target: wrap for wrap in here.layer.flow.wraps}) and not here.layer.flow.vertical:
+        from design_tools.layout.obstacles import obstacle_of
+
+        for other in placed.walk():
+            if other.layer.id in wraps and all(other.layer.id != outer.layer.id for outer in here.ancestors):
+                obstacles.append(obstacle_of(other.placed, here.matrix.inverse() @ other.matrix, wraps[other.layer.id]))
+    return Surroundings(tuple(obstacles), grid_for(here, placed.page))
+
+
+def with_sizes(page: Page, sizes: Sizes) -> Page:
+    def sized(layer: Layer) -> Layer:
+        if isinstance(layer, Container) and not layer.keys.isdisjoint(sizes):
+            return replace(layer, children=tuple(map(sized, layer.children)))
+        return replace(layer, **sizes[layer.id]) if layer.id in sizes else layer
+
+    return page if page.keys.isdisjoint(sizes) else replace(page, children=tuple(map(sized, page.children)))
+
+
+def grafted(
+    first: tuple[Placed, ...], last: tuple[Placed, ...], touched: set[str], blocks: dict[str, TextBlock]
+) -> tuple[Placed, ...]:
+    """The geometry of `last` with the layers of `first`, which are the document's own, and these blocks."""
+
+    def graft(original: Placed, placed: Placed) -> Placed:
+        layer, box = original.layer, placed.box
+        if (block := blocks.get(layer.id)) and layer.height is None and block.part:
+            box = box._replace(height=block.height)
+        children = grafted(original.children, placed.children, touched, blocks)
+        return Placed(layer, box, placed.matrix, children, block or placed.text)
+
+    return tuple(graft(one, other) if one.layer.id in touched else other for one, other in zip(first, last, strict=True))

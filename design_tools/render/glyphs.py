@@ -4,10 +4,11 @@ from functools import lru_cache
 
 import skia
 
-from design_tools.document.geometry import Box
-from design_tools.render.paints import draw_path, fill_paint
-from design_tools.render.surface import skia_matrix
-from design_tools.text.block import GlyphRun, TextBlock
+from design_tools.document.geometry import IDENTITY, Box
+from design_tools.document.color import BLACK, Color
+from design_tools.render.paints import draw_path, paint_on
+from design_tools.render.surface import skia_matrix, skia_rect
+from design_tools.text.block import Decoration, GlyphRun, TextBlock
 
 SLANT = -0.21  # 12 degrees
 
@@ -26,27 +27,48 @@ def run_font(run: GlyphRun) -> skia.Font:
 @lru_cache(8192)
 def run_blob(run: GlyphRun) -> skia.TextBlob:
     builder = skia.TextBlobBuilder()
-    builder.allocRunPos(run_font(run), run.glyphs, [skia.Point(*position) for position in run.positions])
+    builder.allocRunPos(run_font(run), run.glyphs, run.positions)
     return builder.make()
 
 
 @lru_cache(1024)
 def run_path(run: GlyphRun) -> skia.Path:
-    """The run's glyph outlines, in the run's own space."""
+    """The run's glyph outlines, in the run's own space. A stroked run's have no overlaps, which would show."""
     path, font = skia.Path(), run_font(run)
     for glyph, position in zip(run.glyphs, run.positions, strict=True):
         if outline := font.getPath(glyph):
             path.addPath(outline, *position)
+    return merged(path) if run.style.stroke else path
+
+
+def merged(path: skia.Path) -> skia.Path:
+    try:
+        return skia.Simplify(path)
+    except RuntimeError:  # Skia gives up on a few outlines, which still fill rightly
+        return path
+
+
+def layer_space_path(run: GlyphRun) -> skia.Path:
+    path = skia.Path(run_path(run))
+    path.transform(skia_matrix(run.matrix))
     return path
 
 
+def decoration_path(decoration: Decoration) -> skia.Path:
+    return skia.Path.RRect(skia.RRect.MakeRectXY(skia_rect(decoration.box), decoration.radius, decoration.radius))
+
+
 def draw_text(canvas: skia.Canvas, block: TextBlock, box: Box, opacity: float = 1) -> None:
+    for decoration in block.decorations:
+        draw_path(canvas, decoration_path(decoration), box, decoration.paint, None, opacity)
     for run in block.runs:
-        if run.glyphs:
+        fill, stroke = run.style.fill, run.style.stroke
+        # A gradient belongs to the layer's box, so it must not turn with the run.
+        if not run.face.is_color and (stroke or (run.matrix != IDENTITY and not isinstance(fill, Color))):
+            draw_path(canvas, layer_space_path(run), box, fill, stroke, opacity)
+        elif run.glyphs and (fill or stroke):
+            paint = BLACK if not fill or (run.face.is_color and not isinstance(fill, Color)) else fill
             canvas.save()
             canvas.concat(skia_matrix(run.matrix))
-            if run.style.stroke:
-                draw_path(canvas, run_path(run), box, run.style.fill, run.style.stroke, opacity)
-            elif run.style.fill:
-                canvas.drawTextBlob(run_blob(run), 0, 0, fill_paint(run.style.fill, box, opacity))
+            canvas.drawTextBlob(run_blob(run), 0, 0, paint_on(canvas, paint, box, opacity))
             canvas.restore()

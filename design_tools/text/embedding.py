@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Protocol
 
 from msgspec.structs import replace
 
@@ -12,12 +13,24 @@ from design_tools.document.tree import Found
 from design_tools.document.type_styles import FontFile, TextStyle
 from design_tools.errors import DesignError
 from design_tools.storage.assets import put_asset
+from design_tools.storage.workspace import Workspace
+from design_tools.text import icu
 from design_tools.text.face import Face
+from design_tools.text.fallback import face_of_cluster, needs_glyph
 from design_tools.text.font_files import Cut, unpacked
 from design_tools.text.font_names import name_key, names_in
 from design_tools.text.fonts import Fonts, Match, distance, embedded_cuts, face_for, match_name
 from design_tools.text.installed import system_cuts, workspace_cuts
 from design_tools.text.packaged import BY_KEY
+
+PLAIN = TextStyle()
+
+
+class Caller(Protocol):
+    @property
+    def workspace(self) -> Workspace: ...
+
+    def note(self, surprise: str) -> None: ...
 
 
 def embed_fonts(ctx: Context, doc: Document, changed: list[Found]) -> Document:
@@ -26,7 +39,7 @@ def embed_fonts(ctx: Context, doc: Document, changed: list[Found]) -> Document:
     return doc if fonts == doc.fonts else replace(doc, fonts=fonts)
 
 
-def fonts_for(ctx: Context, fonts: Fonts, layers: Iterable[Text]) -> Fonts:
+def fonts_for(ctx: Caller, fonts: Fonts, layers: Iterable[Text]) -> Fonts:
     """`fonts`, and those of the workspaces and the system that these layers need. What is missing is noted."""
     asked, characters = dict[tuple[str, int, bool], TextStyle](), set[str]()
     for layer in layers:
@@ -36,15 +49,27 @@ def fonts_for(ctx: Context, fonts: Fonts, layers: Iterable[Text]) -> Fonts:
             characters.update(layer.text)
     for style in asked.values():
         fonts = with_font_of(ctx, fonts, style)
+    for character in sorted(filter(needs_glyph, characters)):
+        fonts = with_character(ctx, fonts, character)
     return fonts
 
 
-def installed(ctx: Context) -> Iterator[tuple[Cut, ...]]:
+def with_character(ctx: Caller, fonts: Fonts, character: str) -> Fonts:
+    """A script that no packaged font has is looked for among the installed ones."""
+    # What a font has at a private-use code is its own invention, so no other font can stand in for it.
+    if not character.isprintable() or face_of_cluster(character, icu.script_of(character), "", PLAIN, fonts):
+        return fonts
+    able = [cut for cuts in installed(ctx) for cut in cuts if ord(character) in characters_of(cut)]
+    able = [cut for cut in able if name_key(cut.family) not in ("lastresort", "adobeblank")]
+    return (*fonts, copied_in(ctx, Match(tuple(able)).best(PLAIN))) if able else fonts
+
+
+def installed(ctx: Caller) -> Iterator[tuple[Cut, ...]]:
     yield workspace_cuts(ctx.workspace)
     yield system_cuts()
 
 
-def with_font_of(ctx: Context, fonts: Fonts, style: TextStyle) -> Fonts:
+def with_font_of(ctx: Caller, fonts: Fonts, style: TextStyle) -> Fonts:
     missing, found = list[str](), False
     for name in names_in(style.font):
         if better := better_cut(ctx, name, style, fonts):
@@ -65,7 +90,7 @@ def with_font_of(ctx: Context, fonts: Fonts, style: TextStyle) -> Fonts:
     return fonts
 
 
-def better_cut(ctx: Context, name: str, style: TextStyle, fonts: Fonts) -> Cut | None:
+def better_cut(ctx: Caller, name: str, style: TextStyle, fonts: Fonts) -> Cut | None:
     """An installed font of this name that suits the style better than any which the document has."""
 
     def miss(match: Match) -> tuple[float, bool, float]:
@@ -78,7 +103,7 @@ def better_cut(ctx: Context, name: str, style: TextStyle, fonts: Fonts) -> Cut |
     return match.best(style) if match and (not own or miss(match) < miss(own)) else None
 
 
-def copied_in(ctx: Context, cut: Cut) -> FontFile:
+def copied_in(ctx: Caller, cut: Cut) -> FontFile:
     path = Path(str(cut.source))
     if any(map(path.is_relative_to, ctx.workspace.roots)):
         ctx.workspace.existing(path)  # so that a replay has it too

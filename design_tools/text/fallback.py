@@ -15,6 +15,7 @@ AS_EMOJI = frozenset("\ufe0f\u20e3\U0001f3fb\U0001f3fc\U0001f3fd\U0001f3fe\U0001
 AS_TEXT = "\ufe0e"
 EUROPEAN = ("Latn", "Grek", "Cyrl", "")
 WIDE_IN_CHINESE = "“”‘’…—·"
+HEAVY = ("Anton", "Bebas Neue", "Abril Fatface", "DM Serif Display")  # their regular weight looks bold
 STAND_INS = {"serif": "EB Garamond", "script": "EB Garamond", "mono": "JetBrains Mono"}
 
 
@@ -30,13 +31,15 @@ def is_emoji(cluster: str) -> bool:
 
 
 def packaged_face(family: str, style: TextStyle, fonts: Fonts, may_slant: bool = False) -> Face:
-    match = matches_for(style.font, fonts)[0]._replace(cuts=packaged_cuts(family))
-    return face_in(match, style, may_slant)
+    named = matches_for(style.font, fonts)[0]
+    weight = 700 if named.cuts[0].family in HEAVY else named.weight
+    return face_in(Match(packaged_cuts(family), weight, named.italic), style, may_slant)
 
 
 def candidates(cluster: str, script: str, language: str, style: TextStyle, fonts: Fonts) -> Iterator[Face]:
     """Best first, and opened only when they are reached. `script` is that of the text around the cluster."""
     own = face_for(style, fonts)
+    language = style.language if style.language[:2] in ("ja", "ko", "zh") else language
     if is_emoji(cluster):
         yield own if own.is_color else packaged_face(EMOJI, style, fonts)
     named = [face_in(match, style) for match in matches_for(style.font, fonts)]

@@ -49,7 +49,7 @@ def itemize(pieces: Sequence[Piece], right_to_left: bool, vertical: bool, langua
         if items and items[-1].style is style and not items[-1].face.is_color and not any(map(needs_glyph, cluster)):
             face = items[-1].face
         else:
-            face = face_of_cluster(cluster, script, style.language or language, style, fonts) or face_for(style, fonts)
+            face = face_of_cluster(cluster, script, language, style, fonts) or face_for(style, fonts)
         upright = vertical and (face.is_color or icu.property_of(cluster[0], icu.VERTICAL_ORIENTATION))
         stance: Stance = "across" if at in across else "upright" if upright else "along"
         items.append(Item(at, at + len(cluster), style, face, script, levels[at], stance))

@@ -91,12 +91,6 @@ def runs_at(paragraph: Paragraph, stretches: list[Stretch], x: float, baseline: 
         x = end
 
 
-def share_before(row: Row) -> float:
-    """How much of a line's spare room lies to its left."""
-    align, right_to_left = row.entry.body.style.align, row.entry.body.right_to_left
-    return {"left": 0, "center": 0.5, "right": 1, "end": 1 - right_to_left}.get(align, right_to_left)
-
-
 def leader_runs(paragraph: Paragraph, cell: Cell, left: float, right: float, baseline: float) -> Iterator[GlyphRun]:
     """Marks keep to one pitch from the layer's edge, so that they line up from row to row."""
     style = paragraph.items_in(cell.start - 1, cell.start)[0].style
@@ -140,7 +134,7 @@ def line_of(row: Row) -> Line:
         if body.style.align == "justify" and not (row.ends_paragraph or ends_line or row.is_overfull):
             stretches = justified(stretches, row.room)
         width = width_of(stretches)
-        x = row.x + (row.room - width) * share_before(row)
+        x = row.x + (row.room - width) * body.share_before
         runs = list(runs_at(body, stretches, x, row.baseline))
     if not start and (lead := row.entry.marker or row.entry.cap):
         stretches, hang = stretches_of(lead, 0, len(lead.text)), row.entry.hang

@@ -71,6 +71,12 @@ class Paragraph:
         phrases = set(icu.line_breaks(self.text, f"{self.language[:2]}@lw=phrase"))
         return [at for at in self.breaks if at in phrases]
 
+    @property
+    def share_before(self) -> float:
+        """How much of a line's spare room lies to its left."""
+        shares = {"left": 0, "center": 0.5, "right": 1, "end": 1 - self.right_to_left}
+        return shares.get(self.style.align, float(self.right_to_left))
+
     def trimmed(self, start: int, end: int) -> int:
         while end > start and self.text[end - 1] in SPACES:
             end -= 1

@@ -47,8 +47,8 @@ def single_clusters(run: GlyphRun) -> Iterator[GlyphRun]:
         )
 
 
-def bent(line: Line, ruler: skia.PathMeasure, start: float, first_baseline: float) -> Line:
-    """Each cluster stands on the path at its middle. Past an open end, the line goes straight on."""
+def bent(line: Line, ruler: skia.PathMeasure, start: float, level: float) -> Line:
+    """Each cluster meets the path at its middle, at the height `level`. Past an open end, the line goes straight on."""
     length, runs = ruler.getLength(), []
     for run in (cluster for whole in line.runs for cluster in single_clusters(whole)):
         middle = run.box.center[0]
@@ -57,6 +57,6 @@ def bent(line: Line, ruler: skia.PathMeasure, start: float, first_baseline: floa
         (x, y), (dx, dy) = ruler.getPosTan(on_path)
         beyond = 0 if ruler.isClosed() else distance - on_path
         frame = translation(x, y) @ rotation(math.degrees(math.atan2(dy, dx)))
-        runs.append(replace(run, matrix=frame @ translation(beyond - middle, -first_baseline)))
+        runs.append(replace(run, matrix=frame @ translation(beyond - middle, -level)))
     box = union(run.matrix.box(run.box) for run in runs)
     return replace(line, runs=tuple(runs), box=box, baseline=box.bottom)

@@ -26,8 +26,8 @@ from design_tools.text.columns import (
     pour_evenly,
 )
 from design_tools.text.decorations import decorations_of
-from design_tools.text.fonts import Fonts
-from design_tools.text.lines import kept_line, share_before
+from design_tools.text.fonts import Fonts, face_for
+from design_tools.text.lines import kept_line
 from design_tools.text.spans import Piece, from_pieces, scaled_type
 from design_tools.text.story import Story, story_of
 from design_tools.text.turning import bent, turned_upright
@@ -36,7 +36,7 @@ SIZE_STEP = 0.25
 OPEN = Surroundings()
 
 
-class Frame(NamedTuple):
+class TextFrame(NamedTuple):
     """A text layer's box. A side that is None takes what the text needs."""
 
     layer: Text
@@ -63,7 +63,7 @@ def typeset(
 ) -> TextBlock:
     """Sets a layer's text in a box. A side that is None takes what the text needs."""
     if layer.flow.story:  # the rest of a thread needs the whole document
-        return next(set_thread(layer, [Frame(layer, width, height, around)], fonts))
+        return next(set_thread(layer, [TextFrame(layer, width, height, around)], fonts))
     setting = Text(
         id="",
         text=layer.text,
@@ -74,18 +74,18 @@ def typeset(
         min_size=layer.min_size,
         flow=layer.flow,
     )
-    return set_alone(Frame(setting, width, height, around), fonts)
+    return set_alone(TextFrame(setting, width, height, around), fonts)
 
 
 @lru_cache(4096)
-def set_alone(frame: Frame, fonts: Fonts) -> TextBlock:
+def set_alone(frame: TextFrame, fonts: Fonts) -> TextBlock:
     if track := frame.layer.flow.track:
         return set_on_track(frame, track, fonts)
     layer = fitted(frame.layer, [frame], fonts)
     return block_of(frame, pour_frame(story_of(layer, fonts), Cursor(), frame), layer.style.size)
 
 
-def set_thread(head: Text, frames: Sequence[Frame], fonts: Fonts) -> Iterator[TextBlock]:
+def set_thread(head: Text, frames: Sequence[TextFrame], fonts: Fonts) -> Iterator[TextBlock]:
     """A block for each frame. What the last has no room for is not shown, and counts as its overflow."""
     layer = fitted(head, frames, fonts) if len(frames) > 1 else head
     for frame, pouring in zip(frames, pour_frames(story_of(layer, fonts), frames), strict=True):
@@ -105,7 +105,7 @@ def pieces_in(rows: list[Row]) -> Iterator[Piece]:
             yield "\n", body.first_style
 
 
-def pour_frames(story: Story, frames: Sequence[Frame], zoom: float = 1) -> Iterator[Pouring]:
+def pour_frames(story: Story, frames: Sequence[TextFrame], zoom: float = 1) -> Iterator[Pouring]:
     cursor = Cursor()
     for frame in frames:
         pouring = pour_frame(story, cursor, frame, zoom)
@@ -114,7 +114,7 @@ def pour_frames(story: Story, frames: Sequence[Frame], zoom: float = 1) -> Itera
         yield pouring._replace(overflow=pouring.overflow or is_overset)
 
 
-def pour_frame(story: Story, cursor: Cursor, frame: Frame, zoom: float = 1) -> Pouring:
+def pour_frame(story: Story, cursor: Cursor, frame: TextFrame, zoom: float = 1) -> Pouring:
     """`zoom` enlarges the box, which tells how smaller type would break without shaping it again."""
     flow, (width, height) = frame.layer.flow, (side * zoom for side in frame.sides)
     count, gutter = flow.columns if width < math.inf else 1, flow.gutter * zoom
@@ -136,7 +136,7 @@ def pour_frame(story: Story, cursor: Cursor, frame: Frame, zoom: float = 1) -> P
     return Pouring(poured, end, needed, overflow or len(rows) > (flow.max_lines or math.inf))
 
 
-def fitted(layer: Text, frames: Sequence[Frame], fonts: Fonts) -> Text:
+def fitted(layer: Text, frames: Sequence[TextFrame], fonts: Fonts) -> Text:
     """The layer at the largest size from `min_size` to its own at which nothing overflows."""
     full = layer.style.size
     if layer.min_size is None or layer.min_size >= full:
@@ -167,7 +167,7 @@ def largest(fits: Callable[[float], bool], least: float, most: float) -> float:
     return max(least, low * SIZE_STEP)
 
 
-def block_of(frame: Frame, pouring: Pouring, size: float, part: Text | None = None) -> TextBlock:
+def block_of(frame: TextFrame, pouring: Pouring, size: float, part: Text | None = None) -> TextBlock:
     (width, height), tall = frame.sides, depth(pouring.columns)
     share = {"top": 0, "center": 0.5, "bottom": 1}[frame.layer.vertical_align]
     drop = (height - tall) * share if height < math.inf and not frame.around.obstacles else 0
@@ -192,7 +192,7 @@ def shared_block(
     return TextBlock(lines, width, height, size, overflow, "".join(sorted(missing)), decorations_of(lines), part)
 
 
-def set_on_track(frame: Frame, track: Track, fonts: Fonts) -> TextBlock:
+def set_on_track(frame: TextFrame, track: Track, fonts: Fonts) -> TextBlock:
     from design_tools.render.paths import outline_path  # rendering imports layout, which imports this
 
     width = track.outline.width if frame.width is None else frame.width
@@ -201,14 +201,15 @@ def set_on_track(frame: Frame, track: Track, fonts: Fonts) -> TextBlock:
     length = ruler.getLength()
     straight = replace(frame.layer, flow=replace(frame.layer.flow, track=None, columns=1, vertical=False))
     one_line_each = replace(straight, flow=replace(straight.flow, max_lines=straight.text.count("\n") + 1))
-    layer = fitted(straight, [Frame(one_line_each, length, None)], fonts)
-    pouring = pour_frame(story_of(layer, fonts), Cursor(), Frame(layer, None, None))
-    block = block_of(Frame(layer, None, None), pouring, layer.style.size)
+    layer = fitted(straight, [TextFrame(one_line_each, length, None)], fonts)
+    pouring = pour_frame(story_of(layer, fonts), Cursor(), TextFrame(layer, None, None))
+    block = block_of(TextFrame(layer, None, None), pouring, layer.style.size)
     if not length:
         return changed(block, overflow=True)
     lines, runs_off = [], block.width > length + 0.5
+    level = block.lines[0].baseline - track.drop * face_for(layer.style, fonts).metrics.cap_height * block.size
     for line, row in zip(block.lines, pouring.columns[0], strict=True):
-        start = track.at * length - line.box.width * share_before(row)
+        start = track.at * length - line.box.width * row.entry.body.share_before
         runs_off |= not ruler.isClosed() and not -0.5 <= start <= length - line.box.width + 0.5
-        lines.append(bent(line, ruler, start, block.lines[0].baseline))
+        lines.append(bent(line, ruler, start, level))
     return changed(block, lines=tuple(lines), width=width, height=height, overflow=runs_off, decorations=())

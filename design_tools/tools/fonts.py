@@ -1,0 +1,177 @@
+"""Finding, adding, pairing and replacing fonts."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Annotated, Any, Literal, NamedTuple
+
+import uharfbuzz as hb
+from msgspec.structs import replace
+from pydantic import Field
+
+from design_tools.context import Context, Reply
+from design_tools.document import tree
+from design_tools.document.arrangement import Stack
+from design_tools.document.color import parse_color
+from design_tools.document.document import Document, Page
+from design_tools.document.layers import Frame, Text
+from design_tools.document.type_styles import DEFAULT_FONT, TextStyle
+from design_tools.errors import DesignError, unknown
+from design_tools.layout.pages import lay_out
+from design_tools.registry import tool
+from design_tools.render.previews import encode_preview, page_picture
+from design_tools.text.embedding import copied_in, fonts_for
+from design_tools.text.fallback import needs_glyph
+from design_tools.text.font_files import Cut, cuts_in, open_font, unpacked
+from design_tools.text.font_names import likeness, name_key, names_in
+from design_tools.text.fonts import face_for, font_named, matches_for
+from design_tools.text.installed import characters_of, system_cuts, workspace_cuts
+from design_tools.text.packaged import BY_KEY, FAMILIES, NOTO, packaged_cuts
+from design_tools.text.spans import restyle_all
+from design_tools.tools.arguments import LayerRefs, Name
+from design_tools.tools.text_arguments import FontArg, Weight, edit_text
+
+Origin = Literal["packaged", "workspace", "system"]
+Phrase = Annotated[str, Field(max_length=200)]
+PAGE, SPECIMEN_WIDTH = 30, 1200
+
+
+class Listing(NamedTuple):
+    family: str
+    origin: Origin
+    cuts: tuple[Cut, ...]
+
+    @property
+    def character(self) -> str:
+        if self.origin != "packaged":
+            return ""
+        return " ".join(FAMILIES[self.family][:2]) if self.family in FAMILIES else f"sans {NOTO[self.family]}"
+
+    def covers(self, text: str) -> bool:
+        cut = self.cuts[0]
+        able = open_font(cut.source, cut.index).unicodes if self.origin == "packaged" else characters_of(cut)
+        return all(ord(character) in able for character in filter(needs_glyph, text))
+
+    def summary(self) -> dict[str, Any]:
+        ranges = sorted({cut.weights for cut in self.cuts})
+        weights = " ".join(str(low) if low == high else f"{low}-{high}" for low, high in ranges)
+        about = {"family": self.family, "weights": weights, "italic": any(cut.italic for cut in self.cuts)}
+        if self.origin != "packaged":
+            return about | {"source": self.origin}
+        axes = open_font(self.cuts[0].source, self.cuts[0].index).axis_infos
+        ranged = " ".join(f"{a.tag} {a.min_value:g}-{a.max_value:g}" for a in axes if a.tag != "wght")
+        return about | {"style": self.character} | ({"axes": ranged} if ranged else {})
+
+
+def listings(ctx: Context, wanted: Origin | None) -> Iterator[Listing]:
+    def grouped(origin: Origin, cuts: tuple[Cut, ...]) -> Iterator[Listing]:
+        for family, own in groupby(sorted(cuts, key=lambda cut: cut.family), key=lambda cut: cut.family):
+            if name_key(family) not in BY_KEY and not family.startswith("."):
+                yield Listing(family, origin, tuple(own))
+
+    if wanted in (None, "workspace"):
+        yield from grouped("workspace", workspace_cuts(ctx.workspace))
+    if wanted in (None, "packaged"):
+        yield from (Listing(family, "packaged", packaged_cuts(family)) for family in (*FAMILIES, *NOTO))
+    if wanted in (None, "system"):
+        yield from grouped("system", system_cuts())
+
+
+def relevance(query: str, family: str, character: str) -> int:
+    words = re.findall(r"\w+", re.sub("sans.serif", "sans", query.casefold()))
+    own = re.findall(r"\w+", f"{family} {character}".casefold())
+    named = bool(name_key(query)) and name_key(query) in name_key(family)
+    shared = sum(any(mine == word or (len(word) > 4 and mine[:5] == word[:5]) for mine in own) for word in words)
+    return shared + named + 9 * (name_key(query) == name_key(family))
+
+
+@tool({"query": "elegant serif"}, words="typeface list search installed available family")
+def find_fonts(
+    ctx: Context,
+    query: Phrase = "",
+    covers: Phrase = "",
+    source: Origin | None = None,
+    offset: Annotated[int, Field(ge=0)] = 0,
+) -> dict[str, Any]:
+    """List fonts by name, look or language, or those that have every character of `covers`. Any of them can be named as
+    a `font`. A workspace's are in its fonts/ folder."""
+    scored = [(relevance(query, one.family, one.character) if query else 1, one) for one in listings(ctx, source)]
+    found = [one for score, one in sorted(scored, key=lambda pair: -pair[0]) if score and one.covers(covers)]
+    reply: dict[str, Any] = {"fonts": [one.summary() for one in found[offset : offset + PAGE]], "total": len(found)}
+    if query and not found and (like := likeness(query)):
+        reply["most_like"] = like
+    return reply | ({"next_offset": offset + PAGE} if offset + PAGE < len(found) else {})
+
+
+@tool({"path": "brand.ttf"}, words="install load upload embed custom brand typeface ttf otf woff2", kind="edit")
+def add_font(ctx: Context, doc: Document, path: str, family: Name | None = None) -> Reply:
+    """Copy a TTF, OTF, TTC, WOFF or WOFF2 file into the document, under its own family name or `family`."""
+    file = ctx.workspace.existing(path)
+    if not (cuts := cuts_in(hb.Blob(unpacked(file)), file)):
+        raise DesignError(f"{file.name} is not a readable font; give a TTF, OTF, TTC, WOFF or WOFF2 file")
+    if family and (names_in(family) != (family,) or not name_key(family)):
+        raise DesignError("family: write one name of up to 100 characters, without commas or quotes")
+    added = [replace(copied_in(ctx, cut), family=family or cut.family) for cut in cuts]
+    if clash := next((font.family for font in added if name_key(font.family) in BY_KEY), None):
+        raise DesignError(f"{clash} is packaged, and that one is always used; to use this file, give it another family")
+    slots = {(name_key(font.family), font.weights, font.italic, font.stretch) for font in added}
+    kept = [old for old in doc.fonts if (name_key(old.family), old.weights, old.italic, old.stretch) not in slots]
+    cut_list = [{"family": font.family, "weights": sorted(set(font.weights)), "italic": font.italic} for font in added]
+    return Reply({"added": cut_list[:PAGE]}, doc=replace(doc, fonts=(*kept, *added)))
+
+
+@tool({"mood": "warm artisan coffee"}, words="combination match heading body suggest typeface")
+def pair_fonts(font: FontArg | None = None, mood: Phrase = "") -> dict[str, Any]:
+    """Suggest heading and body fonts that go together, for a `mood` or around one `font`."""
+    ranked = sorted(FAMILIES, key=lambda family: -relevance(mood, family, " ".join(FAMILIES[family][:2])))
+    if font:
+        own = font_named(font).family
+        like = own if own in FAMILIES else likeness(font) or DEFAULT_FONT
+        pairs = [(own, body) for body in FAMILIES[like].partners if body != like]
+        pairs += [(heading, own) for heading in ranked if heading != like and like in FAMILIES[heading].partners]
+    else:
+        pairs = [(heading, FAMILIES[heading].partners[0]) for heading in ranked]
+    return {"pairs": [{"heading": heading, "body": body} for heading, body in pairs[:4]]}
+
+
+@tool({"old": "Inter", "new": "Lora"}, words="swap substitute change typeface everywhere missing")
+def replace_font(doc: Document, old: FontArg, new: FontArg, layers: LayerRefs | None = None) -> Document:
+    """Replace one font family with another in all text and styles, or in some `layers`. Weights and italics stay."""
+    wanted, used = name_key(font_named(old, doc.fonts).family), dict[str, None]()
+
+    def swapped(style: TextStyle) -> TextStyle:
+        own = font_named(next(iter(names_in(style.font)), DEFAULT_FONT), doc.fonts)
+        used[own.family] = None
+        if wanted != name_key(own.family) and name_key(old) != name_key(style.font):
+            return style
+        weight, italic = matches_for(style.font, doc.fonts)[0].wanted(style)
+        return replace(style, font=new, weight=weight, italic=italic, axes=())
+
+    if layers:
+        result = edit_text(doc, layers, lambda layer: restyle_all(layer, swapped))
+    else:
+        result = tree.rewrite(doc, TextStyle, swapped)
+    if wanted not in map(name_key, used) and result == doc:
+        raise unknown("text in the font", old, used)
+    return result
+
+
+@tool({"fonts": ["Fraunces", "Anton"], "text": "Blue Hour"}, words="specimen sample compare see typefaces", kind="read")
+def preview_fonts(
+    ctx: Context,
+    fonts: Annotated[list[FontArg], Field(max_length=len(FAMILIES))] | None = None,
+    text: Annotated[str, Field(min_length=1, max_length=120)] = "Sphinx of black quartz, judge my vow",
+    weight: Weight = 400,
+) -> Reply:
+    """See some text in several fonts, or in all the packaged ones."""
+    styles = [TextStyle(font=font, size=44, weight=weight) for font in fonts or FAMILIES]
+    samples = [Text(text=" ".join(text.split()), style=s, width=SPECIMEN_WIDTH - 80, min_size=8) for s in styles]
+    samples = [replace(sample, flow=replace(sample.flow, max_lines=1)) for sample in samples]
+    files = fonts_for(ctx, (), samples)
+    shown = [face_for(style, files).family for style in styles]
+    labels = (Text(text=family, style=TextStyle(size=15, fill=parse_color("#667"))) for family in shown)
+    rows = tuple(Frame(flow=Stack(), children=pair) for pair in zip(labels, samples, strict=True))
+    page = Page(width=SPECIMEN_WIDTH, height=1, children=(Frame(flow=Stack(gap=14), padding=(40,) * 4, children=rows),))
+    sheet = Document(fonts=files)
+    page = replace(page, height=lay_out(sheet, page).children[0].box.height)
+    return Reply({"fonts": shown}, [encode_preview(page_picture(sheet, page, 1400))])
