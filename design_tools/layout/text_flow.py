@@ -188,4 +188,6 @@ def grafted(
         children = grafted(original.children, placed.children, touched, blocks)
         return Placed(layer, box, placed.matrix, children, block or placed.text)
 
-    return tuple(graft(one, other) if one.layer.id in touched else other for one, other in zip(first, last, strict=True))
+    return tuple(
+        graft(one, other) if one.layer.id in touched else other for one, other in zip(first, last, strict=True)
+    )

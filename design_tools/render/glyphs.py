@@ -4,8 +4,8 @@ from functools import lru_cache
 
 import skia
 
-from design_tools.document.geometry import IDENTITY, Box
 from design_tools.document.color import BLACK, Color
+from design_tools.document.geometry import IDENTITY, Box
 from design_tools.render.paints import draw_path, paint_on
 from design_tools.render.surface import skia_matrix, skia_rect
 from design_tools.text.block import Decoration, GlyphRun, TextBlock

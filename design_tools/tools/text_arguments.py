@@ -66,7 +66,9 @@ Weight = Annotated[int, parsed(weight), MEASURE]
 FontArg = Annotated[str, AfterValidator(font)]
 Language = Annotated[str, AfterValidator(language)]
 LetterSpacing = Annotated[Spacing, parsed(lambda value, doc: spacing(value, doc, 1)), MEASURE]
-LineHeight = Annotated[Spacing, parsed(lambda value, doc: spacing(1.2 if value == "normal" else value, doc, 5)), MEASURE]
+LineHeight = Annotated[
+    Spacing, parsed(lambda value, doc: spacing(1.2 if value == "normal" else value, doc, 5)), MEASURE
+]
 LineCount = Annotated[int, Field(ge=1, le=1000)]
 Words = Annotated[str, Field(min_length=1, max_length=5000)]
 Numbers = Annotated[list[int], Field(min_length=1, max_length=5000)]

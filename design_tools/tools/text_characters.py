@@ -43,7 +43,9 @@ class CharacterOptions(TypeOptions, total=False):
     strikethrough: bool
 
 
-@tool({"layer": "body", "weight": "bold", "align": "center"}, words="font size colour bold italic leading tracking caps")
+@tool(
+    {"layer": "body", "weight": "bold", "align": "center"}, words="font size colour bold italic leading tracking caps"
+)
 def format_text(
     doc: Document,
     layer: LayerRef,
@@ -92,7 +94,9 @@ def format_span(
 
 def restyle(doc: Document, layer: str, match: str | None, change: Callable[[TextStyle], TextStyle]) -> Document:
     return edit_text(
-        doc, layer, lambda old: restyle_ranges(old, ranges_of(old, match), change) if match else restyle_all(old, change)
+        doc,
+        layer,
+        lambda old: restyle_ranges(old, ranges_of(old, match), change) if match else restyle_all(old, change),
     )
 
 
@@ -122,7 +126,9 @@ def parse_feature(given: str) -> tuple[str, int]:
     return parts[2], 0 if parts[1] or parts[3] == "off" else 1 if parts[3] in (None, "on") else int(parts[3])
 
 
-@tool({"layer": "date", "features": ["tnum", "ss01"]}, words="opentype ligatures small caps figures stylistic alternates")
+@tool(
+    {"layer": "date", "features": ["tnum", "ss01"]}, words="opentype ligatures small caps figures stylistic alternates"
+)
 def set_font_features(
     doc: Document, layer: LayerRef, features: Annotated[list[str], Field(max_length=50)], match: Words | None = None
 ) -> Document:
@@ -140,7 +146,9 @@ def set_font_features(
     return restyle(doc, layer, match, featured)
 
 
-@tool({"layer": "headline", "axes": {"opsz": 14, "wght": 850}}, words="variable font width condensed optical size slant")
+@tool(
+    {"layer": "headline", "axes": {"opsz": 14, "wght": 850}}, words="variable font width condensed optical size slant"
+)
 def set_font_axes(
     ctx: Context,
     doc: Document,

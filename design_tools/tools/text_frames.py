@@ -8,6 +8,7 @@ from pydantic import Field
 
 from design_tools.context import Context
 from design_tools.document import tree
+from design_tools.document.addressing import is_glob
 from design_tools.document.document import Document, Page
 from design_tools.document.layers import Text, new_id
 from design_tools.document.tree import Found
@@ -101,7 +102,9 @@ def thread_text(ctx: Context, doc: Document, layers: LayerRefs, add_pages: bool 
     pieces = slicer(head)(0, len(head.text))
     for frame in (frame for frame in rest if frame.text):
         own = slicer(frame)(0, len(frame.text))
-        pieces += [("\n", head.style)] * bool(pieces) + [(text, replace(s, paragraph=s.paragraph or frame.paragraph)) for text, s in own]
+        pieces += [("\n", head.style)] * bool(pieces) + [
+            (text, replace(s, paragraph=s.paragraph or frame.paragraph)) for text, s in own
+        ]
     stories = {frame.id for frame in frames if frame.flow.story == frame.id}
     loosed = [found for story in stories for found in frames_of(doc, story)]
     doc = edit_each(doc, loosed, lambda found: with_flow(tree.as_kind(found.layer, Text), story=None, order=0))
@@ -156,14 +159,19 @@ def wrap_text_around(
         old = tree.as_kind(found.layer, Text)
         if old.flow.vertical or old.flow.track:
             raise DesignError(f"{old.name!r} is vertical or on a path, so it cannot wrap around a layer")
-        targets = [tree.find_all(doc, name, found.page.id) for name in around]
-        ids = {one.layer.id for group in targets for one in group} - {old.id, *(outer.id for outer in found.ancestors)}
+        targets = (tree.find_all(doc, n) if is_glob(n) else [tree.find(doc, n, found.page.id)] for n in around)
+        ids = {one.layer.id for group in targets for one in group if one.page is found.page} - {
+            old.id,
+            *(outer.id for outer in found.ancestors),
+        }
         if not ids:
             raise DesignError("text cannot wrap around itself, or around a frame that it is in")
         clear = old.style.size * 0.8 if gap is None else gap
         wraps = [wrap for wrap in old.flow.wraps if wrap.target not in ids]
         if shape != "none":
-            wraps += [Wrap(target=key, gap=clear, contour=shape == "contour", both_sides=both_sides) for key in sorted(ids)]
+            wraps += [
+                Wrap(target=key, gap=clear, contour=shape == "contour", both_sides=both_sides) for key in sorted(ids)
+            ]
         within(len(wraps), MOST_OBSTACLES, "layers to wrap around")
         return with_flow(old, wraps=tuple(wraps))
 

@@ -122,7 +122,10 @@ class Stop(TypedDict):
     words="dotted leaders menu prices contents tabulate",
 )
 def set_tab_stops(
-    doc: Document, layer: LayerRef, stops: Annotated[list[Stop], Field(max_length=50)], paragraphs: Numbers | None = None
+    doc: Document,
+    layer: LayerRef,
+    stops: Annotated[list[Stop], Field(max_length=50)],
+    paragraphs: Numbers | None = None,
 ) -> Document:
     """Set where tab characters lead. {"at": "100%", "leader": "."} sets prices flush right after dots."""
 
@@ -131,7 +134,9 @@ def set_tab_stops(
         leader = stop.get("leader", "")
         if not leader.isprintable():
             raise DesignError("leader: write a character that shows, such as '.' or '_'")
-        return TabStop(at=stop["at"], align="start" if align == "left" else "end" if align == "right" else align, leader=leader)
+        return TabStop(
+            at=stop["at"], align="start" if align == "left" else "end" if align == "right" else align, leader=leader
+        )
 
     return set_fields(doc, layer, paragraphs, tabs=tuple(map(tab, stops)))
 
@@ -216,8 +221,12 @@ def set_hyphenation(
 
 
 @tool({"layer": "body", "direction": "rtl"}, words="right to left arabic hebrew bidi vertical japanese tategaki")
-def set_text_direction(doc: Document, layer: LayerRef, direction: Literal["auto", "ltr", "rtl", "vertical"]) -> Document:
+def set_text_direction(
+    doc: Document, layer: LayerRef, direction: Literal["auto", "ltr", "rtl", "vertical"]
+) -> Document:
     """Set the reading direction; auto follows each paragraph's first letter. Vertical lines wrap at the layer's
     height and follow each other from the right."""
     doc = set_fields(doc, layer, None, direction="auto" if direction == "vertical" else direction)
-    return edit_text(doc, layer, lambda old: replace(old, flow=tree.changed(old.flow, vertical=direction == "vertical")))
+    return edit_text(
+        doc, layer, lambda old: replace(old, flow=tree.changed(old.flow, vertical=direction == "vertical"))
+    )
