@@ -20,7 +20,7 @@ from design_tools.text.fallback import face_of_cluster, needs_glyph
 from design_tools.text.font_files import Cut, unpacked
 from design_tools.text.font_names import name_key, names_in
 from design_tools.text.fonts import Fonts, Match, distance, embedded_cuts, face_for, match_name
-from design_tools.text.installed import system_cuts, workspace_cuts
+from design_tools.text.installed import characters_of, system_cuts, workspace_cuts
 from design_tools.text.packaged import BY_KEY
 
 PLAIN = TextStyle()

@@ -103,7 +103,11 @@ def find_fonts(
     return reply | ({"next_offset": offset + PAGE} if offset + PAGE < len(found) else {})
 
 
-@tool({"path": "brand.ttf"}, words="install load upload embed custom brand typeface ttf otf woff2", kind="edit")
+@tool(
+    {"path": "brand.ttf", "family": "Brand"},
+    words="install load upload embed custom brand typeface ttf otf woff2",
+    kind="edit",
+)
 def add_font(ctx: Context, doc: Document, path: str, family: Name | None = None) -> Reply:
     """Copy a TTF, OTF, TTC, WOFF or WOFF2 file into the document, under its own family name or `family`."""
     file = ctx.workspace.existing(path)
