@@ -1,0 +1,1 @@
+"""PDF and PDF/X-4, written straight from placed layers."""

@@ -1,0 +1,161 @@
+"""The parts of a layer that a PDF takes as pixels: photos, masks, effects and filters."""
+
+from collections.abc import Callable, Hashable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+import skia
+from msgspec.structs import replace
+from PIL import Image as Pillow
+
+from design_tools.document import tree
+from design_tools.document.color import Color
+from design_tools.document.effects import DropShadow, OuterGlow
+from design_tools.document.filters import GaussianBlur
+from design_tools.document.geometry import IDENTITY, Box, Matrix, scaling
+from design_tools.document.layers import Container, Image, Shape, Text
+from design_tools.formats.pdf.objects import concat
+from design_tools.formats.pdf.pictures import Drawn, Pictures
+from design_tools.layout.placed import Placed
+from design_tools.pixels.planes import alpha_of, masked
+from design_tools.render.compositor import job_for
+from design_tools.render.extent import ink_box
+from design_tools.render.images import magnification, picture_box, shown_picture
+from design_tools.render.looks import with_coats
+from design_tools.render.masks import ALPHA, mask_coverage
+from design_tools.render.paths import layer_path
+from design_tools.render.surface import Patch, skia_matrix, to_pillow
+
+MAX_PATCH_PIXELS = 40_000_000
+PIXELS_IN_A_BLUR = 16  # to a standard deviation; more would show nothing new
+NEAR_ENOUGH = 1.5  # a picture with up to this many times the resolution needed is not resampled
+KEPT_BLOCK = 8  # pixels; what a mask hides is blanked in JPEG's own blocks, so that no fringe shows
+Renderer = Callable[[Placed, Matrix, Box], Patch | None]
+
+
+class Clip(NamedTuple):
+    """A layer whose masks, or else whose outline, hide part of what is being drawn."""
+
+    placed: Placed
+    matrix: Matrix  # its local space to the page's
+    by_masks: bool
+
+
+def look_of(placed: Placed) -> Hashable:
+    """All that decides how a layer looks in its own space, so that its copies on other pages share their drawing."""
+    if (look := placed.__dict__.get("look")) is None:
+        layer = replace(placed.layer, id="", name="", x=0, y=0, anchor=None)
+        layer = replace(layer, children=()) if isinstance(layer, Container) else layer
+        children = tuple([(look_of(child), child.matrix) for child in placed.children])
+        look = placed.__dict__["look"] = layer, placed.box, placed.text, children
+    return look
+
+
+def colors_of(placed: Placed) -> Iterator[Color]:
+    yield from tree.parts(placed.layer, Color)
+
+
+def render_inside(placed: Placed, matrix: Matrix, view: Box) -> Patch | None:
+    """Only the effects that lie on top of a layer."""
+    if not (job := job_for(placed, matrix, view)):
+        return None
+    look = job.look()
+    return Patch(masked(with_coats(np.zeros_like(look.body), look.coats, "inside"), alpha_of(look.body)), *job.at)
+
+
+def trimmed(patch: Patch | None, view: Box) -> Drawn | None:
+    """The part of a patch that shows."""
+    if patch is None or not (shown := Box(*view.whole_pixels()).overlap(patch.box)).area:
+        return None
+    x, y, width, height = shown.moved(-patch.x, -patch.y).rounded()
+    image = to_pillow(patch.pixels[y : y + height, x : x + width])
+    if not (used := image.getbbox() if image.mode == "RGBA" else (0, 0, width, height)):
+        return None
+    left, top, right, bottom = used
+    return Drawn(image.crop(used), Box(shown.x + left, shown.y + top, right - left, bottom - top))
+
+
+def softness(placed: Placed, behind: bool) -> float:
+    """The least blur in a layer's pixels, or in the effects behind it; 0 if anything there is crisp."""
+    layer = placed.layer
+    if behind:
+        return min(e.blur if isinstance(e, DropShadow | OuterGlow) and not e.contour else 0 for e in layer.effects)
+    last = layer.filters[-1] if layer.filters else None
+    is_bare = isinstance(layer, Shape | Text) and not (layer.effects or layer.masks or layer.distortion)
+    return last.radius if is_bare and isinstance(last, GaussianBlur) else 0
+
+
+class Patches:
+    """Every method answers in the layer's local space. `matrix` maps that to the page, where `view` lies."""
+
+    def __init__(self, pictures: Pictures, scale: float) -> None:
+        self.pictures, self.scale = pictures, scale  # pixels for each unit of the page
+
+    def rendered(
+        self, placed: Placed, matrix: Matrix, view: Box, render: Renderer, key: Hashable, blur: float = 0
+    ) -> str:
+        if not (area := ink_box(placed, matrix).overlap(view)).area:
+            return ""
+        scale = min(self.scale, (MAX_PATCH_PIXELS / area.area) ** 0.5)
+        if blur:  # a press does not smooth a picture as it enlarges it
+            least = scale / 2 if self.pictures.inks.press else 0
+            scale = min(scale, max(least, PIXELS_IN_A_BLUR / (blur * matrix.scale)))
+        # Without its position, so that a layer which has only moved is not drawn again.
+        device = Matrix(*(round(part * scale, 7) for part in matrix[:4]))
+        shown = Box(*scaling(scale, scale).box(area.moved(-matrix.e, -matrix.f)).whole_pixels())
+        key = key, look_of(placed), device, shown
+        picture = self.pictures.draw(key, lambda: trimmed(render(placed, device, shown), shown), colors_of(placed))
+        return f"q {concat(device.inverse())}{picture}Q\n" if picture else ""
+
+    def soft_mask(self, placed: Placed, matrix: Matrix, view: Box) -> str:
+        area = ink_box(placed, IDENTITY).overlap(matrix.inverse().box(view))
+        scale = min(self.scale * matrix.scale, (MAX_PATCH_PIXELS / (area.area or 1)) ** 0.5)
+        device = scaling(scale, scale)
+        pixels = Box(*device.box(area).grown(1).whole_pixels())
+
+        def coverage() -> Drawn:
+            return Drawn(Pillow.fromarray(mask_coverage(placed, device, pixels)), device.inverse().box(pixels))
+
+        picture = self.pictures.draw(("mask", look_of(placed), device, pixels), coverage)
+        return self.pictures.file.soft_mask(picture, area)
+
+    def photo(self, placed: Placed, layer: Image, matrix: Matrix, view: Box, clips: tuple[Clip, ...]) -> str:
+        """Only pixels that show: none that a crop, a frame, a mask or the page's edge hides."""
+        inward, whole = matrix.inverse(), picture_box(layer, placed.box)
+        area = Box(*(round(side, 4) for side in inward.box(view).overlap(placed.box)))
+        if not (area.area and whole.area):
+            return ""
+        scale = round(self.scale * max(magnification(matrix)), 6)
+        is_excessive = max(layer.picture.width / whole.width, layer.picture.height / whole.height) > NEAR_ENOUGH * scale
+        clips = tuple(clip._replace(matrix=Matrix(*(round(v, 6) for v in inward @ clip.matrix))) for clip in clips)
+
+        def drawn() -> Drawn | None:
+            image, box = shown_picture(layer, placed.box, scale if is_excessive else None)
+            onto_layer = Matrix(box.width / image.width, 0, 0, box.height / image.height, box.x, box.y)
+            x, y, wide, tall = onto_layer.inverse().box(area).overlap(Box(0, 0, *image.size)).whole_pixels()
+            if min(wide, tall) < 1:
+                return None
+            image, kept = image.crop((x, y, x + wide, y + tall)), Box(x, y, wide, tall)
+            for clip in clips:
+                blank_hidden(image, clip, onto_layer.inverse() @ clip.matrix, kept)
+            return Drawn(image, onto_layer.box(kept), layer.smooth)
+
+        hidden_by = tuple((look_of(clip.placed), clip.matrix, clip.by_masks) for clip in clips)
+        return self.pictures.draw(("photo", look_of(placed), scale, area, hidden_by), drawn)
+
+
+def blank_hidden(image: Pillow.Image, clip: Clip, matrix: Matrix, area: Box) -> None:
+    """`matrix` maps the clip to pixels, of which the image is `area`."""
+    if clip.by_masks:
+        coverage = mask_coverage(clip.placed, matrix, area)
+    else:
+        canvas = skia.Canvas(coverage := np.zeros(image.size[::-1], np.uint8), **ALPHA)
+        canvas.translate(-area.x, -area.y)
+        canvas.concat(skia_matrix(matrix))
+        canvas.drawPath(layer_path(clip.placed), skia.Paint(AntiAlias=True))
+    rows, columns = (np.arange(0, side, KEPT_BLOCK) for side in coverage.shape)
+    blocks = np.pad(np.maximum.reduceat(np.maximum.reduceat(coverage, rows), columns, axis=1) > 0, 1)
+    hidden = ~np.lib.stride_tricks.sliding_window_view(blocks, (3, 3)).any(axis=(2, 3))
+    if hidden.any():
+        stencil = hidden.repeat(KEPT_BLOCK, 0).repeat(KEPT_BLOCK, 1)[: image.height, : image.width]
+        image.paste((255, 255, 255, 0)[: len(image.mode)], mask=Pillow.fromarray(stencil))

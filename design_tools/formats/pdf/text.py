@@ -1,0 +1,152 @@
+"""Set text as PDF text that copies out as it was typed."""
+
+import dataclasses
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+
+import skia
+
+from design_tools.document.color import Color
+from design_tools.document.geometry import IDENTITY, Box, Matrix, scaling, translation
+from design_tools.document.paint import Paint
+from design_tools.document.type_styles import TextStyle
+from design_tools.formats.pdf.fonts import Font, can_embed
+from design_tools.formats.pdf.objects import concat, number, numbers, utf16
+from design_tools.formats.pdf.paints import Paints
+from design_tools.formats.pdf.pictures import Drawn
+from design_tools.render.glyphs import SLANT, run_font, run_path
+from design_tools.render.paints import fill_paint
+from design_tools.render.paths import rounded_path
+from design_tools.render.surface import blank, canvas_on, to_pillow
+from design_tools.text.block import GlyphRun, TextBlock
+from design_tools.text.face import Face
+from design_tools.text.fonts import face_for
+
+FILLED, UNSEEN, CLIPPING = 0, 3, 7  # text rendering modes
+WIDE_TRACKING = 0.04  # ems; from here readers take the gaps between letters for spaces
+LARGEST_EMOJI = 2048  # pixels
+LARGEST_OVERPRINTED = 24 / 72  # inches; what lies under larger black type would show through it
+
+
+def clusters(run: GlyphRun) -> Iterator[tuple[str, list[int]]]:
+    """The text of each cluster and the indices of its glyphs, left to right."""
+    ends = dict(pairwise([*sorted(set(run.clusters)), len(run.text)]))
+    for start, indices in groupby(range(len(run.glyphs)), run.clusters.__getitem__):
+        yield run.text[start : ends[start]], list(indices)
+
+
+def actual(text: str, content: str) -> str:
+    return f"/Span<</ActualText<feff{utf16(text)}>>>BDC {content}EMC "
+
+
+class Texts:
+    def __init__(self, paints: Paints, outlined: bool, notes: list[str]) -> None:
+        self.paints, self.file, self.inks = paints, paints.file, paints.inks
+        self.outlined, self.notes = outlined, notes
+        self.fonts: dict[Face, Font] = {}
+
+    def draw(self, block: TextBlock, box: Box, scale: float, inches: float) -> str:
+        """`scale` is pixels, and `inches` inches of paper, for each of the block's units."""
+        content = ""
+        for mark in block.decorations:
+            content += self.paints.fill(rounded_path(mark.box, (mark.radius,) * 4), box, mark.paint, scale)
+        for run in block.runs:
+            if run.glyphs:
+                stroke = run.style.stroke
+                edge = self.paints.stroke(run_path(run), box, stroke, scale) if stroke else ""
+                body = self.filled(run, run.style.fill, box, scale, inches)
+                content += placed(run, edge + body if stroke and stroke.behind_fill else body + edge)
+        return content
+
+    def unseen(self, block: TextBlock) -> str:
+        """Text that can be found and copied, for a layer that is shown some other way."""
+        return "".join(placed(run, self.stand_in(run)) for run in block.runs if run.glyphs)
+
+    def filled(self, run: GlyphRun, paint: Paint | None, box: Box, scale: float, inches: float) -> str:
+        if not paint:
+            return self.stand_in(run)
+        if run.face.is_color:
+            return self.emoji(run, paint, scale) + self.stand_in(run)
+        if self.outlined or not is_plain(run):
+            if not can_embed(run.face):
+                self.notes.append(f"{run.face.family} does not allow embedding, so its letters are outlines")
+            return self.paints.fill(run_path(run), box, paint, scale) + self.stand_in(run)
+        if isinstance(paint, Color):
+            ink = self.file.alpha(paint.alpha) + self.inks.select(paint)
+            if run.size * inches <= LARGEST_OVERPRINTED and paint.alpha == 1 and self.inks.is_black_ink(paint):
+                ink += self.file.overprint()
+            return f"q {ink}{self.shown(run, FILLED)}Q\n"
+        return f"q {self.shown(run, CLIPPING)}{self.paints.flood(paint, box, run.box.grown(run.size), scale)}Q\n"
+
+    def stand_in(self, run: GlyphRun) -> str:
+        if self.outlined:
+            return ""
+        if is_plain(run):
+            return f"q {self.shown(run, UNSEEN)}Q\n"
+        face, starts = face_for(TextStyle(), ()), tuple(dict.fromkeys(run.clusters))
+        glyph = face.shaper.get_nominal_glyph(ord("n"))
+        step = face.shaper.get_glyph_h_advance(glyph) / face.shaper.face.upem * run.size
+        positions = tuple((step * index, run.positions[0][1]) for index in range(len(starts)))
+        plain = dataclasses.replace(run, face=face, glyphs=(glyph,) * len(starts), positions=positions, clusters=starts)
+        stretch = translation(run.box.x, 0) @ scaling(max(run.box.width, 0.01) / (step * len(starts)), 1)
+        return f"q {concat(stretch)}{self.shown(plain, UNSEEN)}Q\n"
+
+    def shown(self, run: GlyphRun, mode: int) -> str:
+        if (font := self.fonts.get(run.face)) is None:
+            font = self.fonts[run.face] = Font(self.file, run.face)
+        (pen, baseline), em, rise = run.positions[0], 1000 / run.size, 0.0
+        start = Matrix(1, 0, -SLANT * run.face.synthetic_slant, -1, pen, baseline)
+        is_tracked = run.style.letter_spacing > WIDE_TRACKING and not run.right_to_left
+        body = ""
+        for text, indices in clusters(run):
+            # Readers turn right-to-left text back into typing order letter by letter, even within a ligature.
+            text = text[::-1] if run.right_to_left else text
+            main = max(indices, key=lambda at: run.face.shaper.get_glyph_h_advance(run.glyphs[at]))
+            glyphs = ""
+            for at in indices:
+                (x, y), code = run.positions[at], font.code(run.glyphs[at], text if at == main else "")
+                if abs(baseline - y - rise) > 1e-4:
+                    glyphs += f"]TJ {number(rise := baseline - y)} Ts["
+                if abs(kern := (pen - x) * em) > 0.01:
+                    glyphs += number(kern, 2)
+                glyphs += f"<{code:04x}>"
+                pen = x + font.widths[code] / em
+            is_clear = is_tracked or (len(indices) == 1 and font.meanings[code] == text)
+            body += glyphs if is_clear else f"]TJ {actual(text, f'[{glyphs}]TJ ')}["
+        body = f"[{body}]TJ ".replace("[]TJ ", "")
+        setting = f"{font.name} {number(run.size)} Tf {numbers(start)} Tm" + f" {mode} Tr" * bool(mode)
+        return f"BT {setting} {actual(run.text, body) if is_tracked else body}ET\n"
+
+    def emoji(self, run: GlyphRun, paint: Paint, scale: float) -> str:
+        """Each colour glyph as a picture, which all its uses at this size share."""
+        em = min(LARGEST_EMOJI, max(96, round(run.size * scale)))
+
+        def drawn(glyph: int) -> Drawn | None:
+            font = run_font(dataclasses.replace(run, size=em))
+            bounds = font.getBounds([glyph])[0]
+            if bounds.isEmpty():
+                return None
+            patch = blank(Box(bounds.x(), bounds.y(), bounds.width(), bounds.height()))
+            builder = skia.TextBlobBuilder()
+            builder.allocRunPos(font, [glyph], [skia.Point(0, 0)])
+            canvas_on(patch.pixels).drawTextBlob(builder.make(), -patch.x, -patch.y, fill_paint(paint, run.box))
+            return Drawn(to_pillow(patch.pixels), patch.box)
+
+        content, zoom = "", run.size / em
+        for glyph, (x, y) in zip(run.glyphs, run.positions, strict=True):
+            picture = self.paints.pictures.draw((run.face, glyph, em, paint), lambda glyph=glyph: drawn(glyph))  # type: ignore[misc]
+            content += f"q {concat(Matrix(zoom, 0, 0, zoom, x, y))}{picture}Q\n"
+        return content
+
+    def embed_fonts(self) -> None:
+        for font in self.fonts.values():
+            font.embed()
+
+
+def is_plain(run: GlyphRun) -> bool:
+    """Its font can draw it as it is. PDF/X forbids the missing-character glyph."""
+    return can_embed(run.face) and not run.face.synthetic_bold and all(run.glyphs)
+
+
+def placed(run: GlyphRun, content: str) -> str:
+    return content if run.matrix == IDENTITY else f"q {concat(run.matrix)}{content}Q\n"

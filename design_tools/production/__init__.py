@@ -1,0 +1,1 @@
+"""Getting a design onto a press: merged data, sheets and marks."""
