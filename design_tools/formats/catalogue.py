@@ -12,7 +12,9 @@ Reader = Callable[[bytes, Path, Workspace], Imported]  # the path names the file
 Writer = Callable[[Export], bytes]
 
 RASTERS = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".gif", ".avif", ".heic", ".heif", ".bmp")
+PACKAGES = (".zip", ".designer")
 READERS = {
+    **dict.fromkeys(PACKAGES, "package:read"),
     **dict.fromkeys(RASTERS, "raster_document:read"),
     # vectors
     ".svg": "svg.reader:read",
@@ -27,11 +29,15 @@ WRITERS = {
     ".jpg": "raster_writer:write_jpeg",
     ".jpeg": "raster_writer:write_jpeg",
     ".webp": "raster_writer:write_webp",
+    ".tif": "raster_writer:write_tiff",
+    ".tiff": "raster_writer:write_tiff",
+    ".ico": "raster_writer:write_ico",
     ".svg": "svg.writer:write",
     ".pdf": "pdf.writer:write",
     ".psd": "psd.writer:write",
     ".pptx": "pptx.writer:write",
 }
+RASTER_OUTPUTS = tuple(suffix for suffix, writer in WRITERS.items() if writer.startswith("raster_writer"))
 MULTI_PAGE = (".pdf", ".pptx")
 
 

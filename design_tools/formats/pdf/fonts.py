@@ -131,6 +131,8 @@ class Font:
 
 def postscript_name(face: Face) -> str:
     weights = ("Thin", "ExtraLight", "Light", "Regular", "Medium", "SemiBold", "Bold", "ExtraBold", "Black")
-    style = weights[min(8, max(0, round(face.weight / 100) - 1))] + "Italic" * (face.italic and not face.synthetic_slant)
+    style = weights[min(8, max(0, round(face.weight / 100) - 1))] + "Italic" * (
+        face.italic and not face.synthetic_slant
+    )
     own = None if face.axes else face.shaper.face.get_name(hb.OTNameIdPredefined.POSTSCRIPT_NAME)
     return re.sub(r"[^A-Za-z0-9-]", "", own or f"{face.family}-{style.replace('RegularI', 'I')}")[:100]

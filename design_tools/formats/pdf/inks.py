@@ -90,7 +90,9 @@ class Inks:
         """The function that adds up several inks' stand-ins."""
         count, code = len(solids), ""
         for plate in range(4):
-            terms = (f"{count + plate - ink} index {numbers([solid[plate]])} mul add" for ink, solid in enumerate(solids))
+            terms = (
+                f"{count + plate - ink} index {numbers([solid[plate]])} mul add" for ink, solid in enumerate(solids)
+            )
             code += f"0 {' '.join(terms)} "
         about = {"FunctionType": 4, "Domain": [0, 1] * count, "Range": [0, 1] * 4}
         return self.file.stream(about, f"{{{code}{count + 4} 4 roll{' pop' * count}}}".encode())

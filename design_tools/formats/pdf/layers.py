@@ -59,7 +59,9 @@ class Layers:
 
     def page_content(self, view: Box) -> str:
         page = self.page.page
-        ground = self.paints.fill(rounded_path(view, (0, 0, 0, 0)), page.trim_box, page.background, self.scale, rich=True)
+        ground = self.paints.fill(
+            rounded_path(view, (0, 0, 0, 0)), page.trim_box, page.background, self.scale, rich=True
+        )
         return ground + self.all(self.page.children, Where(IDENTITY, view))
 
     def all(self, layers: tuple[Placed, ...], parent: Where) -> str:
@@ -69,7 +71,10 @@ class Layers:
             here = Where(parent.matrix @ placed.matrix, parent.view, parent.clips)
             if here.matrix.scale < 1e-9:
                 continue
-            if depends_on_backdrop(replace(placed, layer=replace(placed.layer, clipped=False)) if placed.layer.clipped else placed, self.blends):
+            if depends_on_backdrop(
+                replace(placed, layer=replace(placed.layer, clipped=False)) if placed.layer.clipped else placed,
+                self.blends,
+            ):
                 content += [self.in_place(one, parent) for one in (placed, *clipped)]
             elif drawing := self.run(placed, clipped, here) if clipped else self.remembered(placed, here, parent):
                 content.append(f"q {concat(placed.matrix)}{drawing}Q\n")
@@ -147,7 +152,9 @@ class Layers:
             clips = clip_to(path) * any(layer.radius) + clip_to_box(shown_box(layer, box)) if photo else ""
             return f"q {clips}{photo}Q\n{edge}"
         is_panel = not (isinstance(layer, Shape) and isinstance(layer.form, Outline))
-        fill = self.paints.fill(path, box, layer.fill, scale, rich=is_panel and min(box[2:]) * inches > RICH_BLACK_INCHES)
+        fill = self.paints.fill(
+            path, box, layer.fill, scale, rich=is_panel and min(box[2:]) * inches > RICH_BLACK_INCHES
+        )
         if isinstance(layer, Shape):
             return edge + fill if layer.stroke and layer.stroke.behind_fill else fill + edge
         if layer.clip:
@@ -157,9 +164,18 @@ class Layers:
     def run(self, base: Placed, clipped: tuple[Placed, ...], here: Where) -> str:
         """A layer with those that are clipped to it."""
         layer, inward = base.layer, base.matrix.inverse()
-        inner = tuple(replace(one, layer=replace(one.layer, clipped=False), matrix=inward @ one.matrix) for one in clipped)
-        is_solid = isinstance(layer, Shape) and isinstance(layer.fill, Color) and layer.fill.alpha == 1 and not layer.stroke
-        if is_solid and traits.draws_directly(base) and layer.opacity == 1 and not any(map(traits.reads_backdrop, inner)):
+        inner = tuple(
+            replace(one, layer=replace(one.layer, clipped=False), matrix=inward @ one.matrix) for one in clipped
+        )
+        is_solid = (
+            isinstance(layer, Shape) and isinstance(layer.fill, Color) and layer.fill.alpha == 1 and not layer.stroke
+        )
+        if (
+            is_solid
+            and traits.draws_directly(base)
+            and layer.opacity == 1
+            and not any(map(traits.reads_backdrop, inner))
+        ):
             if not any(depends_on_backdrop(one) for one in inner):
                 on_top = self.all(inner, within(base, here))
                 return f"{self.layer(base, here)}{clip_to(layer_path(base))}{on_top}"

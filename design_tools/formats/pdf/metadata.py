@@ -44,7 +44,14 @@ def describe(file: PdfFile, doc: Document, press: Press | None) -> tuple[dict[st
         "pdfxid:GTS_PDFXVersion": STANDARD if press else "",
     }
     date = f"D:{now:%Y%m%d%H%M%S}+00'00'"
-    facts = {"Title": title, "Author": author, "Subject": subject, "Keywords": keywords, "Creator": PRODUCER, "Producer": PRODUCER}
+    facts = {
+        "Title": title,
+        "Author": author,
+        "Subject": subject,
+        "Keywords": keywords,
+        "Creator": PRODUCER,
+        "Producer": PRODUCER,
+    }
     facts |= {"CreationDate": date, "ModDate": date, "GTS_PDFXVersion": STANDARD if press else ""}
     catalog: dict[str, Any] = {"Metadata": file.add({"Type": "Metadata", "Subtype": "XML"}, packet(properties))}
     if doc.language:

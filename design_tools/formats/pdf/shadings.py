@@ -71,14 +71,20 @@ def stitched(functions: Sequence[Any], edges: Sequence[float], directions: Seque
 
 
 def ramp(
-    file: PdfFile, gradient: Gradient, shape: GradientGeometry, corners: Sequence[Point], places: list[float], blend: Blend
+    file: PdfFile,
+    gradient: Gradient,
+    shape: GradientGeometry,
+    corners: Sequence[Point],
+    places: list[float],
+    blend: Blend,
 ) -> dict[str, Any]:
     # A hard stop at either end needs a sliver of its own, for the padding beyond it to take its colour from.
     last = len(places) - 1
     places = [0 if at == 0 else 1 if at == last else min(max(place, 1e-4), 1 - 1e-4) for at, place in enumerate(places)]
     spans = [at for at in range(last) if places[at + 1] - places[at] > 2e-6]
     pieces = [
-        {"FunctionType": 2, "Domain": [0, 1], "C0": blend.colors[at], "C1": blend.colors[at + 1], "N": 1} for at in spans
+        {"FunctionType": 2, "Domain": [0, 1], "C0": blend.colors[at], "C1": blend.colors[at + 1], "N": 1}
+        for at in spans
     ]
     function = stitched(pieces, [*(places[at] for at in spans), 1], [0, 1] * len(spans))
     first, final = (0, 1) if gradient.spread == "pad" else cycles(gradient, shape, corners)

@@ -64,7 +64,9 @@ class Writer:
             for page in pages[first : first + PAGES_IN_A_BRANCH]:
                 self.job.progress(first + len(leaves), len(pages))
                 leaves.append(self.page(page, branch))
-            branches.append(file.add({"Type": "Pages", "Parent": root, "Kids": leaves, "Count": len(leaves)}, at=branch))
+            branches.append(
+                file.add({"Type": "Pages", "Parent": root, "Kids": leaves, "Count": len(leaves)}, at=branch)
+            )
         return file.add({"Type": "Pages", "Kids": branches, "Count": len(pages)}, at=root)
 
 

@@ -1,0 +1,71 @@
+"""A document and all that it uses, as one ZIP file that opens whole in another home."""
+
+import io
+import zipfile
+import zlib
+from pathlib import Path
+
+import msgspec
+
+from design_tools.document import tree
+from design_tools.document.document import Document
+from design_tools.document.node import Asset
+from design_tools.errors import DesignError
+from design_tools.formats.job import Imported
+from design_tools.limits import MAX_FILE_BYTES, MAX_NESTING, within
+from design_tools.render.previews import encode_preview, page_picture
+from design_tools.storage.assets import put_asset, read_asset
+from design_tools.storage.workspace import Workspace
+
+FORMAT, VERSION = "designer-rsi", 1
+INDEX, MAX_INDEX_BYTES = "document.json", 200_000_000
+
+
+class Index(msgspec.Struct):
+    format: str
+    version: int
+    document: msgspec.Raw
+
+
+def assets_of(doc: Document) -> list[Asset]:
+    return list(dict.fromkeys(tree.parts(doc, Asset)))
+
+
+def pack(doc: Document) -> bytes:
+    index = Index(FORMAT, VERSION, msgspec.Raw(msgspec.json.encode(doc)))
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(INDEX, msgspec.json.encode(index))
+        archive.writestr("preview.jpg", encode_preview(page_picture(doc, doc.pages[0], 1024)))
+        for asset in assets_of(doc):
+            archive.writestr(f"assets/{asset.digest}", read_asset(asset))
+    return data.getvalue()
+
+
+def read(data: bytes, path: Path, workspace: Workspace) -> Imported:
+    """Nothing is unpacked by its name: an asset is stored under the hash of its own bytes."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            return Imported(unpack(archive, path.name))
+    except msgspec.MsgspecError as error:
+        raise DesignError(f"{path.name} holds a damaged document: {str(error)[:200]}") from None
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError):
+        raise DesignError(f"{path.name} is cut short, damaged or has a password; ask for it again") from None
+
+
+def unpack(archive: zipfile.ZipFile, name: str) -> Document:
+    names = set(archive.namelist())
+    if INDEX not in names:
+        raise DesignError(f"{name} is not a package from package_document; unzip it and open the files inside")
+    within(sum(entry.file_size for entry in archive.infolist()), 2 * MAX_FILE_BYTES, f"unpacked bytes in {name}")
+    within(archive.getinfo(INDEX).file_size, MAX_INDEX_BYTES, f"bytes in the document of {name}")
+    index = msgspec.json.decode(archive.read(INDEX), type=Index)
+    if (index.format, index.version) != (FORMAT, VERSION):
+        raise DesignError(f"{name} is in format version {index.version}, and this reads {VERSION}; update designer-rsi")
+    doc = msgspec.json.decode(index.document, type=Document)
+    if not doc.pages or any(min(page.width, page.height) <= 0 for page in doc.pages) or doc.dpi <= 0:
+        raise DesignError(f"{name} holds a damaged document: it needs pages that have a size")
+    within(max((len(found.ancestors) for found in tree.every_layer(doc)), default=0), MAX_NESTING, "levels of nesting")
+    for asset in assets_of(doc):
+        if (entry := f"assets/{asset.digest}") not in names or put_asset(archive.read(entry)) != asset:
+            raise DesignError(f"{name} is damaged: asset {asset.digest[:12]!r} is missing or has been changed")
+    return doc

@@ -1,0 +1,71 @@
+"""Other people's PDF readers."""
+
+import pathlib
+import shutil
+import subprocess
+
+import numpy as np
+import pypdf
+import pypdfium2
+import pytest
+from PIL import Image, ImageFilter
+from pypdf.generic import ContentStream
+
+
+def export(bench, name="out.pdf", **arguments):
+    return bench.export(path=name, overwrite=True, **arguments)["path"]
+
+
+def run(program, *arguments):
+    if not shutil.which(program):
+        pytest.skip(f"{program} is not installed")
+    done = subprocess.run([program, *map(str, arguments)], capture_output=True, check=True)
+    assert not done.stderr, done.stderr
+    return done.stdout
+
+
+def by_pdfium(path, page=0):
+    with pypdfium2.PdfDocument(path) as pdf:
+        return pdf[page].render(scale=96 / 72 - 1e-6).to_pil().convert("RGB")
+
+
+def by_poppler(path, page=0):
+    run("pdftoppm", "-r", 96, "-f", page + 1, "-singlefile", "-png", path, path)
+    return Image.open(f"{path}.png").convert("RGB")
+
+
+def pdfium_text(path, page=0):
+    with pypdfium2.PdfDocument(path) as pdf:
+        return pdf[page].get_textpage().get_text_range()
+
+
+def poppler_text(path, page=0):
+    text = run("pdftotext", "-f", page + 1, "-l", page + 1, path, "-").decode()
+    return text.translate(dict.fromkeys(range(0x202A, 0x202F)))
+
+
+def on_white(pixels):
+    picture = Image.fromarray(pixels.astype(np.uint8))
+    return Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
+
+
+def mismatch(one, other):
+    """The share of pixels that differ visibly, once each reader's own edge smoothing is blurred away."""
+    soft = [np.asarray(p.crop((0, 0, *one.size)).filter(ImageFilter.GaussianBlur(1.5)), int) for p in (one, other)]
+    return (np.abs(soft[0] - soft[1]).max(axis=2) > 32).mean()
+
+
+def operations(path, page=0):
+    reader = pypdf.PdfReader(path)
+    return [
+        (op.decode(), operands) for operands, op in ContentStream(reader.pages[page].get_contents(), reader).operations
+    ]
+
+
+def plates(path):
+    """Ghostscript's separations by ink name, as percentages indexed [y, x] at 96 ppi."""
+    run(
+        "gs", "-q", "-dNOPAUSE", "-dBATCH", "-sDEVICE=tiffsep", "-r96", "-dLastPage=1", f"-sOutputFile={path}.tif", path
+    )
+    found = pathlib.Path(path).parent.glob(f"{pathlib.Path(path).name}(*).tif")
+    return {file.name.partition("(")[2][:-5]: 100 - np.asarray(Image.open(file)) / 2.55 for file in found}
