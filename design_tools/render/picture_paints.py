@@ -12,7 +12,7 @@ from design_tools.formats.raster_reader import picture_pixels
 from design_tools.render.surface import FORMAT, skia_matrix
 
 MESH_SAMPLES = 129
-MESH_SOFTNESS = 0.2  # how far round a point its colour stays nearly level
+MESH_SOFTNESS = 0.3  # how far round a point its colour stays nearly level
 
 
 def stretched(image: skia.Image, over: Box, edge: skia.TileMode) -> skia.Shader:
@@ -38,7 +38,7 @@ def mesh_image(mesh: Mesh) -> skia.Image:
     colors = np.array([[*np.multiply(color.rgb, color.alpha), 255 * color.alpha] for _, color in mesh.points])
 
     def shares(at: np.ndarray) -> np.ndarray:
-        weights = (np.abs(at[..., None] - places) ** 2 + MESH_SOFTNESS) ** -3.0
+        weights = (np.abs(at[..., None] - places) ** 2 + MESH_SOFTNESS) ** -1.75
         result: np.ndarray = weights / weights.sum(-1, keepdims=True)
         return result
 

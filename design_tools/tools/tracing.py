@@ -57,7 +57,12 @@ def flat_labels(picture: Pillow.Image, colors: list[Color], least: int) -> np.nd
         miss[cv2.dilate(sure, kernel, iterations=2) == 0] = np.inf
         result[(miss < best) & (labels >= 0)] = index
         np.minimum(best, miss, out=best)
-    return result
+    # Each pixel then takes the commonest colour round it, which irons out the steps of the picture's own pixels.
+    votes = [
+        cv2.GaussianBlur((result == n).view(np.uint8) * np.uint8(255), (0, 0), least / 4)
+        for n in range(-1, len(colors))
+    ]
+    return np.asarray(np.argmax(votes, axis=0) - 1)
 
 
 @tool({"layer": "photo", "colors": 3, "detail": 0.2}, words="vectorize vectorise autotrace bitmap scan logo to vector")
@@ -77,11 +82,7 @@ def trace_image(
     palette = [color for color, _ in main_colors(picture, colors)]
     enlarged = TRACE_SIDE / max(image.picture.width, image.picture.height)
     picture = picture.filter(ImageFilter.MedianFilter(3)) if detail < 0.5 else picture
-    labels = (
-        flat_labels(picture, palette, 2 * int(np.clip(enlarged / 2 + 0.5, 1, 5)) + 1)
-        if palette
-        else np.full((1, 1), -1)
-    )
+    labels = flat_labels(picture, palette, 2 * int(np.clip(enlarged, 1, 6)) + 1) if palette else np.full((1, 1), -1)
     if drop_background:
         rim = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
         labels[labels == np.bincount(rim + 1).argmax() - 1] = -1

@@ -99,7 +99,10 @@ def offset(area: skia.Path, distance: float, join: Join = "round") -> skia.Path:
     """The area grown on every side, or shrunk by a negative distance."""
     clean = united([area])
     edge = stroked(clean, Stroke(paint=BLACK, width=2 * abs(distance), join=join, miter_limit=10))
-    return combined(clean, edge, "unite" if distance > 0 else "subtract")
+    result = combined(clean, edge, "unite" if distance > 0 else "subtract")
+    # A hole that has all but closed would be a speck in print, and a snag for a cutter.
+    pinhole = max(0, distance / 2)
+    return path_of((c for c in contours_of(result) if max(tight_box(path_of([c]))[2:]) > pinhole), result)
 
 
 def is_line(placed: Placed) -> bool:

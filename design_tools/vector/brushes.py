@@ -9,11 +9,10 @@ import skia
 
 from design_tools.document.geometry import Box, scaling, translation
 from design_tools.render.surface import skia_matrix
-from design_tools.vector.contours import Points, contours_of, distances, flattened, path_of, points_at, polygon
+from design_tools.vector.contours import Points, distances, flattened, path_of, points_at, polygon
 from design_tools.vector.curves import smoothed
-from design_tools.vector.fitting import simplified
 from design_tools.vector.outlines import tight_box, transformed
-from design_tools.vector.tracing import traced
+from design_tools.vector.tracing import traced_exactly
 
 Brush = Literal["ink", "round", "calligraphy", "marker", "dry"]
 SHEET_SIDE, BRISTLES = 1_600, 46
@@ -41,9 +40,7 @@ def brushed(points: list[complex], size: float, brush: Brush, pressure: list[flo
         drag_bristles(canvas, spine, radii, np.random.default_rng(seed))
     else:
         stamp(canvas, spine, radii, brush)
-    outline = traced(sheet > 127, 3, 100)
-    fewer = (simplified(contour, 0.8) for contour in contours_of(outline))
-    return transformed(path_of(fewer, outline), matrix.inverse())
+    return transformed(traced_exactly(sheet > 127), matrix.inverse())
 
 
 def stamp(canvas: skia.Canvas, spine: Points, radii: np.ndarray, brush: Brush) -> None:
