@@ -73,6 +73,7 @@ class Bench:
         Image.fromarray(photos.coffee()).save(self.work / "photo.jpg")
         Image.fromarray(photos.chelsea()).save(self.work / "other.jpg")
         (self.work / "logo.svg").write_text(LOGO, encoding="utf-8")
+        (self.work / "look.cube").write_text("LUT_1D_SIZE 2\n0.1 0 0.2\n1 0.9 0.8\n", encoding="utf-8")
         (self.work / "people.csv").write_text("Name,Role\nFirst Guest,Speaker\nSecond Guest,Host\n", encoding="utf-8")
         self.new(600, 600).run(*SAMPLE)
         return self
