@@ -3,24 +3,26 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
 from msgspec.structs import replace
 
 from design_tools.adaptation.anatomy import Anatomy, mean_color
 from design_tools.adaptation.choosing import Candidate, candidates
 from design_tools.adaptation.composing import compose, surroundings
 from design_tools.adaptation.elements import Piece, alone, box_to_box, drawn_alone, resized, stretched
+from design_tools.adaptation.overrides import mapped
 from design_tools.adaptation.stacking import least_scale
 from design_tools.adaptation.target import Target
 from design_tools.checks import remedies
 from design_tools.checks.design import check_page
 from design_tools.checks.findings import Finding
-from design_tools.checks.probe import read
+from design_tools.checks.probe import luminance, ratio, read
 from design_tools.checks.scene import Scene
 from design_tools.document import tree
 from design_tools.document.color import Color, contrast_ratio, legible_on
 from design_tools.document.document import Page
 from design_tools.document.geometry import Box, union
-from design_tools.document.layers import Layer, Shape, Text, descendants
+from design_tools.document.layers import Layer, Shape, Text
 from design_tools.document.paint import Picture
 from design_tools.document.type_styles import TextStyle
 from design_tools.layout.pages import lay_out
@@ -131,20 +133,15 @@ def recoloured(design: Anatomy, page: Page) -> Page:
 
 def with_visible_logo(design: Anatomy, page: Page, logo: Piece) -> Page:
     """A drawn logo that would vanish on its new backdrop becomes its one-colour version; a picture gets a plate."""
-    ids = {
-        element.layer.id
-        for element in logo.elements
-        if not element.texts or len(element.texts) < len(list(descendants((element.layer,))))
-    }
+    ids = {element.layer.id for element in logo.elements if not isinstance(element.layer, Text)}
     parts = [layer for layer in page.children if layer.id in ids]
-    box = union(alone(design.doc, layer).bounds for layer in parts)
-    if not box.area:
+    if not parts:
         return page
-    bare = replace(page, children=tuple(layer for layer in page.children if layer.id not in ids))
-    ground = mean_color(render_page(lay_out(design.doc, bare), 16 / max(box.width, box.height), box))
-    pixels = drawn_alone(design.doc, parts, box, 48).reshape(-1, 4)
-    inked = pixels[pixels[:, 3] > 200, :3].astype(int)
-    if not len(inked) or (abs(inked - ground.rgb).max(axis=1) > 60).mean() > 0.3:
+    showing, ground, box = standing_out(design, page, parts)
+    if (
+        showing > 0.3
+        or showing > 0.6 * standing_out(design, design.page, [e.layer for e in logo.elements if e.layer.id in ids])[0]
+    ):
         return page
     ink = design.ink if contrast_ratio(design.ink, ground) >= 3 else legible_on(ground)
     if any(any(tree.parts(layer, Picture)) for layer in parts):
@@ -161,3 +158,14 @@ def with_visible_logo(design: Anatomy, page: Page, logo: Piece) -> Page:
     return replace(
         page, children=tuple(tree.rewrite(c, Color, reversed_out) if c.id in ids else c for c in page.children)
     )
+
+
+def standing_out(design: Anatomy, page: Page, parts: list[Layer]) -> tuple[float, Color, Box]:
+    """The share of a logo that contrasts with what is behind it, the mean colour there, and its box."""
+    box = union(alone(design.doc, layer).bounds for layer in parts).grown(1)
+    ids = {layer.id for layer in parts}
+    bare = replace(page, children=mapped(page.children, lambda one: replace(one, opacity=0) if one.id in ids else one))
+    ground = mean_color(render_page(lay_out(design.doc, bare), 16 / max(box.width, box.height), box))
+    pixels = drawn_alone(design.doc, parts, box, 96).reshape(-1, 4)
+    ratios = ratio(luminance(pixels[pixels[:, 3] > 128]), np.array(ground.luminance))
+    return float((ratios > 1.8).mean()) if ratios.size else 1, ground, box

@@ -108,9 +108,11 @@ class Anatomy:
         if layer.focus != (0.5, 0.5):
             return Box(layer.focus[0] - 0.15, layer.focus[1] - 0.15, 0.3, 0.3)
         box, found = Box(0, 0, *self.photo.bounds[2:]) if self.photo else WHOLE, find_subject(layer)
-        found = found.inset((-0.1 * found.height * is_figure(found), 0, 0, 0))  # hair and headroom
+
         # What the designer cropped away is not the subject.
         shown = found.overlap(box_to_box(picture_box(layer, box), WHOLE).box(box))
+        if is_figure(found):  # but a head is never cut, and has room above it
+            shown = shown._replace(y=found.y - 0.1 * found.height, height=1.1 * found.height)
         return shown if shown.area else found
 
     @property
@@ -153,7 +155,10 @@ class Anatomy:
 
     @property
     def has_hero_between(self) -> bool:
-        return bool(self.hero) and not self.overlay and self.hero_box.height < 0.75 * self.trim.height
+        """False when the picture stands beside the words."""
+        words, box = self.headline.box if self.headline else self.trim, self.hero_box
+        shared = min(words.right, box.right) - max(words.x, box.x)
+        return bool(self.hero) and not self.overlay and shared > 0.3 * min(words.width, box.width)
 
     def is_overlay(self) -> bool:
         """True when the words are set over a photo that fills the page."""
@@ -243,7 +248,9 @@ class Anatomy:
             gaps = {s: abs(item.box.x + s * item.box.width - lead.box.x - s * lead.box.width) for s in (0, 0.5, 1)}
             if item is not lead and gaps[nearest := min(gaps, key=gaps.__getitem__)] < tolerance:
                 votes[nearest] += 1
-        stated = {"center": 0.5, "right": 1, "end": 1}.get(lead.texts[0].layer.paragraph.align, 0)
+        start = float(lead.texts[0].runs[0].right_to_left)
+        shares = {"left": 0, "center": 0.5, "right": 1, "end": 1 - start}
+        stated = shares.get(lead.texts[0].layer.paragraph.align, start)
         votes[stated] += 1.5 if stated else 0.4
         votes[0.5] += 0.5 * (abs(lead.box.center[0] - self.trim.center[0]) < tolerance / 2)
         return max(votes, key=votes.__getitem__)

@@ -107,10 +107,14 @@ def part(box: Box, side: Side, length: float) -> Box:
     return Box(box.x, box.y if side == "top" else box.bottom - length, box.width, length)
 
 
+def is_central(target: Target) -> bool:
+    return target.design.align == 0.5 and drop_of(target) == 0.5
+
+
 def over(target: Target, share: float, rows: Rows) -> Plan | None:
     """Words on a photo that fills the page."""
     design, room, drop, pad = target.design, target.room, drop_of(target), padding(target)
-    central = design.align == 0.5 and drop == 0.5
+    central = is_central(target)
     if target.aspect > 1.3 and not central and share < 1:
         slots = column_in(target, rows, part(room, side := words_side(target), room.width * share), 0.5, pad=pad)
     else:
@@ -149,10 +153,7 @@ def rows_above_picture(target: Target, rows: Rows) -> Rows:
         return rows if drop_of(target) == 0 else logo if on_top else []
     if design.panel:
         return rows if design.message_box.center[1] < middle - 0.1 * design.trim.height else []
-    if (
-        design.hero_box.height > 0.6 * design.trim.height
-        and not 0.42 < design.hero_box.center[0] / design.trim.width < 0.58
-    ):
+    if not design.has_hero_between:
         return [] if design.bleeds else logo
     before = [row for row in rows if row[0].box.center[1] < middle]
     cramped = design.bleeds and len(before) < len(rows) and target.smallness > 0.5 and target.aspect > 0.7
@@ -225,8 +226,17 @@ def strip(target: Target, pictured: bool, rows: Rows) -> Plan | None:
     found = fitted(target, words, room.width, room.height * (0.86 if trim.height > 70 else 0.94))
     if found is None or len(found) > (5 if deep else 2):
         return None
-    align = design.align if not ends else 0.5 if design.align == 0.5 and len(ends) > 1 and not pictured else 0
-    return Plan(slots + slots_of(target, found, room, 0.5, align, spread=False), picture, "right", panel)
+    align = design.align % 1 if not ends else 0.5 if design.align == 0.5 and len(ends) > 1 and not pictured else 0
+    plan = Plan(slots + slots_of(target, found, room, 0.5, align, spread=False), picture, "right", panel)
+    return mirrored(plan, trim) if design.align == 1 else plan
+
+
+def mirrored(plan: Plan, trim: Box) -> Plan:
+    def flipped(box: Box) -> Box:
+        return box._replace(x=trim.right - box.right)
+
+    slots = [Slot(slot.cell, flipped(slot.box), 1 - slot.align) for slot in plan.slots]
+    return Plan(slots, plan.hero and flipped(plan.hero), "left", plan.panel and flipped(plan.panel))
 
 
 def is_sticker(target: Target, piece: Piece) -> bool:

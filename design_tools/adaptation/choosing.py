@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from design_tools.adaptation.arrangements import Arrange, Plan, arrangements, padding
+from design_tools.adaptation.arrangements import Arrange, Plan, arrangements, is_central, padding
 from design_tools.adaptation.elements import Piece
 from design_tools.adaptation.framing import message_box, subject_on_page
 from design_tools.adaptation.grouping import share_inside
@@ -12,7 +12,7 @@ from design_tools.adaptation.stacking import Slot, least_scale, rigid_cell
 from design_tools.adaptation.target import Target
 from design_tools.document.geometry import Box
 
-WORTH = {"cta": 3.6, "logo": 3, "code": 1.2, "subhead": 1.3, "detail": 1.3, "body": 0.8, "legal": 0.9, "rule": 0.15}
+WORTH = {"cta": 3.6, "logo": 3, "subhead": 1.3, "detail": 1.3, "body": 0.8, "legal": 0.9, "rule": 0.15}
 MOST_DROP_STEPS = 12
 
 
@@ -22,9 +22,11 @@ class Candidate(NamedTuple):
     plan: Plan
 
 
-def worth(piece: Piece) -> float:
+def worth(target: Target, piece: Piece) -> float:
     """What is lost when a piece is dropped. Dates and prices outrank slogans."""
     figures = piece.role == "detail" and any(c.isdigit() for text in piece.texts for c in text.words)
+    if piece.role == "code":  # nobody scans a small banner
+        return 1.5 - 1.6 * target.smallness
     return WORTH.get(piece.role, 1) + 0.45 * figures
 
 
@@ -38,14 +40,16 @@ def candidates(target: Target, only: str | None = None) -> list[Candidate]:
 
 def tries(target: Target, name: str, arrange: Arrange) -> Iterator[Candidate]:
     design = target.design
-    spare = sorted((p for p in design.items if p.role != "headline"), key=lambda p: worth(p) / (1 + p.characters / 70))
+    spare = sorted(
+        (p for p in design.items if p.role != "headline"), key=lambda p: worth(target, p) / (1 + p.characters / 70)
+    )
     too_wide = [p for p in spare if not p.text and 0.8 * least_scale(target, p) * p.box.width > target.room.width]
     spare = too_wide + [piece for piece in spare if piece not in too_wide]
     step = math.ceil((len(spare) + 1) / MOST_DROP_STEPS)
     best = -math.inf
     for count in sorted({*range(len(too_wide), len(spare), step), len(spare)}):
         kept = [piece for piece in design.items if piece not in spare[:count]]
-        if sum(map(worth, spare[:count])) * keenness(target) > -best:
+        if sum(worth(target, piece) for piece in spare[:count]) * keenness(target) > -best:
             return  # nothing that is left to gain can make up for this much
         if plan := with_riders(target, arrange, kept):
             best = max(best, score := score_of(target, name, plan))
@@ -88,6 +92,9 @@ def seat(target: Target, plan: Plan, rider: Piece) -> Slot | None:
     if not (cell := rigid_cell(target, rider, wanted, area.width * most[0], area.height * most[1])):
         return None
 
+    if rider.role == "logo" and cell.width * cell.height > 0.035 * hero.area:
+        return None
+
     def along(start: float, length: float, whole_start: float, whole: float) -> float:
         share = (start - whole_start) / max(1, whole - length)
         return 0 if share < 0.25 else 1 if share > 0.75 else share
@@ -106,7 +113,7 @@ def score_of(target: Target, name: str, plan: Plan) -> float:
     """0 is perfect."""
     design, cells = target.design, [slot.cell for slot in plan.slots]
     kept = [cell.piece for cell in cells]
-    score = -keenness(target) * sum(worth(piece) for piece in design.items if piece not in kept)
+    score = -keenness(target) * sum(worth(target, piece) for piece in design.items if piece not in kept)
     ideal = target.scale * (1 + (0.15 if name.startswith("strip") else 0.3) * target.smallness)
     for cell in cells:
         if cell.piece is design.headline:
@@ -139,6 +146,6 @@ def picture_score(target: Target, name: str, plan: Plan) -> float:
     score = -2.2 * (1 - share_inside(subject, shown))
     if design.overlay:
         hidden = share_inside(subject.overlap(shown), message_box(plan).grown(padding(target) * plan.carded))
-        score -= 4 * max(0, hidden - 0.8 * design.subject_hidden)
+        score -= 4 * max(0, hidden - 0.8 * design.subject_hidden) * (not is_central(target))
         return score - (0 if name.startswith("over") else 0.7 + 4 * max(0, 0.4 - share) * (not strip))
     return score - (1 if strip else 5) * max(0, min(max(before, 0.34), 0.5) - share)

@@ -27,7 +27,7 @@ def compose(target: Target, plan: Plan, shading: float = 0) -> tuple[Layer, ...]
     behind = surroundings(target) | hero(target, plan) | panel(target, plan) | decorations(target, plan)
     words: Layers = {}
     for slot in plan.slots:
-        words |= worded(target, slot)
+        words |= {e: with_role(layer, slot.cell.piece.role) for e, layer in worded(target, slot).items()}
     last_word = max((element.order for element in words), default=0)
     veils = {e for ground in design.grounds for e in ground.elements if words and e.order > last_word}
     ranked = [((2 if e in veils else 0, e.order), layer) for e, layer in behind.items()]
@@ -36,6 +36,11 @@ def compose(target: Target, plan: Plan, shading: float = 0) -> tuple[Layer, ...]
         above = max(e.order for piece in (design.hero, *design.scrims) for e in piece.elements)
         ranked.append(((0, above), shade))
     return tuple(layer for _, layer in sorted(ranked, key=lambda entry: entry[0]))
+
+
+def with_role(layer: Layer, role: str) -> Layer:
+    """The checks allow logos and small print a smaller size, so they must know which they are."""
+    return replace(layer, role=role) if role in ("logo", "legal") and not layer.role else layer
 
 
 def surroundings(target: Target) -> Layers:

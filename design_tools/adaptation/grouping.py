@@ -18,7 +18,7 @@ NAMES = {
 LEGAL_COPY = re.compile(r"^\*|©|\bterms\b|T&Cs?|conditions apply|rights reserved", re.IGNORECASE)
 ACTION = re.compile(
     r"(shop|buy|book|get|order|join|sign|learn|register|download|start|try|apply|reserve|visit|subscribe|donate|rsvp"
-    r"|find|discover|explore|read|watch|listen|call|claim|save|see)\b",
+    r"|find|discover|explore|read|watch|listen|call|claim|save|see)\b|[\w.-]+\.[a-z]{2,}(/\S*)?$",
     re.IGNORECASE,
 )
 
@@ -92,7 +92,18 @@ def group(pieces: list[Piece], page: Box) -> list[Piece]:
         near = part.box.grown(0.7 * min(part.box.width, part.box.height))
         return [o for o in others if declared_role(o) == "logo" and o.box.overlap(near).area]
 
-    for rule in (on_plate, overprinted, with_icon, one_logo):
+    def one_list(line: Piece, others: list[Piece]) -> list[Piece]:
+        """Lines that each have a bullet or an icon stay or go together."""
+        members, last = list[Piece](), line
+        alike = [o for o in others if abs(o.size - line.size) < 0.5 and abs(o.box.x - line.box.x) < 0.5 * line.size]
+        for other in sorted(alike, key=lambda other: abs(other.box.y - line.box.y)):
+            listed = all(len(p.elements) == 2 and not is_plated(p) and not declared_role(p) for p in (line, other))
+            if listed and other.box.grown(1.5 * line.size).overlap(last.box).area:
+                members.append(other)
+                last = joined([line, *members])
+        return members
+
+    for rule in (on_plate, overprinted, with_icon, one_logo, one_list):
         pieces = merge(pieces, rule)
     return tables(pieces)
 

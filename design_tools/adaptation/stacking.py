@@ -194,7 +194,11 @@ class Column:
         scale = min(scale, width / setter.narrowest)
         if piece.role != "headline" and setter.lines == setter.breaks + 1:
             unwrapped = 0.98 * width / setter.natural[True]  # a little smaller is better than a new line
-            scale = unwrapped if max(least, 0.82 * scale) <= unwrapped < scale else scale
+            scale = (
+                unwrapped
+                if max(least, min(0.82 * scale, 0.95 * max(target.across, 0.7 * target.scale))) <= unwrapped < scale
+                else scale
+            )
         if scale < least * 0.999 or (piece.role == "headline" and least > self.headline_limit * 1.3):
             return None
         scale = (
@@ -236,7 +240,7 @@ class Column:
             return Row(cells, min(max(gap * scale, 0.08 * small), 0.4 * small))
         least = (0.95 if roles & {"cta", "logo", "code"} else 0.6) * min(small, 2.5 * self.target.least_size)
         most = max(least, 0.9 * small + 0.3 * large) * (1.35 if roles & {"cta", "logo"} else 1)
-        wanted = gap * scale if gap > 0 else small
+        wanted = min(gap * scale if gap > 0 else small, 0.09 * self.target.trim.height)
         return Row(cells, min(max(wanted, least), most), widest * (widest > 0.11 * self.design.trim.height))
 
     def fit(self, height: float) -> list[Row] | None:

@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterable
 from typing import Any, Literal, NamedTuple
 
 from design_tools.document import tree
+from design_tools.document.addressing import short_reference
 from design_tools.document.document import Document
+from design_tools.errors import DesignError
 
 Severity = Literal["error", "warning"]
 Fix = tuple[str, dict[str, Any]]  # a tool and its arguments
@@ -36,28 +38,27 @@ def report(
 
 
 def entry(doc: Document, finding: Finding, fix: Fix | None) -> dict[str, Any]:
-    found = next(tree.every_layer(doc, finding.layer), None) if finding.layer else None
-    name = found.layer.name if found else finding.layer
-    result: dict[str, Any] = {"rule": finding.rule, "layer": name and name[:80], "severity": finding.severity}
+    found = located(doc, finding.layer) if finding.layer else None
+    name = found.layer.name[:80] if found else finding.layer
+    result: dict[str, Any] = {"rule": finding.rule, "layer": name, "severity": finding.severity}
     result["message"] = finding.message[:240]
     if finding.page and len(doc.pages) > 1:
         result["page"] = doc.page(finding.page).name
     if fix:
         tool, args = fix
-        named = {key: reference(doc, args[key]) for key in ("layer",) if key in args}
-        named |= {key: [reference(doc, one) for one in args[key]] for key in ("layers",) if key in args}
+        named: dict[str, Any] = {"layer": reference(doc, args["layer"])} if "layer" in args else {}
+        named |= {"layers": [reference(doc, one) for one in args["layers"]]} if "layers" in args else {}
         result["fix"] = {"tool": tool, "args": args | named}
     return result
 
 
+def located(doc: Document, layer_id: str) -> tree.Found | None:
+    try:
+        return tree.find(doc, layer_id)
+    except DesignError:
+        return None
+
+
 def reference(doc: Document, layer_id: str) -> str:
-    """The shortest name or path that means this layer alone, or else its id."""
-    if not (found := next(tree.every_layer(doc, layer_id), None)) or not 0 < len(found.path) < 120:
-        return layer_id
-    name = found.layer.name
-    namesakes = [other for other in tree.every_layer(doc, name) if other.layer.id != layer_id]
-    if not name or set(found.path) & set("*?[") or "/" in name + found.page.name:
-        return layer_id
-    if all(other.page.linked_to and not found.page.linked_to for other in namesakes):
-        return name
-    return layer_id if any(other.page.name == found.page.name for other in namesakes) else f"{found.page.name}/{name}"
+    found = located(doc, layer_id)
+    return short if found and len(short := short_reference(doc, found)) < 120 else layer_id

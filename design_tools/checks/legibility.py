@@ -90,5 +90,5 @@ def contrasting(text: Lettering, reading: Reading, wanted: float) -> Iterator[Fi
         yield remedies.restyled(text, color=color.hex)
     plate = BLACK if not isinstance(fill, Color) or fill.luminance > 0.18 else WHITE
     yield "highlight_text", {"layer": text.layer.id, "color": plate.hex + "d9"}
-    yield "add_outline", {"layer": text.layer.id, "color": plate.hex, "width": round(text.block.size * 0.08, 1)}
+    yield "add_outline", {"layer": text.layer.id, "paint": plate.hex, "width": round(text.block.size * 0.08, 1)}
     yield "reorder_layer", {"layer": text.layer.id, "to": "front"}

@@ -7,14 +7,12 @@ from design_tools.checks.findings import Fix
 from design_tools.checks.lettering import Lettering
 from design_tools.checks.scene import Scene
 from design_tools.document.color import BLACK, WHITE, Color
-from design_tools.document.geometry import IDENTITY, Box, Point
+from design_tools.document.geometry import Box, Point
 from design_tools.layout.placed import OnPage
 
 
 def moved(here: OnPage, dx: float, dy: float) -> Fix:
     """Moves a layer by a distance on the page."""
-    inward = (here.ancestors[-1].matrix if here.ancestors else IDENTITY).inverse()
-    dx, dy = inward.a * dx + inward.c * dy, inward.b * dx + inward.d * dy
     steps = {axis: round(step, 1) for axis, step in (("dx", dx), ("dy", dy)) if abs(step) >= 0.05}
     return "move_layer", {"layer": here.layer.id} | steps
 
@@ -50,7 +48,10 @@ def shrunk(text: Lettering, share: float) -> Fix:
 
 
 def resized(here: OnPage, **sides: float) -> Fix:
-    return "resize_layer", {"layer": here.layer.id} | {side: math.ceil(length) for side, length in sides.items()}
+    """`sides` are in the layer's own units."""
+    return "resize_layer", {"layer": here.layer.id} | {
+        side: math.ceil(length * here.matrix.scale) for side, length in sides.items()
+    }
 
 
 def brought_inside(text: Lettering, room: Box) -> list[Fix]:
