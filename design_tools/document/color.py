@@ -43,6 +43,7 @@ class Color(Node, frozen=True, kw_only=True, tag=True):
 
 BLACK = Color(red=0, green=0, blue=0)
 WHITE = Color(red=255, green=255, blue=255)
+PAPER = Color(red=255, green=255, blue=255, cmyk=(0, 0, 0, 0))
 TRANSPARENT = Color(red=0, green=0, blue=0, alpha=0)
 
 
@@ -72,9 +73,10 @@ def tinted(color: Color, strength: float) -> Color:
     """The colour screened towards the paper. It still follows its swatch and prints in its own inks."""
     if strength == 1:
         return color
-    paler = mixed(replace(WHITE, cmyk=(0, 0, 0, 0)), color, strength)
+    tint = color.tint * strength
+    paler = mixed(PAPER, ink_color(color.cmyk), tint) if color.spot and color.cmyk else mixed(PAPER, color, strength)
     inks = color.cmyk if color.spot else paler.cmyk
-    return replace(color, red=paler.red, green=paler.green, blue=paler.blue, cmyk=inks, tint=color.tint * strength)
+    return replace(color, red=paler.red, green=paler.green, blue=paler.blue, cmyk=inks, tint=tint)
 
 
 def legible_on(ground: Color, dark: Color = BLACK) -> Color:

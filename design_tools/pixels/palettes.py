@@ -1,5 +1,7 @@
 """The main colours of a picture."""
 
+from itertools import combinations
+
 import numpy as np
 import numpy.typing as npt
 from PIL import Image
@@ -26,7 +28,8 @@ def main_colors(picture: Image.Image, count: int) -> list[tuple[Color, float]]:
     steps = np.abs(np.diff(rgba.astype(np.int16), axis=0, append=rgba[-1:])).max(-1)
     steps = np.maximum(steps, np.abs(np.diff(rgba.astype(np.int16), axis=1, append=rgba[:, -1:])).max(-1))
     level = solid & (steps < 12)
-    samples = rgba[level if level.sum() > solid.sum() / 2 else solid][:, :3]
+    is_flat = (steps[solid] < 2).sum() > solid.sum() * 0.6
+    samples = rgba[level if is_flat else solid][:, :3]
     if not len(samples):
         return []
     random = np.random.default_rng(0)
@@ -42,8 +45,16 @@ def main_colors(picture: Image.Image, count: int) -> list[tuple[Color, float]]:
         groups = [samples[labels == label] for label in np.unique(labels)]
         centres = np.array([group.mean(0) for group in groups])
     groups.sort(key=len, reverse=True)
-    medians = (np.median(group, 0).round().astype(int).tolist() for group in groups)
-    return [
-        (Color(red=r, green=g, blue=b), len(group) / len(samples))
-        for (r, g, b), group in zip(medians, groups, strict=True)
-    ]
+    kept: list[tuple[Color, int]] = []
+    for group in groups:
+        red, green, blue = np.median(group, 0).round().astype(int).tolist()
+        color, is_rare = Color(red=red, green=green, blue=blue), len(group) < len(samples) * 0.02
+        if not (is_flat and is_rare and any(lies_between(color, a, b) for (a, _), (b, _) in combinations(kept, 2))):
+            kept.append((color, len(group)))
+    return [(color, size / sum(size for _, size in kept)) for color, size in kept]
+
+
+def lies_between(color: Color, one: Color, other: Color) -> bool:
+    offset, span = np.subtract(color.rgb, one.rgb), np.subtract(other.rgb, one.rgb)
+    share = np.clip(offset @ span / max(1, span @ span), 0, 1)
+    return bool(np.linalg.norm(offset - share * span) < 2 * ALIKE)

@@ -18,7 +18,7 @@ from design_tools.render.glyphs import run_path
 from design_tools.render.paints import stroke_paint
 from design_tools.render.paths import layer_path, rounded_path
 from design_tools.render.surface import skia_matrix
-from design_tools.vector.contours import contours_of, flattened, path_of, polygon
+from design_tools.vector.contours import Contour, contours_of, evenly, flattened, path_of, polygon
 from design_tools.vector.outlines import tight_box, transformed
 
 Operation = Literal["unite", "subtract", "intersect", "exclude"]
@@ -100,9 +100,17 @@ def offset(area: skia.Path, distance: float, join: Join = "round") -> skia.Path:
     clean = united([area])
     edge = stroked(clean, Stroke(paint=BLACK, width=2 * abs(distance), join=join, miter_limit=10))
     result = combined(clean, edge, "unite" if distance > 0 else "subtract")
-    # A hole that has all but closed would be a speck in print, and a snag for a cutter.
-    pinhole = max(0, distance / 2)
-    return path_of((c for c in contours_of(result) if max(tight_box(path_of([c]))[2:]) > pinhole), result)
+    if not distance or result.isEmpty():
+        return result
+    rim = np.concatenate([evenly(flattened(contour), abs(distance) / 8, 2_000) for contour in contours_of(clean)])
+
+    def is_wanted(contour: Contour) -> bool:
+        # A stroke that is wider than a curve's radius folds over, and leaves false outlines too near the old one.
+        is_true = np.abs(evenly(flattened(contour), 0, 24)[:, None] - rim).min(1).max() > 0.99 * abs(distance)
+        # A hole that has all but closed would be a speck in print, and a snag for a cutter.
+        return bool(is_true) and max(tight_box(path_of([contour]))[2:]) > distance / 2
+
+    return path_of(filter(is_wanted, contours_of(result)), result)
 
 
 def is_line(placed: Placed) -> bool:

@@ -126,6 +126,12 @@ def points_at(points: Points, lengths: npt.NDArray[np.float64]) -> Points:
     return np.asarray(np.interp(lengths, distances(points), points), complex)
 
 
+def evenly(points: Points, spacing: float, most: int) -> Points:
+    """The line as points about `spacing` apart, or further if that would take more than `most`."""
+    length = distances(points)[-1]
+    return points_at(points, np.linspace(0, length, round(min(most, length / max(spacing, SAME))) + 2))
+
+
 def signed_area(points: Points) -> float:
     """Positive when the points run clockwise on the page."""
     return float((points.conjugate() * np.roll(points, -1)).imag.sum() / 2)

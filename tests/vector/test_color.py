@@ -44,7 +44,8 @@ def test_a_spot_keeps_its_name_and_inks_in_a_tint(bench):
     "color", ["tint(red, 140%)", "tint(nobody, 4%)", "cmyk(1,2,3)", "#12", "linear-gradient(red)", "linear-gradient()"]
 )
 def test_a_malformed_colour_is_refused_in_one_line(bench, color):
-    assert "\n" not in bench.new().refusal("add_rectangle", fill=color)
+    problem, _ = bench.new().refusal("add_rectangle", fill=color).splitlines()
+    assert problem.startswith("fill: ")
 
 
 def test_replacing_reaches_gradients_strokes_text_effects_and_patterns(bench):

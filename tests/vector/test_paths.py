@@ -57,7 +57,7 @@ def test_a_layer_anchored_to_an_operand_stays_put(bench):
     bench.add_text(name="caption", text="Hi", below="dot", gap=4)
     before = bench.box("caption")
     bench.unite_shapes(layers=["box", "dot"])
-    assert bench.box("caption") == approx(before)
+    assert bench.box("caption") == approx(tuple(before))
 
 
 def test_dividing_two_squares_gives_three_pieces(bench):

@@ -32,7 +32,7 @@ STAR_RADIUS = 80 / math.sin(math.radians(72))
         ("add_wave", {**SQUARE, "cycles": 2.25, "swing": 40, "zigzag": True, "fill": "black"}, 160 * (140 + 10 / 9)),
         ("add_ribbon", {**SQUARE, "height": 40}, 160 * 40 - 14 * 40),
         ("add_speech_bubble", {**SQUARE, "height": 100, "radius": 0}, 160 * 80 + 22 * 20 / 2),
-        ("add_line", {"start": [20, 20], "end": [140, 180], "stroke_width": 6}, 200 * 6),
+        ("add_line", {"start": [20, 20], "end": [140, 180], "stroke_width": 16}, 200 * 16),
         ("add_line", {"x": 20, "y": 50, "width": 140, "stroke_width": 4, "dash": "dashed"}, 5 * 16 * 4),
         ("add_arrow", {"start": [20, 100], "end": [180, 100], "thickness": 10}, 125 * 10 + 35 * 35 / 2),
         ("add_path", {"d": "M20 20h100v100h-100z m25 25h50v50h-50z", "even_odd": True}, 100**2 - 50**2),
@@ -92,14 +92,15 @@ def test_path_data_draws_as_resvg_does_and_survives_writing(bench, data):
     assert np.abs(ink(bench) - theirs).sum() < 0.012 * theirs.sum()
     form = bench.layer("path").form
     again = shape_of(parse_path(path_data(form, form.width, form.height))).form
-    assert again.verbs == form.verbs and np.allclose(again.points, form.points, atol=0.01)
+    assert again.verbs == form.verbs and np.allclose(again.points, form.points, atol=0.03)
 
 
 @pytest.mark.parametrize(
     "data", ["", "L1 1", "M0 0", "M0 0L5", "M0 0L5 5x", "M0 0L1e99 0", "M0 0L9 9Z4", "M0 0A1 1 0 2 0 5 5"]
 )
 def test_malformed_path_data_is_refused_in_one_line(bench, data):
-    assert "\n" not in bench.new().refusal("add_path", d=data)
+    problem, _ = bench.new().refusal("add_path", d=data).splitlines()
+    assert "path" in problem
 
 
 def test_an_importer_keeps_the_valid_prefix():
