@@ -31,6 +31,7 @@ from design_tools.text.spans import restyle_all
 
 PLANS_CHECKED = 5
 SHADINGS = (0, 0.6, 0.75, 0.9)
+SQUEEZES = (1, 0.85, 0.7, 0.5, 0.3)
 SAME_SHAPE = "scaled"
 
 
@@ -45,7 +46,10 @@ def adapt(design: Anatomy, page: Page, arrangement: str = "") -> Result:
     target = Target(design, page)
     if layers := in_proportion(target):
         return Result(SAME_SHAPE, layers, 0)
-    ranked = [c._replace(score=c.score + 0.8 * (c.name == arrangement)) for c in candidates(target)]
+    for squeeze in SQUEEZES:
+        if found := candidates(target := Target(design, page, squeeze)):
+            break
+    ranked = [one._replace(score=one.score + 0.8 * (one.name == arrangement)) for one in found]
     best = None
     for candidate in sorted(ranked, key=lambda candidate: -candidate.score)[:PLANS_CHECKED]:
         if best and best.cost <= -candidate.score:

@@ -192,12 +192,21 @@ class Anatomy:
     def take_drawing(self) -> Piece | None:
         """With no photo, a big drawing that stands clear of the words takes its place."""
         loose = [p for p in self.art if share_inside(p.box, self.trim) > 0.85 and sum(self.edges_touched(p.box)) < 2]
+        loose = [p for p in loose if not self.band_under(p.box, 0.05)]  # a sun on the horizon is part of the scenery
         loose = [p for p in loose if not p.elements[0].layer.filters and not isinstance(p.elements[0].layer, Text)]
         drawings = [d for d in grouping.clusters(loose) if self.coverage(d) > 0.06]
         drawings = [d for d in drawings if all(share_inside(i.box, d.box) < 0.3 for i in self.items if i.text)]
         if drawing := max(drawings, key=self.coverage, default=None):
             self.take([piece for piece in loose if piece.elements[0] in drawing.elements])
         return drawing
+
+    def band_under(self, box: Box, share: float) -> Piece | None:
+        """The topmost strip along the head or the foot of the page that holds this share of a box."""
+        for piece in reversed(self.art):
+            top, right, bottom, left = self.edges_touched(piece.box)
+            if left and right and top != bottom and self.coverage(piece) < 0.4 and share_inside(box, piece.box) > share:
+                return piece
+        return None
 
     def take_rules(self) -> list[Piece]:
         """Short lines and small ornaments that stand between the lines of the message."""
@@ -216,7 +225,9 @@ class Anatomy:
         return self.take(rules)
 
     def rides(self, item: Piece) -> bool:
-        """True of a logo or a sticker that sits on the picture while the words do not."""
+        """True of a logo or a sticker that sits on the picture while the words do not, or of a line on a band."""
+        if item.role not in ("headline", "rule") and self.band_under(item.box, 0.95):
+            return True
         if not self.hero or self.overlay or item.role in ("headline", "cta"):
             return False
         if item.role == "logo":

@@ -1,5 +1,6 @@
 """The ways in which a picture and a message can share a page."""
 
+import itertools
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Literal, NamedTuple
@@ -57,11 +58,20 @@ def fitted(target: Target, rows: Rows, width: float, height: float) -> list[Row]
     if min(width, height) < target.least_size:
         return None
     kept = Column(target, rows, width).fit(height)
+    if target.aspect > 2.8 and (run_on := headline_run_on(rows)) != rows:
+        inline = Column(target, run_on, width).fit(height)
+        kept = inline if not kept or (inline and headline_scale(inline) > headline_scale(kept)) else kept
     if not any(piece.role == "headline" and piece.text and "\n" in piece.text.text for row in rows for piece in row):
         return kept
     freed = Column(target, rows, width, keep_breaks=False).fit(height)
     much = 1.08 if target.aspect > 5 else 1.25
     return freed if not kept or (freed and headline_scale(freed) > much * headline_scale(kept)) else kept
+
+
+def headline_run_on(rows: Rows) -> Rows:
+    """A headline that has a layer for each of its lines, on one line."""
+    runs = itertools.groupby(rows, lambda row: all(piece.role == "headline" for piece in row))
+    return [row for leads, run in runs for row in ([list(itertools.chain(*run))] if leads else run)]
 
 
 def headline_scale(rows: list[Row]) -> float:
@@ -113,7 +123,7 @@ def is_central(target: Target) -> bool:
 
 def over(target: Target, share: float, rows: Rows) -> Plan | None:
     """Words on a photo that fills the page."""
-    design, room, drop, pad = target.design, target.room, drop_of(target), padding(target)
+    room, drop, pad = target.room, drop_of(target), padding(target)
     central = is_central(target)
     if target.aspect > 1.3 and not central and share < 1:
         slots = column_in(target, rows, part(room, side := words_side(target), room.width * share), 0.5, pad=pad)

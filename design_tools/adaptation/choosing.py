@@ -1,5 +1,6 @@
 """Ranking arrangements, each with as much of the message as it can carry well."""
 
+import itertools
 import math
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from design_tools.adaptation.arrangements import Arrange, Plan, arrangements, is
 from design_tools.adaptation.elements import Piece
 from design_tools.adaptation.framing import message_box, subject_on_page
 from design_tools.adaptation.grouping import share_inside
-from design_tools.adaptation.stacking import Slot, least_scale, rigid_cell
+from design_tools.adaptation.stacking import Column, Slot, rigid_cell
 from design_tools.adaptation.target import Target
 from design_tools.document.geometry import Box
 
@@ -43,7 +44,7 @@ def tries(target: Target, name: str, arrange: Arrange) -> Iterator[Candidate]:
     spare = sorted(
         (p for p in design.items if p.role != "headline"), key=lambda p: worth(target, p) / (1 + p.characters / 70)
     )
-    too_wide = [p for p in spare if not p.text and 0.8 * least_scale(target, p) * p.box.width > target.room.width]
+    too_wide = [p for p in spare if Column(target, [], target.room.width).cell(p, 0.2) is None]
     spare = too_wide + [piece for piece in spare if piece not in too_wide]
     step = math.ceil((len(spare) + 1) / MOST_DROP_STEPS)
     best = -math.inf
@@ -65,6 +66,9 @@ def with_riders(target: Target, arrange: Arrange, kept: list[Piece]) -> Plan | N
         if not (plan := arrange(rows)):
             return None
         seats = {rider: seat(target, plan, rider) for rider in riders}
+        for one, other in itertools.combinations(riders, 2):
+            if (first := seats[one]) and (second := seats[other]) and first.box.grown(4).overlap(second.box).area:
+                seats[other] = None
         if all(seats.values()):
             return plan._replace(slots=[*plan.slots, *filter(None, seats.values())])
         riders = [rider for rider in riders if seats[rider]]
@@ -80,7 +84,25 @@ def hero_shown(target: Target, region: Box) -> Box:
     return Box(region.center[0] - width / 2, region.center[1] - height / 2, width, height)
 
 
+def seat_on_band(target: Target, plan: Plan, rider: Piece, band: Piece) -> Slot | None:
+    box, source = target.band_box(band) or target.trim, band.box
+    area = box.overlap(target.trim.inset((0, target.margin) * 2)).overlap(target.trim.inset(target.page.safe_area))
+    area = area.overlap(target.trim.grown(-0.4 * target.margin))
+    if (plan.hero and plan.hero.overlap(box).area) or target.aspect > 2.8:
+        return None
+    scale = min(target.scale, target.across * 1.3)
+    if not (cell := rigid_cell(target, rider, scale, area.width, 0.6 * area.height)):
+        return None
+    inside = target.design.trim.grown(-target.design.margin * min(target.design.trim[2:]))
+    across = min(1, max(0, (rider.box.x - inside.x) / max(1, inside.width - rider.box.width)))
+    y = box.y + (rider.box.center[1] - source.y) / source.height * box.height - cell.height / 2
+    y = min(max(y, area.y), area.bottom - cell.height)
+    return Slot(cell, Box(area.x + (area.width - cell.width) * across, y, cell.width, cell.height), 0.5)
+
+
 def seat(target: Target, plan: Plan, rider: Piece) -> Slot | None:
+    if band := target.design.band_under(rider.box, 0.95):
+        return seat_on_band(target, plan, rider, band)
     if not plan.hero:
         return None
     source, hero = target.design.hero_box, hero_shown(target, plan.hero)

@@ -128,6 +128,6 @@ def worded(target: Target, slot: Slot) -> Layers:
     )
     width = round(cell.setting.width * cell.scale + 0.5, 1)
     layer = replace(layer, width=width)
-    ink, _ = ink_of(design, layer)
+    ink = ink_of(design, layer)[0]
     x = box.x + (box.width - width) * align
     return {element: replace(layer, x=round(x, 1), y=round(box.center[1] - ink.center[1], 1))}

@@ -14,13 +14,18 @@ NEAR_EDGE = 0.14  # of the short side
 
 def decorations(target: Target, plan: Plan) -> dict[Element, Layer]:
     design, layers, loose = target.design, dict[Element, Layer](), []
+    words = [
+        slot.box
+        for slot in plan.slots
+        if not (slot.cell.piece in design.riders and not target.field.contains(slot.box))
+    ]
     for piece in design.decorations:
         if not (band := target.band_box(piece)):
             loose.append(piece)
             continue
         matrix = box_to_box(piece.box, target.to_bleed(band))
         placed = {e: stretched(design.doc, e, target.art_scale, matrix.box(e.bounds)) for e in piece.elements}
-        if design.is_faint(piece) or not in_the_way(target, placed, band, [slot.box for slot in plan.slots]):
+        if design.is_faint(piece) or not in_the_way(target, placed, band, words):
             layers |= placed
     faint = [piece for piece in loose if design.is_faint(piece)]
     taken: list[Box] = []
@@ -44,6 +49,9 @@ def spot(target: Target, piece: Piece, scale: float, flip: tuple[bool, bool] = (
             at = before * scale if before < after else whole - after * scale - size
         return whole - at - size if flip[axis] else at
 
+    if (band := target.design.band_under(box, 0.05)) and (moved := target.band_box(band)):
+        horizon, now = (band.box.y, moved.y) if band.box.y > 2 else (band.box.bottom, moved.bottom)
+        return Box(start(0), now + (box.y - horizon) * scale, box.width * scale, box.height * scale)
     return Box(start(0), start(1), box.width * scale, box.height * scale)
 
 

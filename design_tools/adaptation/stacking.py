@@ -28,6 +28,7 @@ class Setting(NamedTuple):
     width: float
     ink: Box
     lines: int
+    baseline: float  # of the first line, from the top of the ink
 
 
 class Cell(NamedTuple):
@@ -58,10 +59,12 @@ def height_of(rows: list[Row]) -> float:
     return sum(row.height + row.gap for row in rows)
 
 
-def ink_of(design: Anatomy, layer: Text) -> tuple[Box, int]:
+def ink_of(design: Anatomy, layer: Text) -> tuple[Box, int, float]:
+    """The ink's box, the number of lines, and the first baseline."""
     block = alone(design.doc, replace(layer, x=0, y=0)).text
     runs = block.runs if block else []
-    return union(ink for run in runs if (ink := run_ink(run)).area), len(block.lines) if block else 0
+    lines = block.lines if block else ()
+    return union(ink for run in runs if (ink := run_ink(run)).area), len(lines), lines[0].baseline if lines else 0
 
 
 class Typesetter:
@@ -105,9 +108,11 @@ class Typesetter:
                 self.layer.text if keep_breaks else self.flowing,
                 max(natural / WIDTH_STEP**step, self.narrowest),
             )
-            ink, lines = ink_of(self.design, replace(self.sample, text=text, width=wide * self.zoom))
+            ink, lines, baseline = ink_of(self.design, replace(self.sample, text=text, width=wide * self.zoom))
             unzoomed = scaling(1 / self.zoom, 1 / self.zoom).box(ink)
-            self.settings[key] = Setting(replace(self.layer, text=text), wide, unzoomed, lines)
+            self.settings[key] = Setting(
+                replace(self.layer, text=text), wide, unzoomed, lines, (baseline - ink.y) / self.zoom
+            )
         return self.settings[key]
 
 
@@ -166,6 +171,9 @@ class Column:
         """The scale past which a headline would break a word, or break into too many lines."""
         if not piece.text:
             return self.width / max(1, piece.box.width)
+        is_part = sum(item.role == "headline" for item in self.design.items) > 1
+        if len(piece.texts[0].words) <= 12 and "\n" not in piece.text.text and is_part:
+            return self.width / typesetter(self.design, piece, piece.text, self.target.scale).natural[True]
         narrowed = self.width / (piece.box.width * self.target.scale)
         scale, least = self.largest, least_scale(self.target, piece) / 2
         while scale > least:
@@ -300,9 +308,13 @@ def abreast(row: Row, zone: Box, y: float, align: float) -> list[Slot]:
     gaps = [right.piece.box.x - left.piece.box.right for left, right in itertools.pairwise(cells)]
     apart = any(gap > 3 * max(cell.piece.size for cell in cells) or gap < 0 for gap in gaps)
     gap = spare / len(gaps) if apart else min(spare / len(gaps), max(gaps) * cells[0].scale) if gaps else 0
+    if gaps and all(cell.piece.role == "headline" for cell in cells):
+        apart, gap = False, min(spare / len(gaps), 0.25 * cells[0].piece.size * cells[0].scale)
+    drops = [cell.setting.baseline * cell.scale for cell in cells if cell.setting and cell.setting.lines == 1]
     x, slots = zone.x + (spare - gap * len(gaps)) * align, []
     for index, cell in enumerate(cells):
         own = index / len(gaps) if apart else align
-        slots.append(Slot(cell, Box(x, y + (row.height - cell.height) / 2, cell.width, cell.height), own))
+        down = max(drops) - drops[index] if len(drops) == len(cells) else (row.height - cell.height) / 2
+        slots.append(Slot(cell, Box(x, y + down, cell.width, cell.height), own))
         x += cell.width + gap
     return slots

@@ -12,7 +12,9 @@ from design_tools.document.geometry import Box
 
 
 class Target:
-    def __init__(self, design: Anatomy, page: Page) -> None:
+    def __init__(self, design: Anatomy, page: Page, squeeze: float = 1) -> None:
+        """A `squeeze` under 1 is a last resort: it gives up margins, bands and the least legible size."""
+        self.squeeze = squeeze
         self.design, self.page, self.trim = design, page, page.trim_box
         self.aspect, self.short_side = page.width / page.height, min(page.width, page.height)
         self.across, self.down = page.width / design.trim.width, page.height / design.trim.height
@@ -24,8 +26,9 @@ class Target:
         self.least_size = least * (1.12 if self.printed else 1.35 - 0.2 * self.smallness)
         if self.short_side <= 60 and not self.printed:
             self.least_size = least
+        self.least_size *= squeeze
         margin = design.margin * self.short_side**0.7 * max(page.width, page.height) ** 0.3
-        self.margin = max(min(margin, 0.115 * self.short_side), 3.5 * design.doc.dpi / 25.4 * self.printed)
+        self.margin = max(squeeze * min(margin, 0.115 * self.short_side), 3.5 * design.doc.dpi / 25.4 * self.printed)
         self.art_scale = min(self.scale, 2.2 * min(self.across, self.down))
 
     def border_box(self, border: Piece) -> Box:
@@ -43,11 +46,12 @@ class Target:
             return None
         x, width, y, height = box.x * self.across, box.width * self.across, box.y * self.down, box.height * self.down
         if top != bottom and left and right:
-            factor = min(self.scale, self.down * 1.2)
+            factor = min(self.scale, self.down * (1.1 if self.aspect < 1.5 else 0.8 if self.aspect < 2.8 else 0.45))
+            factor *= self.squeeze**4
             height = box.height * factor
             y = box.y * factor if top else trim.bottom - (source.bottom - box.y) * factor
         elif left != right:
-            factor = min(self.scale, self.across * 1.2)
+            factor = min(self.scale, self.across * (1.1 if self.aspect > 0.5 else 0.5)) * self.squeeze**4
             width = box.width * factor
             x = box.x * factor if left else trim.right - (source.right - box.x) * factor
         return Box(x, y, width, height)
