@@ -1,5 +1,6 @@
 """Photoshop's blend modes: Skia's where they agree, and arithmetic for the rest."""
 
+import math
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -8,10 +9,12 @@ import numpy as np
 import skia
 
 from design_tools.document.effects import BlendMode
-from design_tools.pixels.planes import Floats, masked, mixed, solid, to_bytes
+from design_tools.document.geometry import Matrix
+from design_tools.pixels.planes import Floats, alpha_of, masked, mixed, solid, to_bytes
 from design_tools.render.surface import Patch, Pixels, Surface, cropped
 
 Mode = skia.BlendMode
+Anchor = tuple[int, int]  # the pixel that dissolve's speckles are fixed to
 NATIVE: dict[BlendMode, skia.BlendMode] = {
     "normal": Mode.kSrcOver, "darken": Mode.kDarken, "multiply": Mode.kMultiply, "color-burn": Mode.kColorBurn,
     "lighten": Mode.kLighten, "screen": Mode.kScreen, "color-dodge": Mode.kColorDodge, "overlay": Mode.kOverlay,
@@ -51,10 +54,7 @@ FORMULAS: dict[BlendMode, Callable[[Floats, Floats], Any]] = {
 }
 
 
-def blend(
-    surface: Surface, patch: Patch, mode: BlendMode, opacity: float = 1, anchor: tuple[int, int] = (0, 0)
-) -> None:
-    """`anchor` is the device pixel that dissolve's speckles are fixed to."""
+def blend(surface: Surface, patch: Patch, mode: BlendMode, opacity: float = 1, anchor: Anchor = (0, 0)) -> None:
     if mode in NATIVE:
         surface.draw(patch, NATIVE[mode], opacity)
         return
@@ -81,22 +81,29 @@ def blended(below: Pixels, above: Pixels, mode: BlendMode, opacity: float) -> Pi
     return to_bytes(result)
 
 
+def anchor_of(matrix: Matrix, x: int = 0, y: int = 0) -> Anchor:
+    """A layer's origin, among pixels that start at `x` and `y`."""
+    return math.floor(matrix.e + 1e-4) - x, math.floor(matrix.f + 1e-4) - y
+
+
 @cache
 def speckles() -> Pixels:
     return np.random.default_rng(0).integers(0, 255, (512, 512), np.uint8)
 
 
-def dissolved(patch: Patch, opacity: float, anchor: tuple[int, int]) -> Patch:
+def dissolved(patch: Patch, opacity: float, anchor: Anchor) -> Patch:
     rows = (np.arange(patch.pixels.shape[0]) + patch.y - anchor[1]) % 512
     columns = (np.arange(patch.pixels.shape[1]) + patch.x - anchor[0]) % 512
     shown = patch.pixels[..., 3] * np.float32(opacity) > speckles()[np.ix_(rows, columns)]
     return patch._replace(pixels=masked(solid(patch.pixels), shown * np.uint8(255)))
 
 
-def blend_fill(surface: Surface, colors: Pixels, mode: BlendMode, fill_opacity: float) -> None:
+def blend_fill(surface: Surface, colors: Pixels, mode: BlendMode, fill_opacity: float, anchor: Anchor) -> None:
     """Lays opaque colours over a whole surface."""
-    if mode in NEUTRAL and fill_opacity < 1 and surface.pixels[..., 3].any():
-        neutral = np.full_like(colors, NEUTRAL[mode])
+    backdrop = surface.pixels.copy() if mode in NEUTRAL and fill_opacity < 1 else None
+    blend(surface, Patch(colors, 0, 0), mode, fill_opacity, anchor)
+    if backdrop is not None:
+        neutral, weakened = np.full_like(colors, NEUTRAL[mode]), Surface(backdrop.copy())
         neutral[..., 3] = 255
-        colors, fill_opacity = mixed(neutral, colors, fill_opacity), 1
-    blend(surface, Patch(colors, 0, 0), mode, fill_opacity)
+        blend(weakened, Patch(mixed(neutral, colors, fill_opacity), 0, 0), mode)
+        surface.pixels[:] = mixed(surface.pixels, weakened.pixels, alpha_of(backdrop))

@@ -44,10 +44,13 @@ def lightened(rgb: Values, amount: float) -> Values:
     return rgb + amount * (1 - rgb if amount > 0 else rgb)
 
 
-def saturated(low: Values, high: Values, amount: Values | float) -> tuple[Values, Values]:
+def saturation_gain(amount: float) -> float:
+    return 1 / max(1 - amount / 100, 0.008) if amount > 0 else 1 + amount / 100
+
+
+def saturated(low: Values, high: Values, gain: Values | float) -> tuple[Values, Values]:
     middle = (low + high) / 2
-    gain = np.where(np.greater(amount, 0), 1 / np.maximum(1 - amount, 0.008), np.maximum(1 + amount, 0))
-    half = np.minimum((high - low) / 2 * gain, np.minimum(middle, 1 - middle))
+    half = np.clip((high - low) / 2 * gain, 0, np.minimum(middle, 1 - middle))
     return middle - half, middle + half
 
 
@@ -64,11 +67,12 @@ def hue_saturation(rgb: Values, step: nodes.HueSaturation) -> Values:
     hue, (low, high), shifts = hue_of(rgb), extremes(rgb), np.zeros_like(rgb)
     for band in step.ranges:
         start = band.angles[0]
-        shifts += np.interp((hue - start) % 360, np.subtract(band.angles, start) % 360, [0, 1, 1, 0]) * band[1:]
-    turn, saturation, lightness = shifts.T[..., None]
+        share = np.interp((hue - start) % 360, np.subtract(band.angles, start) % 360, [0, 1, 1, 0])
+        shifts += share * [band.hue, saturation_gain(band.saturation) - 1, band.lightness]
+    turn, gain, lightness = shifts.T[..., None]
     pull = (high - low) * np.clip(lightness / 100, -1, 1)
-    low, high = saturated(low + np.maximum(pull, 0), high + np.minimum(pull, 0), step.saturation / 100)
-    return from_hue(hue + turn + step.hue, *saturated(low, high, saturation / 100))
+    low, high = saturated(low + np.maximum(pull, 0), high + np.minimum(pull, 0), saturation_gain(step.saturation))
+    return from_hue(hue + turn + step.hue, *saturated(low, high, 1 + gain))
 
 
 def vibrance(rgb: Values, step: nodes.Vibrance) -> Values:

@@ -11,9 +11,9 @@ Value = TypeVar("Value")
 kept: LRUCache[Hashable, tuple[Any, int]] = LRUCache(BUDGET_BYTES, getsizeof=lambda entry: entry[1])
 
 
-def recall(key: Hashable) -> Any:
-    """What was kept, or None."""
-    return kept.get(key, (None,))[0]
+def take(key: Hashable) -> Any:
+    """Removes what was kept, for a caller that will change it. None if there is nothing."""
+    return kept.pop(key, (None,))[0]
 
 
 def keep(key: Hashable, value: object, size: int) -> None:
@@ -23,7 +23,7 @@ def keep(key: Hashable, value: object, size: int) -> None:
 
 def remembered(key: Hashable, make: Callable[[], Value], size: Callable[[Value], int]) -> Value:
     """`key` must hold everything that `make` depends on. Callers never change the result."""
-    value: Value | None = recall(key)
+    value: Value | None = kept.get(key, (None,))[0]
     if value is None:
         value = make()
         keep(key, value, size(value))

@@ -10,39 +10,40 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from design_tools.document.color import WHITE
-from design_tools.document.effects import Reflection
 from design_tools.document.filters import Filter, GaussianBlur
-from design_tools.document.geometry import IDENTITY, Box, Matrix, scaling, translation, union
+from design_tools.document.geometry import IDENTITY, Box, Matrix, scaling
 from design_tools.document.layers import Adjustment, Frame, Image, Shape
 from design_tools.layout.placed import Placed
-from design_tools.pixels.blending import blend
+from design_tools.pixels.blending import anchor_of, blend
 from design_tools.pixels.filtering import filtered
-from design_tools.pixels.planes import alpha_of, masked, mixed, solid, times
+from design_tools.pixels.planes import alpha_of, masked, mixed, solid
 from design_tools.pixels.stage import Stage
 from design_tools.render import traits
+from design_tools.render.adjustment_layers import adjust, fade_in
 from design_tools.render.cache import remembered
 from design_tools.render.coats import WIDEST_MASK_FILTER, Silhouette, blurred_path, flat_color
 from design_tools.render.distortion import draw_distorted, magnification
 from design_tools.render.extent import (
+    EVERYWHERE,
+    SMOOTHING,
     backdrop_reach,
-    body_box,
     flat_box,
     footprint,
     ink_box,
+    is_upright,
     keeps_shape,
-    mirror_line,
-    spread,
+    sources_of,
 )
 from design_tools.render.glyphs import draw_text
 from design_tools.render.images import draw_image
-from design_tools.render.looks import Look, draw_look, merged
+from design_tools.render.looks import Look, draw_look, enlarged, merged
 from design_tools.render.masks import mask_coverage
 from design_tools.render.paints import draw_path
 from design_tools.render.paths import layer_path
 from design_tools.render.surface import Patch, Pixels, Surface, blank, cropped, is_opaque, skia_matrix
 
 LARGEST_KEPT_STEP = 4_000_000  # pixels; an export's half-filtered pictures would push everything else out
+LARGEST_SURROUND = 24_000_000  # pixels that a small view of a wide blur may cost
 LARGEST_FLAT = 40_000_000  # pixels of a layer before it is distorted
 
 
@@ -53,29 +54,39 @@ def needs_pixels(placed: Placed) -> bool:
 
 def draw_layers(surface: Surface, layers: tuple[Placed, ...], parent: Matrix) -> None:
     """`parent` maps the layers' parent to the surface's pixels."""
-    left, top, width, height = parent.inverse().box(surface.wanted.grown(2))
+    wanted = parent.inverse().box(surface.wanted.grown(SMOOTHING)) if is_upright(parent) else EVERYWHERE
+    left, top, right, bottom = wanted.x, wanted.y, wanted.right, wanted.bottom
     for placed, clipped in traits.clip_runs(layers):
-        x, y, wide, tall = footprint(placed)
-        if x <= left + width and y <= top + height and x + wide >= left and y + tall >= top:
+        x, y, width, height = footprint(placed)
+        if x <= right and y <= bottom and x + width >= left and y + height >= top:
             draw_layer(surface, placed, parent @ placed.matrix, clipped)
 
 
-def draw_layer(surface: Surface, placed: Placed, matrix: Matrix, clipped: tuple[Placed, ...]) -> None:
+def draw_layer(surface: Surface, placed: Placed, matrix: Matrix, clipped: tuple[Placed, ...] = ()) -> None:
     layer = placed.layer
     if not clipped and traits.draws_directly(placed):
         draw_content(surface, placed, matrix, layer.opacity)
     elif isinstance(layer, Adjustment):
         adjust(surface, placed, matrix)
-    elif not clipped and not traits.is_isolated(placed) and traits.children_read_backdrop(placed):
-        before = surface.under(surface.wanted)
-        after = Surface(surface.pixels.copy(), surface.wanted)
-        draw_content(after, placed, matrix)
-        fade_in(surface, placed, matrix, before, after.under(surface.wanted).pixels)
+    elif not traits.is_isolated(placed) and traits.children_read_backdrop(placed):
+        pass_through(surface, placed, matrix, clipped)
     elif traits.effects_need_backdrop(layer):
         if job := job_for(placed, matrix, surface.view, clipped):
             draw_look(surface, placed, matrix, remembered(("look", job.key), job.look, lambda look: look.size), *job.at)
     elif patch := render_layer(placed, matrix, surface.view, clipped):
-        blend(surface, patch, layer.blend, layer.opacity, (math.floor(matrix.e + 1e-4), math.floor(matrix.f + 1e-4)))
+        blend(surface, patch, layer.blend, layer.opacity, anchor_of(matrix))
+
+
+def pass_through(surface: Surface, placed: Placed, matrix: Matrix, clipped: tuple[Placed, ...]) -> None:
+    """A group whose children blend with the backdrop, and which is then faded, masked or clipped to."""
+    after = Surface(surface.pixels.copy(), surface.wanted)
+    draw_content(after, placed, matrix)
+    pixels = after.pixels
+    if clipped:
+        covered = Surface(pixels.copy(), surface.wanted)
+        draw_layers(covered, clipped, matrix @ placed.matrix.inverse())
+        pixels = mixed(pixels, covered.pixels, alpha_of(Job(placed, matrix, surface.view).filtered(())))
+    fade_in(surface, placed, matrix, surface.under(surface.wanted), cropped(Patch(pixels, 0, 0), surface.wanted).pixels)
 
 
 def draw_content(surface: Surface, placed: Placed, matrix: Matrix, opacity: float = 1) -> None:
@@ -101,31 +112,6 @@ def draw_content(surface: Surface, placed: Placed, matrix: Matrix, opacity: floa
         draw_layers(surface, placed.children, matrix)
 
 
-def adjust(surface: Surface, placed: Placed, matrix: Matrix) -> None:
-    """An adjustment layer recolours what is below it, and never changes its transparency."""
-    layer, before = placed.layer, surface.under(surface.wanted)
-    stage, pixels = Stage(matrix, placed.box).moved(-before.x, -before.y), before.pixels
-    for step in layer.filters:
-        pixels = filtered(pixels, step, stage, keep_shape=True)
-    if layer.blend != "normal":
-        colors = Surface(solid(before.pixels).copy())
-        blend(colors, Patch(solid(pixels), 0, 0), layer.blend)
-        pixels = masked(colors.pixels, alpha_of(before.pixels))
-    if layer.width is not None or layer.height is not None:
-        pixels = mixed(before.pixels, pixels, alpha_of(blurred_path(placed, stage.matrix, WHITE, 0, pixels.shape)))
-    fade_in(surface, placed, matrix, before, pixels)
-
-
-def fade_in(surface: Surface, placed: Placed, matrix: Matrix, before: Patch, after: Pixels) -> None:
-    """Shows a changed backdrop as far as the layer's opacity and masks allow."""
-    opacity = placed.layer.opacity * placed.layer.fill_opacity
-    if placed.layer.masks:
-        coverage = cropped(Patch(mask_coverage(placed, matrix, surface.view), 0, 0), before.box).pixels
-        surface.put(before._replace(pixels=mixed(before.pixels, after, times(coverage, opacity))))
-    else:
-        surface.put(before._replace(pixels=mixed(before.pixels, after, opacity)))
-
-
 class Job(NamedTuple):
     """One layer to be drawn on pixels of its own."""
 
@@ -134,10 +120,11 @@ class Job(NamedTuple):
     area: Box  # their size
     at: tuple[int, int] = (0, 0)  # their place on the device
     clipped: tuple[Placed, ...] = ()  # in the layer's own space
+    coarse: "Job | None" = None  # drawn instead and enlarged, when far more than the view would be needed
 
     @property
     def key(self) -> Hashable:
-        return self.key_with(), self.clipped
+        return self.key_with(), self.clipped, self.coarse and self.coarse.key
 
     def key_with(self, **fields: object) -> Hashable:
         placed = self.placed
@@ -145,6 +132,8 @@ class Job(NamedTuple):
         return unmoved, placed.box, placed.children, placed.text, self.matrix, self.area
 
     def look(self) -> Look:
+        if self.coarse:
+            return enlarged(self.coarse.look(), self.matrix @ self.coarse.matrix.inverse(), self.area)
         body = self.distorted() if self.placed.layer.distortion else self.flat()
         if self.clipped:
             colors = Surface(solid(body).copy())
@@ -187,22 +176,20 @@ class Job(NamedTuple):
 
 
 def job_for(placed: Placed, matrix: Matrix, view: Box, clipped: tuple[Placed, ...] = ()) -> Job | None:
-    if matrix.scale < 1e-9:
-        return None
     ink, inward = ink_box(placed, matrix), placed.matrix.inverse()
-    if not ink.overlap(view).area:
+    if matrix.scale < 1e-9 or not (shown := ink.overlap(view)).area:
         return None
     clipped = tuple(replace(one, matrix=inward @ one.matrix) for one in clipped)
-    needed = view.grown((spread(placed) + backdrop_reach(clipped)) * matrix.scale + 2)
-    for effect in placed.layer.effects:
-        if isinstance(effect, Reflection):
-            needed = union([needed, view._replace(y=2 * mirror_line(placed, matrix, effect) - view.bottom - 1)])
-    if placed.layer.effects:  # a blur needs clear pixels all round the shape, even if it is then moved or shown inside
-        margin = max(3 * getattr(effect, "blur", 0) + getattr(effect, "spread", 0) for effect in placed.layer.effects)
-        ink = union([ink, body_box(placed, matrix).grown(max(0, margin) * matrix.scale + 2)])
-    x, y, width, height = ink.overlap(needed).whole_pixels()
-    local = Matrix(*(round(value, 6) for value in translation(-x, -y) @ matrix))
-    return Job(placed, local, Box(0, 0, max(1, width), max(1, height)), (x, y), clipped)
+
+    def job_over(area: Box, zoom: float = 1) -> Job:
+        x, y, width, height = scaling(zoom, zoom).box(area).whole_pixels()
+        local = Matrix(*(round(value, 6) for value in Matrix(zoom, 0, 0, zoom, -x, -y) @ matrix))
+        return Job(placed, local, Box(0, 0, max(1, width), max(1, height)), (x, y), clipped)
+
+    needed = ink.overlap(sources_of(view, placed, matrix, backdrop_reach(clipped)))
+    if needed.area <= (most := max(LARGEST_SURROUND, 4 * view.area)):
+        return job_over(needed)
+    return job_over(shown)._replace(coarse=job_over(needed, math.sqrt(most / 4 / needed.area)))
 
 
 def render_layer(placed: Placed, matrix: Matrix, view: Box, clipped: tuple[Placed, ...] = ()) -> Patch | None:

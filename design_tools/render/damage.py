@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from design_tools.document.geometry import Box, Matrix
 from design_tools.document.layers import Container, Group
 from design_tools.layout.placed import Placed
-from design_tools.render.extent import footprint
+from design_tools.render.extent import SMOOTHING, backdrop_reach, footprint_on
 from design_tools.render.traits import draws_directly
 
 
@@ -31,9 +31,17 @@ def damage(before: tuple[Placed, ...], after: tuple[Placed, ...], parent: Matrix
             if differ_only_inside(one, other):
                 yield from damage(one.children, other.children, parent @ one.matrix)
             else:
-                yield from (parent.box(footprint(placed)) for placed in (one, other))
+                yield from (footprint_on(placed, parent) for placed in (one, other))
         return
-    yield from (parent.box(footprint(placed)) for placed in old + new)
+    yield from (footprint_on(placed, parent) for placed in old + new)
+
+
+def is_smeared(area: Box, layers: tuple[Placed, ...], parent: Matrix) -> bool:
+    """True if a layer that blurs its backdrop can carry pixels into or out of `area`."""
+    if not (reach := backdrop_reach(layers)):
+        return False
+    around = area.grown(reach * parent.scale + 2 * SMOOTHING)
+    return any(backdrop_reach((placed,)) and footprint_on(placed, parent).overlap(around).area for placed in layers)
 
 
 def same(one: Placed, other: Placed) -> bool:

@@ -5,6 +5,7 @@ import math
 from design_tools.document.effects import (
     BackdropBlur,
     Bevel,
+    DropShadow,
     Effect,
     LongShadow,
     OutlineEffect,
@@ -13,7 +14,7 @@ from design_tools.document.effects import (
 )
 from design_tools.document.geometry import IDENTITY, Box, Matrix, union
 from design_tools.document.layers import Adjustment, Frame, Group, Image, Shape
-from design_tools.document.paint import Stroke
+from design_tools.document.paint import ImageFill, Stroke
 from design_tools.formats.raster_reader import picture_pixels
 from design_tools.layout.placed import Placed
 from design_tools.render.distortion import distorted_box
@@ -21,6 +22,7 @@ from design_tools.render.surface import is_opaque
 from design_tools.render.traits import reaches_outside
 
 EVERYWHERE = Box(-1e9, -1e9, 2e9, 2e9)
+SMOOTHING = 4  # pixels by which smoothing and rounding can carry ink past its box
 
 
 def stroke_reach(stroke: Stroke | None) -> float:
@@ -51,28 +53,37 @@ def backdrop_reach(layers: tuple[Placed, ...]) -> float:
     for placed in layers:
         if (reach := placed.__dict__.get("backdrop_reach")) is None:
             layer = placed.layer
-            reach = sum(3 * effect.radius for effect in layer.effects if isinstance(effect, BackdropBlur))
+            reach = sum(3 * effect.radius + 1 for effect in layer.effects if isinstance(effect, BackdropBlur))
             reach += filter_reach(placed) if isinstance(layer, Adjustment) else backdrop_reach(placed.children)
             reach = placed.__dict__["backdrop_reach"] = reach * placed.matrix.scale if layer.visible else 0
         total += reach
     return total
 
 
-def spread(placed: Placed) -> float:
-    """How far outside a view the layer must be drawn for that view to be right, in the layer's units."""
-    effects = max(map(effect_reach, placed.layer.effects), default=0)
-    return filter_reach(placed) + effects + backdrop_reach(placed.children)
+def sources_of(view: Box, placed: Placed, matrix: Matrix, more: float = 0) -> Box:
+    """Where the layer must be drawn for `view` to come out right. `more` is further reach, in the layer's units."""
+    effects = placed.layer.effects
+    reach = filter_reach(placed) + max(map(effect_reach, effects), default=0) + backdrop_reach(placed.children) + more
+    lines = (mirror_line(placed, matrix, effect) for effect in effects if isinstance(effect, Reflection))
+    return union([view, *(view._replace(y=2 * line - view.bottom) for line in lines)]).grown(reach * matrix.scale + 2)
 
 
 def keeps_shape(placed: Placed) -> bool:
     """Filters work inside an opaque photo, and inside a group that one fills, and leave its edges crisp."""
     layer = placed.layer
-    if isinstance(layer, Image):
-        return is_opaque(picture_pixels(layer.picture, 64, 64))
-    inside = placed.box.grown(-0.5)
-    return any(
-        child.layer.visible and child.bounds.contains(inside) and keeps_shape(child) for child in placed.children
-    )
+    photo = layer if isinstance(layer, Image) else getattr(layer, "fill", None)
+    if isinstance(photo, Image | ImageFill):
+        return is_opaque(picture_pixels(photo.picture, 64, 64))
+    whole = (child for child in placed.children if child.layer.visible and not child.layer.masks)
+    return any(child.bounds.contains(placed.box.grown(-0.5)) and keeps_shape(child) for child in whole)
+
+
+def children_boxes(children: list[Placed], matrix: Matrix) -> list[Box]:
+    if is_upright(matrix):  # plain layers' boxes are known already
+        known = [footprint(child) for child in children if not child.children and not child.layer.effects]
+        children = [child for child in children if child.children or child.layer.effects]
+        return [matrix.box(union(known))] * bool(known) + [ink_box(one, matrix @ one.matrix) for one in children]
+    return [ink_box(child, matrix @ child.matrix) for child in children]
 
 
 def flat_box(placed: Placed, matrix: Matrix) -> Box:
@@ -86,7 +97,7 @@ def flat_box(placed: Placed, matrix: Matrix) -> Box:
         boxes += [matrix.box(decoration.box) for decoration in placed.text.decorations]
     if not (isinstance(layer, Frame) and layer.clip):
         shown = (child for child in placed.children if child.layer.visible and not isinstance(child.layer, Adjustment))
-        boxes += [ink_box(child, matrix @ child.matrix) for child in shown]
+        boxes += children_boxes(list(shown), matrix)
     box = boxes[0] if len(boxes) == 1 else union(boxes or [matrix.box(placed.box)])
     reach = sum(step.reach(placed.box) for step in layer.filters if step.moves_ink) if layer.filters else 0
     return box.grown(reach * matrix.scale) if reach and not keeps_shape(placed) else box
@@ -114,24 +125,37 @@ def ink_box(placed: Placed, matrix: Matrix) -> Box:
     if not placed.layer.effects:
         return body
     boxes, scale = [body], matrix.scale
-    for effect in filter(reaches_outside, placed.layer.effects):
+    for effect in placed.layer.effects:
         if isinstance(effect, Reflection):
             boxes.append(body._replace(y=2 * mirror_line(placed, matrix, effect) - body.bottom))
         elif isinstance(effect, LongShadow):
             turn, length = math.radians(effect.angle), effect.length * scale
             boxes.append(body.moved(length * math.cos(turn), length * math.sin(turn)))
-        elif isinstance(effect, SoftEffect):
-            moved = body.moved(getattr(effect, "dx", 0) * scale, getattr(effect, "dy", 0) * scale)
-            boxes.append(moved.grown((3 * effect.blur + max(0, effect.spread)) * scale))
-        else:
+        elif isinstance(effect, SoftEffect):  # it is blurred where the layer is, and then moved
+            boxes.append(blurred := body.grown((3 * effect.blur + max(0, effect.spread)) * scale))
+            if isinstance(effect, DropShadow):
+                boxes.append(blurred.moved(effect.dx * scale, effect.dy * scale))
+        elif reaches_outside(effect):
             boxes.append(body.grown(effect_reach(effect) * scale))
     return union(boxes).grown(2)
 
 
 def footprint(placed: Placed) -> Box:
-    """All that the layer can change, in its parent's space."""
+    """All that the layer can change, in its parent's space. It holds while the parent is upright on the page."""
     box: Box | None = placed.__dict__.get("footprint")
     if box is None:
         adjusts = isinstance(placed.layer, Adjustment) or any(footprint(one) is EVERYWHERE for one in placed.children)
         box = placed.__dict__["footprint"] = EVERYWHERE if adjusts else ink_box(placed, placed.matrix)
     return box
+
+
+def is_upright(matrix: Matrix) -> bool:
+    """It neither turns nor stretches, so effects point the same way on both sides of it."""
+    return not matrix.b and not matrix.c and matrix.a > 0 and abs(matrix.a - matrix.d) < matrix.a / 200
+
+
+def footprint_on(placed: Placed, parent: Matrix) -> Box:
+    box = footprint(placed)
+    return (
+        box if box is EVERYWHERE else parent.box(box) if is_upright(parent) else ink_box(placed, parent @ placed.matrix)
+    )

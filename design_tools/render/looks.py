@@ -7,14 +7,14 @@ import skia
 
 from design_tools.document.color import WHITE
 from design_tools.document.effects import BackdropBlur, BlendMode
-from design_tools.document.geometry import Matrix, translation
+from design_tools.document.geometry import Box, Matrix, translation
 from design_tools.document.layers import Frame, Shape
 from design_tools.layout.placed import Placed
-from design_tools.pixels.blending import LUMA, blend, blend_fill
+from design_tools.pixels.blending import LUMA, Anchor, anchor_of, blend, blend_fill
 from design_tools.pixels.planes import alpha_of, mixed, softened, solid, times
 from design_tools.render.coats import Coat, blurred_path
 from design_tools.render.masks import mask_coverage
-from design_tools.render.surface import Patch, Pixels, Surface, canvas_on, cropped, image_of
+from design_tools.render.surface import Patch, Pixels, Surface, blank, canvas_on, cropped, image_of, skia_matrix
 
 
 class Look(NamedTuple):
@@ -26,24 +26,34 @@ class Look(NamedTuple):
         return self.body.nbytes * (1 + len(self.coats))
 
 
-def with_coats(backdrop: Pixels, coats: tuple[Coat, ...], side: str) -> Pixels:
+def enlarged(look: Look, matrix: Matrix, area: Box) -> Look:
+    def redrawn(pixels: Pixels) -> Pixels:
+        surface = Surface(blank(area).pixels)
+        surface.canvas.setMatrix(skia_matrix(matrix))
+        surface.canvas.drawImage(image_of(pixels), 0, 0, skia.SamplingOptions(skia.FilterMode.kLinear))
+        return surface.pixels
+
+    return Look(redrawn(look.body), tuple(coat._replace(pixels=redrawn(coat.pixels)) for coat in look.coats))
+
+
+def with_coats(backdrop: Pixels, coats: tuple[Coat, ...], side: str, anchor: Anchor = (0, 0)) -> Pixels:
     """Paints on `backdrop` itself."""
     surface = Surface(backdrop)
     for coat in coats:
         if coat.side == side:
-            blend(surface, Patch(coat.pixels, 0, 0), coat.blend, coat.opacity)
+            blend(surface, Patch(coat.pixels, 0, 0), coat.blend, coat.opacity, anchor)
     return backdrop
 
 
-def laid_on(backdrop: Pixels, look: Look, mode: BlendMode, fill_opacity: float) -> Pixels:
+def laid_on(backdrop: Pixels, look: Look, mode: BlendMode, fill_opacity: float, anchor: Anchor = (0, 0)) -> Pixels:
     """The layer's shape chooses between two stacks: outside coats, and its colours under the inside coats."""
-    outside = Surface(with_coats(backdrop.copy(), look.coats, "outside"))
+    outside = Surface(with_coats(backdrop.copy(), look.coats, "outside", anchor))
     if mode == "normal" and fill_opacity == 1 and all(coat.side == "outside" for coat in look.coats):
         outside.draw(Patch(look.body, 0, 0))
         return outside.pixels
     inside = Surface(backdrop.copy())
-    blend_fill(inside, solid(look.body), mode, fill_opacity)
-    return mixed(outside.pixels, with_coats(inside.pixels, look.coats, "inside"), alpha_of(look.body))
+    blend_fill(inside, solid(look.body), mode, fill_opacity, anchor)
+    return mixed(outside.pixels, with_coats(inside.pixels, look.coats, "inside", anchor), alpha_of(look.body))
 
 
 def merged(look: Look, fill_opacity: float) -> Pixels:
@@ -71,7 +81,7 @@ def draw_look(surface: Surface, placed: Placed, matrix: Matrix, look: Look, x: i
             frosted = cropped(around._replace(pixels=softened(around.pixels, sigma)), before.box).pixels
             pane = pane_of(placed, translation(-before.x, -before.y) @ matrix, look.body)
             backdrop = mixed(backdrop, saturated(frosted, effect.saturation), times(pane, effect.opacity))
-    after = laid_on(backdrop, look, layer.blend, layer.fill_opacity)
+    after = laid_on(backdrop, look, layer.blend, layer.fill_opacity, anchor_of(matrix, before.x, before.y))
     surface.put(before._replace(pixels=mixed(before.pixels, after, layer.opacity)))
 
 

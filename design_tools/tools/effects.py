@@ -115,7 +115,7 @@ def add_bevel(
     highlight: ColorArg = default("#fffb"),
     shadow: ColorArg = default("#0008"),
 ) -> Document:
-    """Raise a layer's edges, or sink them with a negative `depth`. The light's `angle` is anticlockwise from the right."""
+    """Raise a layer's edges, or sink them with a negative `depth`. Light `angle` is anticlockwise from the right."""
     bevel = fx.Bevel(
         size=size, style=style, technique=technique, depth=depth, angle=angle, highlight=highlight, shadow=shadow
     )

@@ -100,7 +100,7 @@ def baked(placed: Placed, scale: float) -> Image:
 def rasterize_layer(
     ctx: Context, doc: Document, layer: LayerRef, *, scale: Annotated[float, Field(ge=0.05, le=16)] | None = None
 ) -> Document:
-    """Replace a layer or group with its pixels, effects included: `scale` to the unit (default 2, or 300 ppi in print)."""
+    """Replace a layer or group with its pixels and effects, at `scale` (default 2, or 300 ppi for print)."""
     found = tree.find(doc, layer)
     old, here = found.layer, on_page(doc, found)
     if isinstance(old, Adjustment):
