@@ -86,15 +86,17 @@ def hero_shown(target: Target, region: Box) -> Box:
 
 def seat_on_band(target: Target, plan: Plan, rider: Piece, band: Piece) -> Slot | None:
     box, source = target.band_box(band) or target.trim, band.box
-    area = box.overlap(target.trim.inset((0, target.margin) * 2)).overlap(target.trim.inset(target.page.safe_area))
-    area = area.overlap(target.trim.grown(-0.4 * target.margin))
+    area = box.overlap(Box(target.room.x, 0, target.room.width, target.trim.height)).overlap(
+        target.trim.inset(target.page.safe_area)
+    )
+    area = area.overlap(target.trim.grown(-0.3 * target.margin))
     if (plan.hero and plan.hero.overlap(box).area) or target.aspect > 2.8:
         return None
     scale = min(target.scale, target.across * 1.3)
     if not (cell := rigid_cell(target, rider, scale, area.width, 0.6 * area.height)):
         return None
     inside = target.design.trim.grown(-target.design.margin * min(target.design.trim[2:]))
-    across = min(1, max(0, (rider.box.x - inside.x) / max(1, inside.width - rider.box.width)))
+    across = round(2 * min(1, max(0, (rider.box.x - inside.x) / max(1, inside.width - rider.box.width)))) / 2
     y = box.y + (rider.box.center[1] - source.y) / source.height * box.height - cell.height / 2
     y = min(max(y, area.y), area.bottom - cell.height)
     return Slot(cell, Box(area.x + (area.width - cell.width) * across, y, cell.width, cell.height), 0.5)

@@ -58,7 +58,7 @@ def spot(target: Target, piece: Piece, scale: float, flip: tuple[bool, bool] = (
 def out_of_the_way(target: Target, plan: Plan, piece: Piece, taken: list[Box]) -> dict[Element, Layer]:
     """As large as it can be without touching words, or the picture or other decoration if it did not before."""
     design = target.design
-    clear = [slot.box.grown(0.35 * target.margin) for slot in plan.slots if slot.cell.piece not in design.riders]
+    clear = [slot.box.grown(0.35 * target.margin) for slot in plan.slots]
     if plan.hero and not design.overlay and share_inside(piece.box, design.hero_box) < 0.1:
         clear.append(hero_shown(target, plan.hero))
     big = design.coverage(piece) > 0.012

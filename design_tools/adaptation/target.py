@@ -50,6 +50,9 @@ class Target:
             factor *= self.squeeze**4
             height = box.height * factor
             y = box.y * factor if top else trim.bottom - (source.bottom - box.y) * factor
+            if any(self.design.band_under(rider.box, 0.95) for rider in self.design.riders):
+                covered = self.page.safe_area[0 if top else 2] * 0.9  # the band's words must still show
+                y, height = y - covered * bottom, height + covered
         elif left != right:
             factor = min(self.scale, self.across * (1.1 if self.aspect > 0.5 else 0.5)) * self.squeeze**4
             width = box.width * factor

@@ -50,7 +50,7 @@ def images(scene: Scene) -> Iterator[Finding]:
             continue  # a strip of colour, made to be stretched
         if (stretch := max(across / down, down / across)) > 1.03:
             side = {"height": box.height * across / down} if across < down else {"width": box.width * down / across}
-            fixes = ("crop_image", {"layer": layer.id, "fit": "cover"}), remedies.resized(here, **side)
+            fixes = (remedies.resized(here, **{"width": box.width, "height": box.height} | side),)
             yield Finding("stretched", "warning", layer.id, f"out of proportion by {stretch - 1:.0%}", fixes)
         softened = any("Blur" in type(one).__name__ for one in layer.filters)
         zoom, printed = max(across, down), scene.printed
