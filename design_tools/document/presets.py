@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from design_tools.document.geometry import NO_SIDES, Sides
 from design_tools.document.units import parse_length
-from design_tools.errors import unknown
+from design_tools.errors import DesignError, unknown
+from design_tools.limits import MAX_LENGTH
 
 
 class Preset(NamedTuple):
@@ -90,3 +91,15 @@ def find_preset(name: str) -> Preset:
         turned = Preset(long, short) if way == "landscape" else Preset(short, long)
         return PRESETS[base] if turned.width == PRESETS[base].width else turned
     raise unknown("preset", name, PRESETS)
+
+
+def page_size(preset: str | None, width: object, height: object, dpi: float) -> tuple[float, float, Sides]:
+    """A width, height and safe area in pixels. A side that is given overrules the preset's."""
+    if not preset and (width is None or height is None):
+        raise DesignError("give a preset, or both width and height")
+    size = find_preset(preset) if preset else Preset("", "")
+    wide = parse_length(size.width if width is None else width, dpi)
+    tall = parse_length(size.height if height is None else height, dpi)
+    if not 1 <= min(wide, tall) <= max(wide, tall) <= MAX_LENGTH:
+        raise DesignError(f"a page's width and height must be from 1 to {MAX_LENGTH:,}px")
+    return wide, tall, size.safe_area if width is None and height is None else NO_SIDES

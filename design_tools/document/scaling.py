@@ -6,10 +6,12 @@ import msgspec
 from msgspec.structs import replace
 
 from design_tools.document.arrangement import Anchor, Columns, Grid, Stack
+from design_tools.document.effects import Bevel, Reflection
 from design_tools.document.geometry import Outline, scaling
 from design_tools.document.layers import BaseLayer, Image, Instance, Shape, Text
 from design_tools.document.node import Node
-from design_tools.document.paint import Gradient, Picture
+from design_tools.document.paint import Gradient, Pattern, Picture
+from design_tools.document.type_styles import Highlight, ParagraphStyle, TabStop
 
 Scaled = TypeVar("Scaled", bound=Node)
 
@@ -18,7 +20,7 @@ LENGTHS = frozenset(
     [
         *("x", "y", "width", "height", "dx", "dy", "padding", "gap", "radius", "size", "min_size", "max_size"),
         *("blur", "spread", "distance", "length", "feather", "dash", "dash_offset"),
-        *("gutter", "space_after", "space_before", "indent", "first_indent"),
+        *("gutter", "space_after"),
     ]
 )
 OWN_LENGTHS: dict[type, tuple[str, ...]] = {
@@ -26,6 +28,11 @@ OWN_LENGTHS: dict[type, tuple[str, ...]] = {
     Stack: ("gap",),
     Grid: ("tracks", "gap", "row_gap", "row_height"),
     Columns: ("gutter",),
+    Reflection: ("gap",),
+    Bevel: ("size", "soften"),
+    ParagraphStyle: ("space_before", "space_after", "indent", "inset"),
+    TabStop: ("at",),
+    Highlight: (),
 }
 RELATIVE = Gradient, Outline, Picture  # these follow the layer's box
 
@@ -42,6 +49,8 @@ def visit(value: Any, factor: float, is_length: bool) -> Any:
         return getattr(value, "_make", tuple)([visit(part, factor, is_length) for part in value])
     if not isinstance(value, Node) or isinstance(value, RELATIVE):
         return value * factor if is_length and type(value) in (int, float) else value
+    if isinstance(value, Pattern):
+        return replace(value, matrix=scaling(factor, factor) @ value.matrix)
     if isinstance(value, Instance) or (isinstance(value, Text) and value.saved):  # their lengths are not their own
         position = {name: visit(getattr(value, name), factor, True) for name in ("x", "y", "anchor")}
         return replace(value, **position, matrix=scaling(factor, factor) @ value.matrix)

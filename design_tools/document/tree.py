@@ -91,9 +91,11 @@ def splice(doc: Document, found: Found, new: Sequence[Layer]) -> Document:
     return with_children(doc, found.page, found.ancestors, swapped(found.parent.children, found.layer, new))
 
 
-def substitute(doc: Document, matches: Sequence[Found], change: Callable[[Found], Sequence[Layer]]) -> Document:
+def substitute(
+    doc: Document, matches: Sequence[Found], change: Callable[[Found], Sequence[Layer]], past_locks: bool = False
+) -> Document:
     """Splices many layers in one pass, inner ones first. Locked layers refuse."""
-    for found in matches:
+    for found in () if past_locks else matches:
         require_unlocked(found)
     if len(matches) == 1:
         return splice(doc, matches[0], change(matches[0]))
@@ -141,6 +143,18 @@ def require_unlocked(found: Found) -> None:
     for layer in (*found.ancestors, found.layer):
         if layer.locked:
             raise DesignError(f"{layer.name!r} is locked; unlock it with lock_layer")
+
+
+def require_whole(found: Found) -> None:
+    if found.page.is_component and not found.ancestors:
+        raise DesignError(f"{found.layer.name!r} is a component; use place_instance, or remove it with delete_page")
+
+
+def in_drawing_order(doc: Document, matches: Sequence[Found]) -> list[Found]:
+    parents = {parent.id: parent for found in matches for parent in (found.page, *found.ancestors)}
+    order = {layer.id: at for parent in parents.values() for at, layer in enumerate(parent.children)}
+    order |= {page.id: at for at, page in enumerate(doc.pages + doc.masters)}
+    return sorted(matches, key=lambda found: [order[key] for key in (found.page.id, *found.ids)])
 
 
 def unique_name(wanted: str, taken: AbstractSet[str]) -> str:

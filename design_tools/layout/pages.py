@@ -31,7 +31,11 @@ def place_page(doc: Document, page: Page) -> PlacedPage:
         if master:
             shared = place_on(doc, page, numbered(master.children, numbers))
             folios = tuple(placed for placed in shared if isinstance(placed.layer, Text) and placed.layer.folio)
-            children = (*(placed for placed in shared if placed not in folios), *children, *folios)
+            children = (
+                *(placed for placed in shared if not any(placed is folio for folio in folios)),
+                *children,
+                *folios,
+            )
         kept = page.__dict__["placed"] = key, PlacedPage(page, bled(children, page) if page.bleed else children)
     return kept[1]
 

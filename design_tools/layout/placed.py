@@ -12,7 +12,22 @@ from design_tools.document.layers import Layer
 from design_tools.text.block import TextBlock
 
 
-class Placed(msgspec.Struct, frozen=True, cache_hash=True, dict=True):
+class Branch:
+    __slots__ = ()
+    children: tuple["Placed", ...]
+
+    def child(self, layer_id: str) -> "Placed":
+        """The first look-up scans; an index pays only once there are more."""
+        if "index" not in self.__dict__:
+            self.__dict__["index"] = {}
+            return self.children[indexOf(map(attrgetter("layer.id"), self.children), layer_id)]
+        index: dict[str, Placed] = self.__dict__["index"]
+        if not index:
+            index.update((placed.layer.id, placed) for placed in self.children)
+        return index[layer_id]
+
+
+class Placed(msgspec.Struct, Branch, frozen=True, cache_hash=True, dict=True):
     """A layer with its size and position resolved. Read geometry from here, and appearance from `layer`."""
 
     layer: Layer
@@ -46,7 +61,7 @@ class OnPage(NamedTuple):
         return self.matrix.box(self.placed.box)
 
 
-class PlacedPage(msgspec.Struct, frozen=True, cache_hash=True):
+class PlacedPage(msgspec.Struct, Branch, frozen=True, cache_hash=True, dict=True):
     page: Page  # its size and background; what is on it is `children`
     children: tuple[Placed, ...]
 
@@ -56,11 +71,10 @@ class PlacedPage(msgspec.Struct, frozen=True, cache_hash=True):
 
     def at(self, ids: list[str]) -> OnPage:
         """The layer at the end of a chain of ids, outermost first."""
-        chain, siblings = list[OnPage](), self.children
+        chain = list[OnPage]()
         for wanted in ids:
-            placed = siblings[indexOf(map(attrgetter("layer.id"), siblings), wanted)]
+            placed = (chain[-1].placed if chain else self).child(wanted)
             chain.append(OnPage(placed, (chain[-1].matrix if chain else IDENTITY) @ placed.matrix, tuple(chain)))
-            siblings = placed.children
         return chain[-1]
 
 

@@ -7,11 +7,13 @@ from msgspec.structs import replace
 from typing_extensions import TypedDict
 
 from design_tools.document import tree
+from design_tools.document.addressing import Chain
 from design_tools.document.arrangement import Anchor
 from design_tools.document.color import Color
 from design_tools.document.document import Document
 from design_tools.document.layers import Group, Layer, Role, Text
 from design_tools.document.paint import Paint, Stroke
+from design_tools.layout.repositioning import kept_out_of_flow
 from design_tools.tools.arguments import (
     Angle,
     ExtentArg,
@@ -68,9 +70,23 @@ def add_layer(doc: Document, layer: Layer, place: Placement) -> Document:
     spans_page = "fill" in (layer.width, layer.height) and not (layer.anchor and any(sheet.insets))
     if place.get("bleed", spans_page and not chain and not isinstance(layer, Text)):
         layer = replace(layer, bleeds=True)
+    if "x" in place and "y" in place and chain:
+        layer = kept_out_of_flow(layer, chain[-1])
+    if chain and isinstance(chain[-1], Group):
+        layer = measured_from_frame(layer, chain, place)
     if layer.name and "name" not in place:
         layer = replace(layer, name=tree.unique_name(layer.name, sheet.keys))
     return tree.insert(doc, layer, parent, page)
+
+
+def measured_from_frame(layer: Layer, chain: Chain, place: Placement) -> Layer:
+    """A group has no space of its own, so having been moved must not change what x and y mean in it."""
+    groups = list(takewhile(lambda parent: isinstance(parent, Group), reversed(chain)))
+    for axis in {"x", "y"} & place.keys():
+        own, *outer = (getattr(one, axis) for one in (layer, *groups))
+        if all(isinstance(offset, int | float) for offset in (own, *outer)):
+            layer = replace(layer, **{axis: own - sum(outer)})
+    return layer
 
 
 def visible(paint: Paint | None) -> Paint | None:

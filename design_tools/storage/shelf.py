@@ -1,0 +1,83 @@
+"""Templates and brand kits: named archives in the home, each with its own copy of its pictures and fonts."""
+
+import hashlib
+import io
+import json
+import re
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic, TypeVar
+
+import msgspec
+
+from design_tools.context import Context
+from design_tools.document import tree
+from design_tools.document.document import Document
+from design_tools.document.node import Asset, Node
+from design_tools.document.styles import BrandKit
+from design_tools.errors import DesignError, unknown
+from design_tools.storage.assets import put_asset, read_asset
+from design_tools.storage.workspace import stage
+
+Saved = TypeVar("Saved", bound=Node)
+FORMAT = 1
+DAMAGED = zipfile.BadZipFile, KeyError, TypeError, json.JSONDecodeError, msgspec.DecodeError
+
+
+@dataclass
+class Shelf(Generic[Saved]):
+    noun: str
+    kind: type[Saved]
+
+    def folder(self, ctx: Context) -> Path:
+        return ctx.store.assets.parent / f"{self.noun.replace(' ', '-')}s"
+
+    def path(self, ctx: Context, name: str) -> Path:
+        """Safe on every file system, and the same for any case of the name."""
+        key = name.strip().casefold()
+        readable = "-".join(re.findall("[a-z0-9]+", key))[:40]
+        return self.folder(ctx) / f"{readable}-{hashlib.sha256(key.encode()).hexdigest()[:8]}.zip"
+
+    def names(self, ctx: Context) -> list[str]:
+        names = []
+        for path in self.folder(ctx).glob("*.zip"):
+            try:
+                with zipfile.ZipFile(path) as archive:
+                    names.append(str(json.loads(archive.read("about.json"))["name"]))
+            except DAMAGED:
+                ctx.note(f"{path} is damaged")
+        return sorted(names)
+
+    def save(self, ctx: Context, name: str, value: Saved, overwrite: bool) -> None:
+        """Staged, as an export is, so that a batch that fails saves nothing."""
+        path, data = self.path(ctx, name), io.BytesIO()
+        if not overwrite and (path.exists() or path in ctx.files):
+            raise DesignError(f"there is already a {self.noun} {name!r}; pass overwrite: true, or choose another name")
+        with zipfile.ZipFile(data, "w") as archive:
+            archive.writestr("about.json", json.dumps({"format": FORMAT, "name": name}))
+            archive.writestr("content.json", msgspec.json.encode(value), zipfile.ZIP_DEFLATED)
+            for asset in set(tree.parts(value, Asset)):
+                archive.writestr(f"assets/{asset.digest}", read_asset(asset))
+        if earlier := ctx.files.pop(path, None):
+            earlier.unlink()
+        ctx.files[path] = stage(path, data.getvalue())
+
+    def load(self, ctx: Context, name: str) -> Saved:
+        path = self.path(ctx, name)
+        if not (path := ctx.files.get(path, path)).exists():
+            raise unknown(self.noun, name, self.names(ctx))
+        try:
+            with zipfile.ZipFile(path) as archive:
+                if json.loads(archive.read("about.json"))["format"] > FORMAT:
+                    raise DesignError(f"{self.noun} {name!r} was saved by a newer designer-rsi; upgrade to use it")
+                value = msgspec.json.decode(archive.read("content.json"), type=self.kind)
+                for asset in set(tree.parts(value, Asset)):
+                    put_asset(archive.read(f"assets/{asset.digest}"))
+        except DAMAGED:
+            raise DesignError(f"{path} is damaged; save the {self.noun} again with overwrite: true") from None
+        return value
+
+
+TEMPLATES = Shelf("template", Document)
+BRAND_KITS = Shelf("brand kit", BrandKit)

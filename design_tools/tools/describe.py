@@ -1,0 +1,176 @@
+"""Reading a document's structure."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import groupby, islice
+from typing import Annotated, Any, Literal
+
+from msgspec.structs import replace
+from pydantic import Field
+
+from design_tools.document import tree
+from design_tools.document.addressing import Chain, fits, is_glob
+from design_tools.document.color import Color
+from design_tools.document.document import Document, Page
+from design_tools.document.geometry import Box
+from design_tools.document.layers import Container, Instance, Layer, Role, Text
+from design_tools.document.summary import ITEMS_SHOWN, PAGE_CHARACTERS, clipped, one_page, summary
+from design_tools.document.tree import Found
+from design_tools.layout.pages import lay_out, on_page
+from design_tools.registry import tool
+from design_tools.tools.arguments import ColorArg, LayerRef, PageRef, PointArg
+
+Start = Annotated[int, Field(ge=0, le=10**9)]
+PAGES_LISTED, TEXT_SHOWN, TEXT_IN_FULL = 24, 300, 1_200
+
+
+def outline(doc: Document, pages: Iterable[Page], depth: int | None = None) -> Iterator[Found]:
+    """Every layer, parents first, with the insides of instances."""
+
+    def inside(page: Page, chain: Chain) -> Iterator[Found]:
+        for layer in (chain[-1] if chain else page).children:
+            yield Found(page, chain, layer)
+            if isinstance(layer, Container) and (depth is None or len(chain) + 1 < depth):
+                yield from inside(page, (*chain, tree.opened(doc, layer)))
+
+    for page in pages:
+        yield from inside(page, ())
+
+
+def entries(doc: Document, layers: Iterable[Found]) -> Iterator[dict[str, Any]]:
+    for page_id, on_one_page in groupby(layers, key=lambda found: found.page.id):
+        page = doc.page(page_id)
+        boxes = {here.layer.id: here.bounds for here in lay_out(doc, page).walk(hidden=True)}
+        uses = Counter(found.layer.name for found in outline(doc, [page]))
+        for found in on_one_page:
+            layer = found.layer
+            about: dict[str, Any] = {"name": clipped(layer.name, 200), "type": layer.type}
+            about["box"] = boxes[layer.id].rounded()
+            extras = {
+                "id": (uses[layer.name] > 1 or not 0 < len(layer.name) <= 200) and layer.id,
+                "page": len(doc.pages + doc.masters) > 1 and clipped(page.name, 60),
+                "in": found.ancestors and clipped(found.parent.name, 60),
+                "depth": len(found.ancestors) > 1 and len(found.ancestors),
+                "layers": isinstance(layer, Container) and len(tree.opened(doc, layer).children),
+                "role": layer.role,
+                "hidden": not layer.visible,
+                "locked": layer.locked,
+            }
+            about |= {key: value for key, value in extras.items() if value}
+            if isinstance(layer, Text):
+                font = f"{layer.style.size:.4g}px {clipped(layer.style.font, 60)}"
+                about |= {"text": clipped(layer.text, TEXT_SHOWN), "font": font}
+            yield about
+
+
+def page_entry(doc: Document, page: Page) -> dict[str, Any]:
+    extras = {
+        "bleed": page.bleed,
+        "margins": any(page.margins) and page.margins,
+        "safe_area": any(page.safe_area) and page.safe_area,
+        "master": page.master and doc.page(page.master).name,
+        "size_of": page.linked_to and next((p.name for p in doc.pages if p.id == page.linked_to), None),
+        "columns": page.columns,
+        "guides": page.guides,
+        "baseline_grid": page.baseline_grid,
+    }
+    about = {"name": clipped(page.name, 60), "size": [round(page.width, 1), round(page.height, 1)]}
+    return about | {"background": summary(page.background, 3)} | {k: summary(v) for k, v in extras.items() if v}
+
+
+@tool({}, words="list layers structure tree outline inspect")
+def describe_document(
+    doc: Document,
+    page: PageRef | None = None,
+    depth: Annotated[int, Field(ge=1)] | None = None,
+    offset: Start = 0,
+) -> dict[str, Any]:
+    """List pages and layers, bottom first, with page boxes [x, y, width, height]. Pass a reply's `next` as `offset`."""
+    sheets = doc.pages + doc.masters if page is None else (doc.page(page),)
+    head: dict[str, Any] = {}
+    if not offset:
+        shown = doc.pages if page is None else sheets
+        named = {
+            "masters": [sheet.name for sheet in doc.masters if not sheet.is_component],
+            "components": [component.name for component in doc.components],
+            "styles": [style.name for style in doc.styles],
+            "swatches": [f"{color.swatch} {color.hex}" for color in doc.swatches],
+        }
+        facts = {"title": clipped(doc.title, 200), "private": doc.private, "brand": doc.brand and doc.brand.name}
+        head = {"pages": one_page("pages", (page_entry(doc, s) for s in shown[:PAGES_LISTED]), 0, 4_000)["pages"]}
+        head |= {"page_count": len(doc.pages)} if len(head["pages"]) < len(shown) else {}
+        head |= {key: one_page(key, names, 0, 800)[key] for key, names in named.items() if names}
+        head |= {key: value for key, value in facts.items() if value}
+    layers = entries(doc, islice(outline(doc, sheets, depth), offset, None))
+    listed = one_page("layers", layers, offset, PAGE_CHARACTERS - len(json.dumps(head)))
+    return head | listed | ({"total": sum(1 for _ in outline(doc, sheets, depth))} if "next" in listed else {})
+
+
+def alone(layer: Layer) -> Layer:
+    return replace(layer, children=()) if isinstance(layer, Container) else layer
+
+
+@tool({"layer": "headline"}, words="inspect properties settings details what font colour")
+def describe_layer(doc: Document, layer: LayerRef, offset: Start = 0) -> dict[str, Any]:
+    """Give every setting of one layer that is not a default. Long text continues from `offset`."""
+    found = tree.find(doc, layer)
+    own, here = found.layer, on_page(doc, found)
+    items = ITEMS_SHOWN
+    while len(json.dumps(settings := summary(alone(own), items))) > PAGE_CHARACTERS // 4 and items:
+        items //= 2
+    about = {"path": clipped(found.path, 300), "type": own.type, "box": [round(v, 2) for v in here.bounds]} | settings
+    if own.anchor and own.anchor.target:
+        target = next(tree.every_layer(doc, own.anchor.target), None)
+        about["anchor"]["target"] = clipped(target.layer.name, 200) if target else own.anchor.target
+    if isinstance(own, Instance):
+        about["component"] = doc.page(tree.find(doc, own.component).page.id).name
+        about["overrides"] = summary(tuple(f"{one.layer.name}: {' '.join(one.fields)}" for one in own.overrides))
+    if isinstance(own, Container):
+        about["children"] = one_page("", (child.name for child in tree.opened(doc, own).children), 0, 3_000)[""]
+    if isinstance(own, Text):
+        about["text"] = own.text[offset : offset + TEXT_IN_FULL]
+        about |= {"next": offset + TEXT_IN_FULL} if len(own.text) > offset + TEXT_IN_FULL else {}
+        about["style"] = {"font": clipped(own.style.font, 200), "size": own.style.size} | about.get("style", {})
+        if block := here.placed.text:
+            about["set"] = {"lines": len(block.lines), "size": round(block.size, 1), "overflow": block.overflow}
+    return about
+
+
+@tool({"type": "text", "text": "jazz"}, words="search select query where which layer at point")
+def find_layers(
+    doc: Document,
+    *,
+    name: str | None = None,
+    type: Literal["text", "shape", "image", "group", "frame", "instance", "adjustment"] | None = None,
+    text: str | None = None,
+    font: str | None = None,
+    color: ColorArg | None = None,
+    role: Role | None = None,
+    at: PointArg | None = None,
+    page: PageRef | None = None,
+    offset: Start = 0,
+) -> dict[str, Any]:
+    """List the layers that meet every condition given. `name`, `text` and `font` match any part, in any case. `at` is
+    a point [x, y] that their box covers."""
+
+    def has(wanted: str | None, *values: str) -> bool:
+        pattern = (wanted or "").casefold()
+        return not wanted or any(fits(v.casefold(), pattern if is_glob(pattern) else f"*{pattern}*") for v in values)
+
+    def meets(found: Found) -> bool:
+        layer = found.layer
+        copy = [layer.text] if isinstance(layer, Text) else []
+        fonts = [run.style.font for run in layer.runs()] if font and isinstance(layer, Text) else []
+        return (
+            type in (None, layer.type)
+            and role in (None, layer.role)
+            and has(name, layer.name)
+            and (not text or any(text.casefold() in words.casefold() for words in copy))
+            and has(font, *fonts)
+            and (color is None or any(used.rgb == color.rgb for used in tree.parts(alone(layer), Color)))
+            and (at is None or on_page(doc, found).bounds.contains(Box(*at, 0, 0)))
+        )
+
+    matches = list(filter(meets, outline(doc, doc.pages + doc.masters if page is None else [doc.page(page)])))
+    return {"total": len(matches)} | one_page("layers", entries(doc, matches[offset:]), offset)
