@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 from design_tools.checks import legibility, pictures, polish, setting
 from design_tools.checks.findings import Finding, Fix
-from design_tools.checks.scene import Scene
+from design_tools.checks.lettering import Lettering
+from design_tools.checks.scene import Scene, look, reach
 from design_tools.context import Context
 from design_tools.document.document import Document, Page
+from design_tools.document.geometry import Box
 from design_tools.errors import DesignError
 from design_tools.layout.pages import lay_out
 from design_tools.manifest import load_tool
@@ -20,7 +22,14 @@ TEXT_RULES = (
     polish.margins,
     polish.widow,
 )
-PAGE_RULES = (pictures.empty_page, pictures.qr_codes, pictures.images, polish.alignment, polish.fonts, polish.hierarchy)
+PAGE_RULES = {
+    pictures.empty_page: ("empty-page",),
+    pictures.qr_codes: ("qr-code",),
+    pictures.images: ("stretched", "low-resolution"),
+    polish.alignment: ("alignment",),
+    polish.fonts: ("fonts",),
+    polish.hierarchy: ("hierarchy",),
+}
 
 
 def check_page(doc: Document, page: Page) -> tuple[Finding, ...]:
@@ -28,39 +37,64 @@ def check_page(doc: Document, page: Page) -> tuple[Finding, ...]:
     placed = lay_out(doc, page)
     key = placed.children, doc.medium, doc.dpi, len(doc.pages) > 1
     if (kept := page.__dict__.get("findings")) is None or kept[0] != key:
-        findings = tuple(finding._replace(page=page.id) for finding in run_rules(Scene(doc, placed)))
-        kept = page.__dict__["findings"] = key, findings
+        scene = Scene(doc, placed)
+        found = [*text_findings(scene, scene.texts), *(finding for rule in PAGE_RULES for finding in rule(scene))]
+        kept = page.__dict__["findings"] = key, tuple(finding._replace(page=page.id) for finding in found)
     result: tuple[Finding, ...] = kept[1]
     return result
 
 
-def run_rules(scene: Scene) -> Iterator[Finding]:
-    for text in scene.texts:
+def text_findings(scene: Scene, texts: list[Lettering]) -> Iterator[Finding]:
+    for text in texts:
         yield from setting.content(scene, text)
-    for text in scene.copy:
-        for text_rule in TEXT_RULES:
-            yield from text_rule(scene, text)
-    for rule in PAGE_RULES:
-        yield from rule(scene)
+        for rule in () if scene.is_decorative(text) else TEXT_RULES:
+            yield from rule(scene, text)
 
 
-def proven_fix(ctx: Context, doc: Document, finding: Finding) -> Fix | None:
-    """The first fix that clears the finding and brings no new error; best of all, no new warning either."""
-    before = {(old.rule, old.layer, old.severity) for old in check_page(doc, doc.page(finding.page))}
-    fallback = None
-    for fix in finding.fixes:
-        if not (fixed := tried(ctx, doc, fix)):
-            continue
-        page = next((page for page in fixed.pages + fixed.masters if page.id == finding.page), None)
-        after = check_page(fixed, page) if page else ()
-        if any(left.rule == finding.rule and finding.layer in (left.layer, None) for left in after):
-            continue
-        new = {left.severity for left in after if (left.rule, left.layer, left.severity) not in before}
-        if not new:
-            return fix
-        if "error" not in new:
-            fallback = fallback or fix
-    return fallback
+class Prover:
+    """Tries fixes on a copy of the document, so that only one which works is offered."""
+
+    def __init__(self, ctx: Context, doc: Document) -> None:
+        self.ctx, self.doc, self.scenes = ctx, doc, dict[str, Scene]()
+
+    def fix_for(self, finding: Finding) -> Fix | None:
+        """The first fix that clears the finding and brings no new error; best of all, no new warning either."""
+        page = self.doc.page(finding.page)
+        known = {(old.rule, old.layer, old.severity) for old in check_page(self.doc, page)}
+        fallback = None
+        for fix in finding.fixes:
+            if not (fixed := tried(self.ctx, self.doc, fix)):
+                continue
+            after = self.rechecked(page, fixed, finding)
+            if any(left.rule == finding.rule and left.layer == finding.layer for left in after):
+                continue
+            new = {left.severity for left in after if (left.rule, left.layer, left.severity) not in known}
+            if not new:
+                return fix
+            if "error" not in new:
+                fallback = fallback or fix
+        return fallback
+
+    def rechecked(self, page: Page, fixed: Document, finding: Finding) -> list[Finding]:
+        """The findings in the part of the page that a fix has touched."""
+        if not (changed := next((one for one in fixed.pages if one.id == page.id), None)):
+            return []
+        if page.id not in self.scenes:
+            self.scenes[page.id] = Scene(self.doc, lay_out(self.doc, page))
+        before, after = self.scenes[page.id], Scene(fixed, lay_out(fixed, changed))
+        touched = {order for area in changed_areas(before, after) for order in after.near(area)}
+        texts = [text for text in after.texts if text.order in touched or text.layer.id == finding.layer]
+        rules = [rule for rule, names in PAGE_RULES.items() if finding.rule in names or "qr-code" in names]
+        return [*text_findings(after, texts), *(found for rule in rules for found in rule(after))]
+
+
+def changed_areas(before: Scene, after: Scene) -> Iterator[Box]:
+    if len(before.items) != len(after.items):
+        yield after.page.bleed_box
+        return
+    for old, new in zip(before.items, after.items, strict=True):
+        if (old.placed is not new.placed and look(old.placed) != look(new.placed)) or old.matrix != new.matrix:
+            yield from (reach(old), reach(new))
 
 
 def tried(ctx: Context, doc: Document, fix: Fix) -> Document | None:

@@ -24,12 +24,7 @@ class Lettering:
 
     def __init__(self, here: OnPage, layer: Text, block: TextBlock, order: int) -> None:
         self.here, self.layer, self.block, self.order = here, layer, block, order
-        inked = [(run, ink) for run in block.runs if (ink := run_ink(run)).area]
-        self.runs = [run for run, _ in inked]
-        self.boxes = [(here.matrix @ run.matrix).box(ink) for run, ink in inked]
-        self.local_boxes = [run.matrix.box(ink) for run, ink in inked]
-        self.ink = union(self.boxes)
-        self.size = max((run.size for run in self.runs), default=block.size) * here.matrix.scale
+        self.runs, self.boxes, self.ink, self.size = measured(block, here.matrix)
 
     @cached_property
     def words(self) -> str:
@@ -73,6 +68,14 @@ class Lettering:
     def ink_in(self, matrix: Matrix) -> Box:
         """The ink's box in another space, which `matrix` maps the page to."""
         return union((matrix @ self.here.matrix @ run.matrix).box(run_ink(run)) for run in self.runs)
+
+
+@lru_cache(4096)
+def measured(block: TextBlock, matrix: Matrix) -> tuple[list[GlyphRun], list[Box], Box, float]:
+    """The runs that have ink, their boxes and the box around them on the page, and the largest size there."""
+    runs = [run for run in block.runs if run_ink(run).area]
+    boxes = [(matrix @ run.matrix).box(run_ink(run)) for run in runs]
+    return runs, boxes, union(boxes), max((run.size for run in runs), default=block.size) * matrix.scale
 
 
 @lru_cache(8192)

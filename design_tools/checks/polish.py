@@ -67,21 +67,20 @@ def widow(scene: Scene, text: Lettering) -> Iterator[Finding]:
 
 def alignment(scene: Scene) -> Iterator[Finding]:
     """A text that is almost, but not quite, in line with its neighbours."""
-    texts = [text for text in scene.copy if text.is_upright and not is_arranged(text.here)][:200]
-    boxes = [here for here in scene.items if isinstance(here.layer, Shape | Image | Frame) and not here.ancestors]
+    texts = [(text, *edge_of(text)) for text in scene.copy[:300] if text.is_upright and not is_arranged(text.here)]
+    if not texts:
+        return
+    blocks = [here for here in scene.items if isinstance(here.layer, Shape | Image | Frame) and not here.ancestors]
+    boxes = [(here.bounds, here.layer.name) for here in blocks[:300] if is_sizeable(scene, here)]
     near = max(3, 0.008 * scene.short_side)
-    for text in texts:
-        share, own = edge_of(text)
+    for text, share, own in texts:
         lines = [
-            (at, other.layer.name, other.order)
-            for other in texts
-            if other is not text
-            for s, at in [edge_of(other)]
-            if s == share
+            (at, other.layer.name, other.order) for other, side, at in texts if side == share and other is not text
         ]
-        lines += [(b.bounds.x + share * b.bounds.width, b.layer.name, -1) for b in boxes[:200] if is_sizeable(scene, b)]
+        lines += [(box.x + share * box.width, name, -1) for box, name in boxes]
         lines += [(scene.page.width / 2, "the page", -1)] * (share == 0.5)
-        if any(abs(at - own) < 0.75 for at, _, _ in lines):
+        # Big type is often nudged so that its ink, and not its box, is in line.
+        if any(min(abs(at - own), abs(at - text.ink.x - share * text.ink.width)) < 0.75 for at, _, _ in lines):
             continue
         misses = [(at, name, order) for at, name, order in lines if abs(at - own) <= near]
         votes = Counter(round(at) for at, _, _ in misses)

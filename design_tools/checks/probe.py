@@ -11,7 +11,7 @@ import numpy as np
 import numpy.typing as npt
 from msgspec.structs import replace
 
-from design_tools.checks.lettering import Labels, Lettering, share_by_glyph
+from design_tools.checks.lettering import Labels, Lettering, run_ink, share_by_glyph
 from design_tools.checks.scene import Scene, draws, reach
 from design_tools.document.color import BLACK, WHITE, Color, contrast_ratio
 from design_tools.document.geometry import IDENTITY, Box, Outline
@@ -153,8 +153,9 @@ class Probe:
         """A stand-in for the text: its highlights, and a slab of paint over each run."""
         text, placed = self.text, self.text.here.placed
         areas: dict[Paint, list[Box]] = {}
-        for run, box in zip(text.runs, text.local_boxes, strict=True):
-            if paint := paint_of(run):
+        for run in text.runs:
+            if (paint := paint_of(run)) and not run.face.is_color:
+                box = run.matrix.box(run_ink(run))
                 areas.setdefault(paint, []).append(box.grown(1.5 / self.scale / text.here.matrix.scale))
         highlights = [(m.paint, [m.box]) for m in text.block.decorations if m.box.height > 0.3 * text.block.size]
         shapes = tuple(slab(paint, boxes, placed.box) for paint, boxes in (*highlights, *areas.items()))

@@ -2,6 +2,7 @@
 
 import colorsys
 import math
+from functools import lru_cache
 
 from design_tools.checks.findings import Fix
 from design_tools.checks.lettering import Lettering
@@ -79,6 +80,7 @@ def least_contrast(color: Color, backdrop: tuple[float, float]) -> float:
     return max(1, own / light, dark / own)
 
 
+@lru_cache(1024)
 def legible_color(color: Color, backdrop: tuple[float, float], wanted: float) -> Color:
     """The nearest tint or shade of a colour that stands out from a range of luminance, or else black or white."""
     hue, lightness, saturation = colorsys.rgb_to_hls(*(channel / 255 for channel in color.rgb))

@@ -13,6 +13,7 @@ from design_tools.checks.lettering import Lettering, share_by_glyph
 from design_tools.checks.probe import loss_of, read
 from design_tools.checks.scene import Scene
 from design_tools.document.layers import Frame, Shape
+from design_tools.layout.pages import lay_out
 from design_tools.layout.placed import OnPage
 
 PLACEHOLDER = re.compile(
@@ -80,9 +81,24 @@ def plate_of(scene: Scene, text: Lettering) -> OnPage | None:
     return None
 
 
+def runs_on(scene: Scene, text: Lettering) -> bool:
+    """True of big type that carries on across the edge onto the next page, as in a carousel."""
+    pages, width = scene.doc.pages, scene.page.width
+    at = next((index for index, page in enumerate(pages) if page.id == scene.page.id), -2)
+    step = 1 if text.ink.right > width else -1
+    if not (
+        0 <= at + step < len(pages)
+        and scene.is_display(text)
+        and 0 <= text.ink.y <= text.ink.bottom <= scene.page.height
+    ):
+        return False
+    beside = Scene(scene.doc, lay_out(scene.doc, pages[at + step]))
+    return any(other.words == text.words and abs(other.ink.x + step * width - text.ink.x) < 1 for other in beside.texts)
+
+
 def off_page(scene: Scene, text: Lettering) -> Iterator[Finding]:
     trim, ink = scene.page.trim_box, text.ink
-    if trim.grown(0.02 * text.size).contains(ink):
+    if trim.grown(0.02 * text.size).contains(ink) or runs_on(scene, text):
         return
     region, scale = text.window(ink)
     labels = text.labels(region, scale)

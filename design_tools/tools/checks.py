@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from design_tools.checks.design import check_page, proven_fix
+from design_tools.checks.design import Prover, check_page
 from design_tools.checks.findings import Finding, report
 from design_tools.context import Context
 from design_tools.document.document import Document
@@ -19,4 +19,4 @@ def check_design(ctx: Context, doc: Document, offset: Annotated[int, Field(ge=0)
     for done, page in enumerate(doc.pages):
         ctx.progress(done, len(doc.pages))
         findings += check_page(doc, page)
-    return report(doc, findings, offset, lambda finding: proven_fix(ctx, doc, finding))
+    return report(doc, findings, offset, Prover(ctx, doc).fix_for)
