@@ -70,7 +70,7 @@ def first_guess(rgb: Pixels, region: Box | None) -> Pixels:
             return labels
     likely = cv2.resize(to_bytes(saliency(shrunk(rgb, SIDE))), (wide, tall))
     level, _ = cv2.threshold(likely, 0, 255, cv2.THRESH_OTSU)
-    subject = (likely > 0.8 * level) | ~open_ground(lab(rgb))
+    subject = (likely > max(25, 0.8 * level)) | ~open_ground(lab(rgb))
     labels = np.where(subject, cv2.GC_PR_FGD, cv2.GC_PR_BGD).astype(np.uint8)
     border = np.ones((tall, wide), bool)
     border[2:-2, 2:-2] = False
@@ -138,7 +138,7 @@ def doubts(rgb: Pixels, alpha: Pixels, by_colour: bool) -> list[str]:
     reasons = {
         "subject and background look alike along part of the edge": by_colour and faint.mean() > 0.15,
         "the background is busy": by_colour and texture.size > 0 and (texture > 6).mean() > 0.08,
-        "the subject runs off the picture": by_colour and border.mean() > 0.12,
+        "the subject runs off the picture": border.mean() > 0.12,
         "much of the subject is half transparent": not by_colour and hedged.sum() > 0.12 * (alpha > 127).sum(),
     }
     return [reason for reason, holds in reasons.items() if holds]

@@ -12,7 +12,7 @@ from design_tools.errors import DesignError
 from design_tools.pixels.planes import to_bytes
 from design_tools.render.surface import Pixels
 
-DEFAULT_MODEL = "onnx-community/ormbg-ONNX"
+MODELS = {"default": "onnx-community/BiRefNet_lite-ONNX", "portrait": "onnx-community/ormbg-ONNX"}  # MIT, Apache-2.0
 WEIGHTS, SETTINGS = "onnx/model.onnx", "preprocessor_config.json"
 INSTALL = "a matting model needs an extra: pip install 'designer-rsi[matting]'; or leave `model` out"
 

@@ -33,27 +33,29 @@ def subject_of(picture: Picture) -> Box:
     if 0 < (opaque := pixels[..., 3] > 127).mean() < 0.9:
         return bounds_of(opaque)
     weight = saliency(pixels) * (0.35 + detail(pixels)) * (1 + skin(pixels))
-    if weight.max() < 1e-3:
+    if weight.max() < 0.05:
         return WHOLE
     weight = np.where(weight > 0.25 * np.quantile(weight, 0.998), weight, 0) ** 2
     (left, right), (top, bottom) = (middle_part(weight.sum(axis)) for axis in (0, 1))
-    return Box(left, top, right - left, bottom - top)
+    across, down = 0.06 * (right - left), 0.06 * (bottom - top)  # extremities carry little weight
+    return Box(left - across, top - down, right - left + 2 * across, bottom - top + 2 * down).overlap(WHOLE)
 
 
 def middle_part(weights: Floats) -> tuple[float, float]:
-    """Where 2% and 98% of the weight lie, as shares of the length."""
-    first, last = np.searchsorted(np.cumsum(weights) / weights.sum(), [0.02, 0.98])
+    """Where 1% and 99% of the weight lie, as shares of the length."""
+    first, last = np.searchsorted(np.cumsum(weights) / weights.sum(), [0.01, 0.99])
     return int(first) / len(weights), min(1, (int(last) + 1) / len(weights))
 
 
 def saliency(pixels: Pixels) -> Floats:
     """From 0 to 1: how much each pixel is both walled off from the picture's border and unlike it."""
     colours = cv2.GaussianBlur(lab(pixels), (0, 0), 0.8)
-    return scaled(scaled(barrier_distance(colours)) + scaled(border_contrast(colours)))
+    return scaled(scaled(barrier_distance(colours), 10) + scaled(border_contrast(colours)))
 
 
-def scaled(values: Floats) -> Floats:
-    result: Floats = values / max(float(values.max()), 1e-3)
+def scaled(values: Floats, faintest: float = 1) -> Floats:
+    """At most 1. A peak under `faintest` is only noise, and stays small."""
+    result: Floats = values / max(float(values.max()), faintest)
     return result
 
 

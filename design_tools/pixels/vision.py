@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image, ImageEnhance, ImageFilter
 
 from design_tools.pixels.planes import to_bytes
+from design_tools.pixels.tone_curves import from_linear, to_linear
 
 Vision = Literal["protanopia", "deuteranopia", "tritanopia", "achromatopsia", "blurred", "low-contrast"]
 # In linear light. The first three are from Machado, Oliveira and Fernandes (2009), at full severity.
@@ -23,7 +24,6 @@ def as_seen(image: Image.Image, vision: Vision) -> Image.Image:
         return image.filter(ImageFilter.GaussianBlur(max(image.size) / 200))
     if vision == "low-contrast":
         return ImageEnhance.Contrast(image).enhance(0.5)
-    levels = np.arange(256, dtype=np.float32) / 255
-    linear = np.where(levels <= 0.04045, levels / 12.92, ((levels + 0.055) / 1.055) ** 2.4)
+    linear = to_linear(np.arange(256) / 255).astype(np.float32)
     mixed = (linear[np.asarray(image)] @ np.array(MIXES[vision], np.float32).T).clip(0, 1)
-    return Image.fromarray(to_bytes(np.where(mixed <= 0.0031308, mixed * 12.92, 1.055 * mixed ** (1 / 2.4) - 0.055)))
+    return Image.fromarray(to_bytes(from_linear(mixed)))

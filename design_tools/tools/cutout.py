@@ -42,8 +42,8 @@ def remove_background(
     model: Annotated[str, Field(max_length=500)] | None = None,
 ) -> Reply:
     """Cut out an image's subject with a mask, replacing an earlier cut-out. Hints, on the page: points to `keep` or
-    `remove`, and a `region` around the subject. For hair or busy scenes, `model`: 'default' (a download), a Hugging
-    Face name or a folder."""
+    `remove`, and a `region` around the subject. For hair or busy scenes, `model`: 'default' or 'portrait' (downloads),
+    a Hugging Face name or a folder."""
     target = pictured(doc, layer)
     image = without_masks(target.image, [mask for mask in target.image.masks if mask.cutout])
     pixels = layer_pixels(image, *size_for(image.picture, MASK_SIDE))
@@ -72,12 +72,15 @@ def remove_background(
 
 def modelled(ctx: Context, model: str, rgb: Pixels, hints: Hints) -> Pixels:
     names = matting_model.WEIGHTS, matting_model.SETTINGS
-    if model != "default" and (ctx.workspace.resolve(model).exists() or not re.fullmatch(r"\w[\w.-]*/[\w.-]+", model)):
+    is_on_hub = re.fullmatch(r"\w[\w.-]*/[\w.-]+", model) and not ctx.workspace.resolve(model).exists()
+    if model not in matting_model.MODELS and not is_on_hub:
         weights, settings = (ctx.workspace.resolve(f"{model}/{name}") for name in names)
         if not (weights.is_file() and settings.is_file()):
-            raise DesignError(f"model: write 'default', 'owner/name', or a folder that holds {' and '.join(names)}")
+            raise DesignError(
+                f"model: write 'default', 'portrait', 'owner/name', or a folder that holds {' and '.join(names)}"
+            )
     else:
-        folder = matting_model.download(matting_model.DEFAULT_MODEL if model == "default" else model)
+        folder = matting_model.download(matting_model.MODELS.get(model, model))
         weights, settings = (folder / name for name in names)
     alpha, window = np.zeros(rgb.shape[:2], np.uint8), window_of(hints.region or WHOLE, rgb.shape)
     alpha[window] = matting_model.predict_alpha(np.ascontiguousarray(rgb[window]), weights, settings)
