@@ -55,9 +55,11 @@ def overflow(scene: Scene, text: Lettering) -> Iterator[Finding]:
 
 
 def fits_by_ink(text: Lettering) -> bool:
-    """Only empty leading sticks out, and no words were left unset."""
-    inside = text.here.placed.box.grown(0.15 * text.block.size).contains(text.ink_in(text.here.matrix.inverse()))
-    return inside and sum(map(str.isalnum, text.words)) >= sum(map(str.isalnum, text.layer.text))
+    """Only empty leading sticks out. Threads, paths and line limits lose words without any ink showing it."""
+    flow, box = text.layer.flow, text.here.placed.box
+    if flow.story or flow.track or flow.max_lines or text.block.part:
+        return False
+    return box.grown(0.15 * text.block.size).contains(text.ink_in(text.here.matrix.inverse()))
 
 
 def plate_of(scene: Scene, text: Lettering) -> OnPage | None:
