@@ -6,6 +6,7 @@ from typing import IO, Any
 import msgspec
 
 STARTERS = ("create_document", "open_document", "start_revision")  # the tools that take a brief
+IN_HOME = "home:"  # starts the name of an input that is the home's, such as a brand kit
 LENGTH = struct.Struct("<I")
 
 

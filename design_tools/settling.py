@@ -13,6 +13,7 @@ from design_tools.document.layers import Image, Layer, Text
 from design_tools.document.tree import changed_layers
 from design_tools.layout.pages import lay_out, on_page
 from design_tools.layout.placed import OnPage
+from design_tools.layout.repositioning import keep_followers
 from design_tools.limits import MAX_LAYERS, MAX_PAGES, within
 from design_tools.render.images import picture_box
 from design_tools.text.embedding import embed_fonts
@@ -22,6 +23,7 @@ BOXES_SHOWN, LAYERS_WATCHED = 16, 200
 
 def settle(ctx: Context, before: Document, after: Document) -> Document:
     within(len(after.pages), MAX_PAGES, "pages")
+    after = keep_followers(before, after)
     changed = list(changed_layers(before, after))
     within(len(changed), MAX_LAYERS, "layers")
     if stale := [found.layer.id for found in changed if shows_stale_pixels(before, found.layer)]:
@@ -57,7 +59,13 @@ def describe_change(ctx: Context, before: Document | None, after: Document) -> d
 def note_surprises(ctx: Context, here: OnPage) -> None:
     layer, block = here.layer, here.placed.text
     if isinstance(layer, Text) and block:
-        if block.overflow:
+        if block.overflow and block.part:
+            ctx.note(f"{layer.name!r} is cut off at the end of its thread")
+        elif block.overflow and layer.flow.max_lines:
+            ctx.note(
+                f"{layer.name!r} does not fit: it takes {len(block.lines)} lines, of {layer.flow.max_lines} allowed"
+            )
+        elif block.overflow:
             ctx.note(f"{layer.name!r} overflows its box; it needs {block.width:.0f}x{block.height:.0f}")
         elif block.size < layer.style.size - 0.5:
             ctx.note(f"{layer.name!r} shrank to {block.size:.0f}px to fit")

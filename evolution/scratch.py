@@ -8,6 +8,7 @@ from pathlib import Path
 import msgspec
 
 from design_tools.document.document import Document
+from design_tools.outcome import IN_HOME
 from design_tools.storage.store import Store, new_draft
 from design_tools.storage.workspace import Workspace
 from evolution.cases import Case
@@ -27,7 +28,8 @@ def scratch(
         home, work = Path(folder).resolve() / "home", Path(folder).resolve() / "work"
         (home / "assets").mkdir(parents=True)
         for name, data in case.files.items():
-            (path := Workspace([work]).resolve(name)).parent.mkdir(parents=True, exist_ok=True)
+            path = Workspace([home if name.startswith(IN_HOME) else work]).resolve(name.removeprefix(IN_HOME))
+            path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(data)
         for digest, data in case.assets.items():
             (home / "assets" / digest).write_bytes(data)

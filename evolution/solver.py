@@ -7,7 +7,7 @@ from typing import Any
 from mcp import Client
 from mcp_types import CallToolResult, ImageContent, TextContent
 
-from design_tools.outcome import STARTERS
+from design_tools.outcome import IN_HOME, STARTERS
 from evolution.cases import Case
 from evolution.faults import Blind, Void
 from evolution.model import CACHED, Model, prompt
@@ -84,8 +84,8 @@ async def converse(model: Model, session: Session, case: Case, doc: str | None, 
             raise Void(session.blocks(started, False)[0]["text"])
         # The skills come first, so that rollouts which share a skill share a cached prefix.
         opening, unused = [*session.blocks(started, False), *opening], (*UNUSED, "create_document")
-    if case.files:
-        opening.append({"type": "text", "text": f"Files in the workspace: {json.dumps(sorted(case.files))}"})
+    if files := sorted(name for name in case.files if not name.startswith(IN_HOME)):
+        opening.append({"type": "text", "text": f"Files in the workspace: {json.dumps(files)}"})
     tools = [
         {"name": tool.name, "description": tool.description, "input_schema": tool.input_schema}
         for tool in (await session.client.list_tools()).tools

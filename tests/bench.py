@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import shutil
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from design_tools.engine import Engine
 from design_tools.errors import DesignError
 from design_tools.layout.pages import on_page
 from design_tools.manifest import load_tool
+from design_tools.text.packaged import packaged_cuts
 
 
 class Bench:
@@ -74,6 +76,7 @@ class Bench:
         Image.fromarray(photos.chelsea()).save(self.work / "other.jpg")
         (self.work / "logo.svg").write_text(LOGO, encoding="utf-8")
         (self.work / "look.cube").write_text("LUT_1D_SIZE 2\n0.1 0 0.2\n1 0.9 0.8\n", encoding="utf-8")
+        shutil.copy(packaged_cuts("Anton")[0].source, self.work / "brand.ttf")
         (self.work / "people.csv").write_text("Name,Role\nFirst Guest,Speaker\nSecond Guest,Host\n", encoding="utf-8")
         self.new(600, 600).run(*SAMPLE)
         return self

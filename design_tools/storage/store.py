@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,12 +46,12 @@ class Draft:
     base: Revision | None = None
     stored: Document | None = None
     rewound: tuple[Document, int | None, int | None] | None = None  # what undo or redo reached, and its neighbours
-    checkpoint: str | None = None
+    checkpoints: dict[str, Document] = field(default_factory=dict)
     deleted: bool = False
 
     @property
     def is_changed(self) -> bool:
-        return self.document is not self.stored or bool(self.rewound or self.checkpoint or self.deleted)
+        return self.document is not self.stored or bool(self.rewound or self.checkpoints or self.deleted)
 
 
 class Conflict(Exception):
@@ -110,20 +110,25 @@ class Store:
         return {revision.doc: revision.number for revision in revisions}
 
     def append(self, draft: Draft, label: str) -> Revision:
+        """One revision, after one more for each checkpoint that the call has since moved on from."""
+        states: list[tuple[str | None, Document]] = list(draft.checkpoints.items())
+        if not states or states[-1][1] is not draft.document:
+            states.append((None, draft.document))
         previous, now = draft.base.number if draft.base else 0, time.time()
         moved = self.db.execute(
-            "insert into documents values (:id, :previous + 1, :title, :now, :deleted) on conflict (id) do update "
-            "set head = head + 1, title = :title, updated = :now, deleted = :deleted where head = :previous",
-            {"id": draft.id, "previous": previous, "title": draft.document.title, "now": now, "deleted": draft.deleted},
+            "insert into documents values (?1, ?3, ?4, ?5, ?6) on conflict (id) do update "
+            "set head = ?3, title = ?4, updated = ?5, deleted = ?6 where head = ?2",
+            [draft.id, previous, previous + len(states), draft.document.title, now, draft.deleted],
         )
         if not moved.rowcount:
             raise Conflict
-        root = self.nodes.save(draft.document, draft.stored)
-        undo_to, redo_to = previous or None, None
-        if draft.rewound and draft.rewound[0] is draft.document:
-            _, undo_to, redo_to = draft.rewound
-        elif draft.base and root == draft.base.root:  # an edit that changed nothing must not use up an undo
-            undo_to, redo_to = draft.base.undo_to, draft.base.redo_to
-        revision = Revision(draft.id, previous + 1, root, label, now, undo_to, redo_to, draft.checkpoint)
-        self.db.execute("insert into revisions values (?, ?, ?, ?, ?, ?, ?, ?)", revision)
+        for number, (checkpoint, document) in enumerate(states, previous + 1):
+            root = self.nodes.save(document, draft.stored)
+            undo_to, redo_to = previous or None, None
+            if draft.rewound and draft.rewound[0] is document:
+                _, undo_to, redo_to = draft.rewound
+            elif draft.base and root == draft.base.root:  # an edit that changed nothing must not use up an undo
+                undo_to, redo_to = draft.base.undo_to, draft.base.redo_to
+            revision = Revision(draft.id, number, root, label, now, undo_to, redo_to, checkpoint)
+            self.db.execute("insert into revisions values (?, ?, ?, ?, ?, ?, ?, ?)", revision)
         return revision

@@ -107,7 +107,7 @@ def list_history(ctx: Context, doc: Document, offset: Start = 0, checkpoints_onl
 @tool({"name": "sent to client"}, words="snapshot version bookmark milestone", kind="edit")
 def save_checkpoint(ctx: Context, doc: Document, name: Name) -> Reply:
     """Name the document as it is now, for restore_revision and compare_revisions. A name used again moves here."""
-    ctx.draft().checkpoint = name
+    ctx.draft().checkpoints[name] = doc
     return Reply({"checkpoint": name})
 
 
