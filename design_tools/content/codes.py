@@ -74,7 +74,7 @@ def symbol(recipe: dict[str, Any]) -> tuple[skia.Path, Box, list[tuple[str, Box]
     symbology, data = recipe.get("format", "qr"), recipe["data"]
     if not data:
         raise DesignError("a code needs some data")
-    if MERGE_FIELD.search(data) and symbology not in (*QUIET_ZONES, "code128"):
+    if is_stand_in := MERGE_FIELD.search(data) and symbology not in (*QUIET_ZONES, "code128"):
         data = "978".ljust(DIGITS.get(symbology, 9) - 1, "0")
     data = with_check_digit(data, symbology) if symbology in DIGITS else data
     modules, path = encoded(data, symbology, recipe.get("correction", "M")), skia.Path()
@@ -87,6 +87,8 @@ def symbol(recipe: dict[str, Any]) -> tuple[skia.Path, Box, list[tuple[str, Box]
         return skia.Simplify(path), Box(0, 0, wide, tall).grown(QUIET_ZONES[symbology]), []
     groups = DIGIT_GROUPS.get(DIGITS.get(symbology, 0))
     bars, captions = 69 if groups else max(40, wide // 4), []
+    if is_stand_in:  # its caption must not pass for a real number
+        groups, data = None, recipe["data"]
     for start, stop in runs(modules[0]):
         is_guard = groups and modules[-1, start] and recipe.get("caption")
         path.addRect(start, 0, stop, bars + (5 if is_guard else 0))

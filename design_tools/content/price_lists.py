@@ -85,5 +85,9 @@ class PriceList:
                 below = self.step
             if parts:
                 padding = (above, 0, below if following else 0, 0)
-                rows.append(Frame(name=name, width="fill", flow=Stack(gap=gap), padding=padding, children=tuple(parts)))
+                rows.append(
+                    Frame(
+                        name=f"{name} item", width="fill", flow=Stack(gap=gap), padding=padding, children=tuple(parts)
+                    )
+                )
         return tuple(rows)

@@ -16,7 +16,7 @@ from design_tools.document.units import Percent
 TableStyle = Literal["lines", "filled", "striped"]
 CellAlign = Literal["left", "center", "right"]
 MAX_CELLS, MAX_COLUMNS = 5_000, 40
-NUMERIC = re.compile(r"[^\w]{0,3}(?:[A-Z]{1,3}\W?)?\d[\d\s.,']*[^\d]{0,4}")
+NUMERIC = re.compile(r"[^\w]{0,3}(?:[A-Z]{3}\W?)?\d[\d\s.,']*[^\d]{0,4}")
 CELL_NAME = re.compile(r" r(\d+)c(\d+)$")
 PAD, GUTTER = 0.7, 1.3  # in ems
 

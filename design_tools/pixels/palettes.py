@@ -13,7 +13,7 @@ CHANNEL_WEIGHTS = np.array([0.55, 0.75, 0.4], np.float32)  # roughly how much th
 MOST_SAMPLES, ALIKE = 20_000, 14
 
 
-def nearest(pixels: npt.NDArray[np.generic], colors: Colors) -> npt.NDArray[np.intp]:
+def nearest(pixels: np.ndarray, colors: Colors) -> npt.NDArray[np.intp]:
     """For each pixel, the index of the colour that is most like it."""
     weighted = colors * CHANNEL_WEIGHTS
     indices: npt.NDArray[np.intp] = ((weighted**2).sum(1) - pixels @ (2 * weighted * CHANNEL_WEIGHTS).T).argmin(-1)

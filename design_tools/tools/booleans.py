@@ -1,6 +1,6 @@
 """Making one shape out of several."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import skia
 from msgspec.structs import replace
@@ -9,11 +9,12 @@ from pydantic import Field
 from design_tools.document import tree
 from design_tools.document.color import Color, mixed
 from design_tools.document.document import Document
-from design_tools.document.layers import Adjustment, Group, Layer, Shape, new_id
+from design_tools.document.layers import Group, Layer, Shape, new_id
 from design_tools.document.paint import Paint
 from design_tools.errors import DesignError
 from design_tools.layout.pages import on_page
 from design_tools.layout.placed import OnPage
+from design_tools.layout.repositioning import keep_followers
 from design_tools.limits import within
 from design_tools.registry import tool
 from design_tools.render.paths import layer_path
@@ -23,7 +24,7 @@ from design_tools.vector.contours import contours_of, path_of
 from design_tools.vector.curves import joined, matched
 from design_tools.vector.fitting import fitted
 from design_tools.vector.outlines import tight_box, transformed
-from design_tools.vector.reshaping import as_shape, baked
+from design_tools.vector.reshaping import as_shape, baked, require_vector
 
 MAX_OPERANDS, MAX_PIECES = 2_000, 300
 PAIR = {"layers": ["card", "dot"]}
@@ -41,11 +42,11 @@ class Operands:
         for found in self.found:
             if found.page.id != self.found[0].page.id:
                 raise DesignError("the layers must be on one page")
-            if isinstance(found.layer, Adjustment):
-                raise DesignError(f"{found.layer.name!r} is an adjustment layer, which has no outline")
             if outer := next((group for group in found.ancestors if group.id in ids), None):
                 raise DesignError(f"{found.layer.name!r} is inside {outer.name!r}; name only one of them")
         self.places = [on_page(doc, found) for found in self.found]
+        for here in self.places:
+            require_vector(here.placed)
         self.first = self.places[0].placed
 
     def seen(self, here: OnPage, path: skia.Path) -> skia.Path:
@@ -76,7 +77,7 @@ class Operands:
             )
         result = replace(result, id=first.layer.id, name=name or first.layer.name)
         after = tree.substitute(self.doc, self.found, lambda found: [result] if found.layer.id == result.id else [])
-        return after
+        return keep_followers(self.doc, after)
 
     def grouped(self, shapes: list[Shape], name: str | None) -> Document:
         stem = name or self.first.layer.name
@@ -154,7 +155,7 @@ def join_paths(doc: Document, layers: LayerRefs, *, close: bool = False, name: N
     return operands.replaced_by(baked(operands.first, path), name)
 
 
-def paint_between(one: Paint | None, other: Paint | None, share: float) -> Any:
+def paint_between(one: Paint | None, other: Paint | None, share: float) -> Paint | None:
     colors = [paint for paint in (one, other) if isinstance(paint, Color)]
     if not colors or len(colors) < bool(one) + bool(other):
         return one if share < 0.5 else other
@@ -167,7 +168,7 @@ def shape_between(shape: Shape, one: Shape, other: Shape, share: float) -> Shape
     if stroke:
         start, end = (side.stroke or replace(stroke, width=0) for side in (one, other))
         width = start.width + (end.width - start.width) * share
-        stroke = replace(stroke, paint=paint_between(start.paint, end.paint, share), width=width)
+        stroke = replace(stroke, paint=paint_between(start.paint, end.paint, share) or start.paint, width=width)
     opacity = one.opacity + (other.opacity - one.opacity) * share
     return replace(shape, fill=paint_between(one.fill, other.fill, share), stroke=stroke, opacity=opacity)
 
@@ -186,11 +187,10 @@ def blend_shapes(
     pairs = [(*matched(one, other), one.closed and other.closed) for one, other in zip(*ends, strict=True)]
     first, last = (as_shape(here.placed) for here in operands.places)
     tolerance = max(max(tight_box(path)[2:]) for path in paths) / 1500
-    shapes = []
+    shapes, even_odd = [], skia.Path()
+    even_odd.setFillType(skia.PathFillType.kEvenOdd)
     for share in (step / (steps + 1) for step in range(steps + 2)):
         between = (fitted(a + (b - a) * share, closed, tolerance) for a, b, closed in pairs)
-        path = paths[int(share)] if share in (0, 1) else path_of(between)
-        path = skia.Path(path)
-        path.setFillType(paths[int(share)].getFillType() if share in (0, 1) else skia.PathFillType.kEvenOdd)
+        path = path_of(between, even_odd) if 0 < share < 1 else paths[int(share)]
         shapes.append(shape_between(baked(operands.first, path), first, last, share))
     return operands.grouped(shapes, name)

@@ -23,8 +23,8 @@ from design_tools.layout.pages import on_page
 from design_tools.limits import within
 from design_tools.registry import tool
 from design_tools.tools.arguments import ColorArg, LayerRef, record
-from design_tools.tools.content import ContentOptions, made_from, put_back, reserve
-from design_tools.tools.tables import TableSource, given_rows, sized
+from design_tools.tools.content import ContentOptions, made_from, put_back, reserve, with_fonts
+from design_tools.tools.tables import FileSource, file_rows, sized
 
 Label = Annotated[str, Field(max_length=200)]
 Value = Annotated[float, Field(ge=-MAX_VALUE, le=MAX_VALUE)]
@@ -37,11 +37,9 @@ class SeriesArg(TypedDict):
     values: list[Value | None]
 
 
-class ChartData(TypedDict, total=False):
+class ChartData(FileSource, total=False):
     labels: list[Label]
     series: list[SeriesArg]
-    csv: str
-    path: str
     colors: Annotated[list[ColorArg], Field(max_length=MAX_SERIES)]
     stacked: bool
     format: Annotated[str, Field(max_length=40)]
@@ -54,10 +52,7 @@ class ChartOptions(ChartData, ContentOptions, total=False):
 
 def chart_of(ctx: Context, recipe: dict[str, Any], data: ChartData) -> Chart:
     recipe = recipe | {key: value for key, value in data.items() if key in Chart.__struct_fields__}
-    source: TableSource = {key: value for key, value in data.items() if key in ("csv", "path")}  # type: ignore[assignment]
-    if rows := given_rows(ctx, source):
-        if "series" in data:
-            raise DesignError("give series, or csv or path, but not both")
+    if rows := file_rows(ctx, data):
         (_, *labels), *columns = zip(*rows, strict=True)
         series = [{"name": name, "values": list(map(read_number, cells))} for name, *cells in columns]
         recipe |= {"labels": data.get("labels", labels), "series": series}
@@ -98,7 +93,7 @@ def add_chart(ctx: Context, doc: Document, kind: ChartKind = "column", **options
         frame = replace(frame, height=look.size * rows if kind == "bar" else max(width * 0.6, look.size * 12))
     doc = put_back(doc, frame)
     box = drawing_box(frame, on_page(doc, tree.find(doc, frame.id)).placed.box)
-    return put_back(doc, drawn_chart(frame, box, chart, look, options.get("colors", [])))
+    return put_back(doc, drawn_chart(frame, box, chart, with_fonts(ctx, look), options.get("colors", [])))
 
 
 def colors_in(frame: Frame) -> list[Color]:

@@ -20,13 +20,15 @@ from design_tools.document.type_styles import ParagraphStyle, TextStyle
 from design_tools.errors import DesignError
 from design_tools.layout.pages import on_page
 from design_tools.registry import tool
+from design_tools.text.embedding import fonts_for
 from design_tools.tools.arguments import ColorArg, Copy, PaintArg, SidesArg, Size
 from design_tools.tools.placement import Placement, add_layer, stroke_of, visible
+from design_tools.tools.text_arguments import FontArg, Weight
 
 
 class ContentOptions(Placement, total=False):
     size: Size
-    font: str
+    font: FontArg
     color: ColorArg
 
 
@@ -41,6 +43,13 @@ def reserve(
         doc, found.page.id, here.bounds, options.get("size"), options.get("font"), options.get("color"), accent
     )
     return doc, tree.as_kind(found.layer, Frame), look
+
+
+def with_fonts(ctx: Context, look: Look, *others: str | None) -> Look:
+    """A look that measures text in the fonts that it will be set in, though they are not yet in the document."""
+    families = [family for family in (look.font, *others) if family]
+    samples = [Text(text="a", style=TextStyle(font=font, weight=w)) for font in families for w in (400, 600, 700)]
+    return look._replace(doc=replace(look.doc, fonts=fonts_for(ctx, look.doc.fonts, samples)))
 
 
 def put_back(doc: Document, frame: Frame) -> Document:
@@ -96,7 +105,7 @@ def add_button(
     *,
     fill: PaintArg | None = None,
     stroke: ColorArg | None = None,
-    weight: Annotated[int, Field(ge=1, le=1000)] = 600,
+    weight: Weight = 600,
     radius: SidesArg | None = None,
     padding: SidesArg | None = None,
     icon: str | None = None,
@@ -186,7 +195,10 @@ def add_barcode(
     **place: Unpack[Placement],
 ) -> Document:
     """Add a vector barcode with its quiet zones and check digit: EAN-13 for 12 or 13 digits, or else Code 128."""
-    format = format or ("ean13" if data.isdecimal() and len(data) in (12, 13) else "code128")
+    is_retail = data.isascii() and data.isdecimal() and len(data) in (12, 13)
+    if not format and is_retail and codes.with_check_digit(data[:11], "upca") == data:
+        raise DesignError(f"{data} is a whole UPC-A, or an EAN-13 without its check digit; give format: upca or ean13")
+    format = format or ("ean13" if is_retail else "code128")
     recipe = {"kind": "barcode", "data": data, "format": format, "caption": caption}
     if format in codes.DIGITS and not codes.MERGE_FIELD.search(data):
         recipe["data"] = codes.with_check_digit(data, format)

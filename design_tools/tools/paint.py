@@ -102,9 +102,8 @@ def set_stroke(
         if not hasattr(part, "stroke"):
             raise DesignError(f"{part.name!r} is an {part.type} layer, which has no stroke")
         # On type, a stroke over the fill would eat the letters and show where their contours overlap.
-        old = part.stroke or Stroke(
-            paint=BLACK, **({"behind_fill": True, "join": "round"} if isinstance(part, TextStyle) else {})
-        )
+        on_type = Stroke(paint=BLACK, behind_fill=True, join="round")
+        old = part.stroke or (on_type if isinstance(part, TextStyle) else Stroke(paint=BLACK))
         new = tree.changed(old, paint=color, width=width, align=align, join=join)
         lengths = tuple(length * new.width / (old.width or 1) for length in old.dash)
         new = dashed(new, dash) if dash else replace(new, dash=lengths)
@@ -235,7 +234,8 @@ def copy_appearance(doc: Document, source: LayerRef, layers: LayerRefs) -> Docum
         elif not isinstance(old, Text | Shape) or any(paints_of(model)):  # or it would vanish
             old = repainted(old, lambda part: shared(part, "fill", "stroke"))
         whole = ("opacity", "fill_opacity", "blend", "effects", "filters")
-        return replace(shared(old, "radius"), **{name: getattr(model, name) for name in whole})
+        old = shared(old, "radius")
+        return replace(old, **{name: getattr(model, name) for name in whole})
 
     return tree.edit(doc, layers, change)
 

@@ -28,7 +28,7 @@ from design_tools.vector.booleans import Join, is_line, offset, silhouette, stro
 from design_tools.vector.contours import MAX_KNOTS, Contour, Knot, contours_of, divided, path_of
 from design_tools.vector.fitting import simplified
 from design_tools.vector.outlines import shape_of, tight_box
-from design_tools.vector.reshaping import as_group, reshaped
+from design_tools.vector.reshaping import as_group, require_vector, reshaped
 
 POINTS_SHOWN = 200
 
@@ -76,6 +76,8 @@ def offset_path(
     """
 
     def change(here: OnPage) -> list[Layer]:
+        if not name:
+            require_vector(here.placed)
         area = offset(silhouette(here.placed), distance / (here.matrix.scale or 1), join)
         if not tight_box(area).area:
             raise DesignError(f"nothing of {here.layer.name!r} would be left")

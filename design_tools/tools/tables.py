@@ -23,20 +23,21 @@ from design_tools.layout.pages import on_page
 from design_tools.limits import within
 from design_tools.registry import tool
 from design_tools.tools.arguments import ColorArg, LayerRef, record
-from design_tools.tools.content import ContentOptions, made_from, put_back, reserve
+from design_tools.tools.content import ContentOptions, made_from, put_back, reserve, with_fonts
+from design_tools.tools.text_arguments import FontArg
 
 Rows = Annotated[list[Annotated[list[Words | None], Field(max_length=500)]], Field(min_length=1, max_length=5_000)]
 Position = Annotated[int, Field(ge=1, le=tables.MAX_CELLS)]
 record(Entry)
 
 
-class TableSource(TypedDict, total=False):
-    rows: Rows
+class FileSource(TypedDict, total=False):
     csv: str
     path: str
 
 
-class TableLayout(TableSource, total=False):
+class TableLayout(FileSource, total=False):
+    rows: Rows
     align: Annotated[list[tables.CellAlign], Field(max_length=tables.MAX_COLUMNS)]
     widths: Annotated[list[Annotated[float, Field(ge=0.01, le=10_000)]], Field(max_length=tables.MAX_COLUMNS)]
     total: bool
@@ -46,14 +47,16 @@ class TableOptions(TableLayout, ContentOptions, total=False):
     pass
 
 
-def given_rows(ctx: Context, source: TableSource) -> list[list[str]] | None:
-    if len(source.keys() & {"rows", "csv", "path"}) > 1:
-        raise DesignError("give only one of rows, csv and path")
-    if "rows" in source:
-        return [[cell or "" for cell in row] for row in source["rows"]]
+def file_rows(ctx: Context, source: FileSource) -> list[list[str]] | None:
+    if len(source.keys() & {"rows", "series", "csv", "path"}) > 1:
+        raise DesignError("give the data in one way only: directly, as csv or as path")
     if "path" in source:
         return grid(read_rows(ctx.workspace.existing(source["path"])))
     return grid(parse_rows(source["csv"])) if "csv" in source else None
+
+
+def given_rows(ctx: Context, layout: TableLayout) -> list[list[str]]:
+    return file_rows(ctx, layout) or [[cell or "" for cell in row] for row in layout.get("rows", ())]
 
 
 def room_for(doc: Document, frame: Frame) -> float:
@@ -92,7 +95,7 @@ def add_price_list(
     items: Annotated[list[Entry], Field(min_length=1, max_length=500)],
     *,
     accent: ColorArg | None = None,
-    heading_font: str | None = None,
+    heading_font: FontArg | None = None,
     leaders: bool = True,
     **options: Unpack[ContentOptions],
 ) -> Document:
@@ -105,6 +108,7 @@ def add_price_list(
     recipe = json.dumps({"kind": "price_list", "items": items}, ensure_ascii=False)
     doc, frame, look = reserve(doc, Frame(name="prices", flow=Stack(), recipe=recipe), options, accent)
     doc, frame, width = sized(doc, frame, look.size * 24)
+    look = with_fonts(ctx, look, heading_font)
     if not accent and contrast_ratio(look.accent, look.ground) < 4.5:
         look = look._replace(accent=look.ink)
     step = look.size * (1.3 if any("description" in entry for entry in items) else 1.7)
@@ -152,9 +156,10 @@ def add_table(
 
     `widths` are shares; `total` stresses the last row.
     """
-    rows = given_rows(ctx, options) or []
+    rows = given_rows(ctx, options)
     recipe = checked({"kind": "table", "rows": rows, "style": style, "header": header, "total": False}, options)
     doc, frame, look = reserve(doc, Frame(name="table"), options, accent)
+    look = with_fonts(ctx, look)
     _, most = tables.column_needs(recipe, tables.dress_for(look, style), look)
     doc, frame, width = sized(doc, frame, sum(most) * 1.15 + tables.spacing(len(most), look.size))
     look = look if "size" in options else fitted(recipe, look, width)

@@ -80,8 +80,8 @@ def rounded(contour: Contour, radius: float) -> Contour:
     for index, length in enumerate(lengths):
         ends = index, (index + 1) % len(knots)
         if (needed := sum(wanted[end] for end in ends)) > (room := length[-1] * 0.9999):
-            for end in ends:
-                cuts[end] = min(cuts[end], wanted[end] * room / needed)
+            for corner in ends:
+                cuts[corner] = min(cuts[corner], wanted[corner] * room / needed)
     pieces = []
     for index, ((start, end), length) in enumerate(zip(pairs, lengths, strict=True)):
         first, last = np.interp([cuts[index], length[-1] - cuts[(index + 1) % len(knots)]], length, STEPS).tolist()

@@ -8,11 +8,12 @@ from msgspec.structs import replace
 
 from design_tools.document.color import BLACK
 from design_tools.document.geometry import IDENTITY, NO_SIDES, Box, Matrix, translation
-from design_tools.document.layers import BaseLayer, Frame, Group, Layer, Shape, Text
+from design_tools.document.layers import Adjustment, BaseLayer, Frame, Group, Image, Layer, Shape, Text
 from design_tools.document.masks import Mask
 from design_tools.document.paint import Paint, Pattern, Stroke
 from design_tools.document.scaling import scaled
 from design_tools.document.tree import Kind
+from design_tools.errors import DesignError
 from design_tools.layout.place import own_matrix
 from design_tools.layout.placed import Placed, walk
 from design_tools.render.masks import mask_box
@@ -30,8 +31,17 @@ def shared_fields(layer: Layer) -> dict[str, Any]:
 
 def as_group(placed: Placed, shapes: Sequence[Shape], box: Box) -> Group:
     """A group that takes a layer's place. The shapes, which fill `box`, are in the layer's local space."""
-    group = Group(**shared_fields(placed.layer) | {"width": None, "height": None}, children=tuple(shapes))
+    group = replace(Group(**shared_fields(placed.layer)), width=None, height=None, children=tuple(shapes))
     return unmoved(placed.matrix, group, box)
+
+
+def require_vector(placed: Placed) -> None:
+    """A shape cannot stand in for a picture."""
+    for inner in walk((placed,)):
+        if isinstance(inner.layer, Text) and inner.layer.saved:
+            raise DesignError(f"{inner.layer.name!r} shows another program's pixels; use text_to_outlines first")
+        if isinstance(inner.layer, Image | Adjustment):
+            raise DesignError(f"{inner.layer.name!r} has no outline; use mask_from_shape on a picture, or trace_image")
 
 
 def as_shape(placed: Placed) -> Shape:
@@ -40,7 +50,7 @@ def as_shape(placed: Placed) -> Shape:
         return placed.layer
     fill, stroke = next((pair for inner in walk((placed,)) if any(pair := paints_of(inner.layer))), (BLACK, None))
     own_stroke = stroke if isinstance(placed.layer, Text | Frame) and fill else None
-    return Shape(**shared_fields(placed.layer), fill=fill or (stroke and stroke.paint), stroke=own_stroke)
+    return Shape(**shared_fields(placed.layer), fill=fill or (stroke.paint if stroke else None), stroke=own_stroke)
 
 
 def reshaped(placed: Placed, path: skia.Path, **changes: Any) -> Shape:

@@ -36,7 +36,7 @@ def traced_exactly(mask: npt.NDArray[np.bool_]) -> skia.Path:
     for found in cv2.findContours(mask.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
         if len(found) > 16:
             steps = found[:, 0] @ np.array([1, 1j]) + 0.5 + 0.5j
-            ramp = sum(np.roll(steps, shift) for shift in range(-2, 3)) / 5
+            ramp = np.mean([np.roll(steps, shift) for shift in range(-2, 3)], axis=0)
             contours.append(fitted(np.append(ramp, ramp[0]), True, 0.7))
     path = path_of(contours)
     path.setFillType(skia.PathFillType.kEvenOdd)

@@ -189,6 +189,7 @@ def test_barcodes_scan(bench, format, data, expected):
 
 def test_a_wrong_barcode_is_refused_not_padded_or_corrected(bench):
     assert "should be 3" in bench.new().refusal("add_barcode", data="2001234567890")
+    assert "upca or ean13" in bench.refusal("add_barcode", data="212345678909")
     assert "12 digits" in bench.refusal("add_barcode", data="123", format="ean13")
     assert "code128" in bench.refusal("add_barcode", data="box", format="code39")
     assert "dark code" in bench.refusal("add_qr_code", data="a", color="gold")

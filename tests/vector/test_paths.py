@@ -60,6 +60,11 @@ def test_a_layer_anchored_to_an_operand_stays_put(bench):
     assert bench.box("caption") == approx(tuple(before))
 
 
+def test_a_picture_is_never_turned_into_a_black_shape(bench):
+    assert "mask_from_shape" in bench.sample().refusal("subtract_shapes", layers=["photo", "dot"])
+    assert "mask_from_shape" in bench.refusal("offset_path", layer="photo", distance=4)
+
+
 def test_dividing_two_squares_gives_three_pieces(bench):
     bench.new().add_rectangle(**BOX, fill="red")
     bench.add_rectangle(**BOX | {"name": "top", "x": 90}, fill="blue")
