@@ -163,8 +163,8 @@ class MatchColor(BaseFilter, frozen=True, kw_only=True):
     offset: Triple
 
 
-ToneCurve = BrightnessContrast | Exposure | Levels | Curves | WhiteBalance | Invert | Posterize | AutoTone
-ColorChange = (
-    HueSaturation | Vibrance | ColorBalance | PhotoFilter | SelectiveColor | ChannelMixer | BlackAndWhite | MatchColor
+ToneCurve = (
+    BrightnessContrast | Exposure | Levels | Curves | WhiteBalance | ColorBalance | Invert | Posterize | AutoTone
 )
+ColorChange = HueSaturation | Vibrance | PhotoFilter | SelectiveColor | ChannelMixer | BlackAndWhite | MatchColor
 ColorAdjustment = ToneCurve | ColorChange | GradientMap | Threshold | ColorLookup

@@ -20,6 +20,7 @@ NATIVE: dict[BlendMode, skia.BlendMode] = {
     "lighten": Mode.kLighten, "screen": Mode.kScreen, "color-dodge": Mode.kColorDodge, "overlay": Mode.kOverlay,
     "hard-light": Mode.kHardLight, "difference": Mode.kDifference, "exclusion": Mode.kExclusion, "hue": Mode.kHue,
     "saturation": Mode.kSaturation, "color": Mode.kColor, "luminosity": Mode.kLuminosity,
+    "soft-light": Mode.kSoftLight,
 }  # fmt: skip
 # Fill opacity moves these modes' colours towards the one that changes nothing, where it fades the others.
 NEUTRAL: dict[BlendMode, int] = {
@@ -44,7 +45,6 @@ FORMULAS: dict[BlendMode, Callable[[Floats, Floats], Any]] = {
     "linear-dodge": lambda b, a: b + a,
     "darker-color": lambda b, a: np.where(luma(a) < luma(b), a, b),
     "lighter-color": lambda b, a: np.where(luma(a) > luma(b), a, b),
-    "soft-light": lambda b, a: b + (2 * a - 1) * np.where(a < 0.5, b * (1 - b), np.sqrt(b) - b),
     "vivid-light": vivid_light,
     "linear-light": lambda b, a: b + 2 * a - 1,
     "pin-light": lambda b, a: np.clip(b, 2 * a - 1, 2 * a),

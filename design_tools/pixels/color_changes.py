@@ -6,7 +6,7 @@ import numpy as np
 
 from design_tools.document import adjustments as nodes
 from design_tools.pixels.blending import LUMA
-from design_tools.pixels.tone_curves import Values, from_linear, levelled, to_linear
+from design_tools.pixels.tone_curves import Values, from_linear, to_linear
 
 HUES = get_args(nodes.Hues)
 TINY = 1e-9
@@ -85,17 +85,6 @@ def vibrance(rgb: Values, step: nodes.Vibrance) -> Values:
     return np.asarray(grey + (rgb - grey) * (1 + step.vibrance / 100 * share) * (1 + step.saturation / 100))
 
 
-def color_balance(rgb: Values, step: nodes.ColorBalance) -> Values:
-    """Levels for each channel: shadows move the black point, highlights the white, and midtones the gamma."""
-    shadows, midtones, highlights = np.array([step.shadows, step.midtones, step.highlights], float)
-    if step.preserve_luminosity:
-        shadows, highlights = shadows - shadows.max(), highlights - highlights.min()
-        lift = midtones - (midtones.max() + midtones.min()) / 2
-    else:
-        lift = midtones + (shadows + highlights) / 2
-    return levelled(rgb, np.maximum(-shadows, 0), 255 - np.maximum(highlights, 0), 2 ** (lift / 100))
-
-
 def photo_filter(rgb: Values, step: nodes.PhotoFilter) -> Values:
     passed = 1 + (to_linear(np.divide(step.color.rgb, 255)) @ TO_XYZ.T - 1) * step.density / 100
     result = from_linear((to_linear(rgb) @ TO_XYZ.T * passed) @ np.linalg.inv(TO_XYZ).T)
@@ -144,8 +133,6 @@ def changed(rgb: Values, step: nodes.ColorChange) -> Values:
             return hue_saturation(rgb, step)
         case nodes.Vibrance():
             return vibrance(rgb, step)
-        case nodes.ColorBalance():
-            return color_balance(rgb, step)
         case nodes.PhotoFilter():
             return photo_filter(rgb, step)
         case nodes.SelectiveColor():

@@ -18,6 +18,7 @@ from design_tools.render.surface import Pixels, is_opaque
 STRIP_PIXELS = 400_000
 LARGEST_PLAIN_BLUR = 3_000_000  # pixels; past this, loading OpenCV pays for itself
 MOST_THREADS = 8
+FAINTEST_COLOR = 32  # the least alpha at which eight premultiplied bits still hold a colour
 
 
 def filtered(pixels: Pixels, step: Filter, stage: Stage, keep_shape: bool) -> Pixels:
@@ -47,7 +48,7 @@ def shaped_like(original: Pixels, colors: Pixels) -> Pixels:
 
 def refilled(original: Pixels, blurred: Pixels) -> Pixels:
     """The blurred colours in the original shape. Where too little of them is left, the original colours."""
-    usable = np.where(blurred[..., 3:] < 8, original.view("<u4"), blurred.view("<u4")).view(np.uint8)
+    usable = np.where(blurred[..., 3:] < FAINTEST_COLOR, original.view("<u4"), blurred.view("<u4")).view(np.uint8)
     return shaped_like(original, solid(usable))
 
 

@@ -90,9 +90,9 @@ def displaced(pixels: Pixels, step: nodes.Displace, stage: Stage) -> Pixels:
             across, down = (np.tanh(noise(here, step.size, 2 * step.seed + n, block.shape, True) / 2) for n in (0, 1))
         first_y, first_x = max(0, y - margin), max(0, x - margin)
         xs, ys = coordinates(translation(first_x - x + 0.5, first_y - y + 0.5), block.shape)
-        xs, ys = xs + (a * across + c * down) * step.amount, ys + (b * across + d * down) * step.amount
+        sources = xs + (a * across + c * down) * step.amount, ys + (b * across + d * down) * step.amount
         source = pixels[first_y : y + BLOCK + margin, first_x : x + BLOCK + margin]
-        block[:] = cv2.remap(source, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        block[:] = cv2.remap(source, sources[0], sources[1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     return result
 
 

@@ -75,6 +75,17 @@ def white_balanced(values: Values, step: nodes.WhiteBalance) -> Values:
     return from_linear(to_linear(values) * gains)
 
 
+def color_balance(values: Values, step: nodes.ColorBalance) -> Values:
+    """Levels for each channel: shadows move the black point, highlights the white, and midtones the gamma."""
+    shadows, midtones, highlights = np.array([step.shadows, step.midtones, step.highlights], float)
+    if step.preserve_luminosity:
+        shadows, highlights = shadows - shadows.max(), highlights - highlights.min()
+        lift = midtones - (midtones.max() + midtones.min()) / 2
+    else:
+        lift = midtones + (shadows + highlights) / 2
+    return levelled(values, np.maximum(-shadows, 0), 255 - np.maximum(highlights, 0), 2 ** (lift / 100))
+
+
 def toned(values: Values, step: nodes.ToneCurve) -> Values:
     """`values` ends in an axis of red, green and blue."""
     match step:
@@ -85,6 +96,8 @@ def toned(values: Values, step: nodes.ToneCurve) -> Values:
             return np.asarray(light ** (1 / step.gamma / 2.2))
         case nodes.WhiteBalance():
             return white_balanced(values, step)
+        case nodes.ColorBalance():
+            return color_balance(values, step)
         case nodes.Invert():
             return 1 - values
         case nodes.Posterize():

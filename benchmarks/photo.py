@@ -1,0 +1,74 @@
+"""Times edits with their previews, and a full export: `python benchmarks/photo.py`."""
+
+import resource
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+from PIL import Image, ImageChops
+from skimage import data as photos
+
+from design_tools.engine import Engine
+
+SIZE = 6000, 4000
+EDITS: list[tuple[str, dict[str, Any]]] = [
+    ("adjust_curves", {"points": [[0, 0], [64, 52], [192, 204], [255, 255]]}),
+    ("adjust_hue_saturation", {"hue": 10, "saturation": 15}),
+    ("sharpen", {"radius": 2}),
+    ("add_vignette", {}),
+    ("gaussian_blur", {"radius": 12}),
+]
+
+
+class Timer:
+    def __init__(self, folder: Path) -> None:
+        self.engine, self.doc = Engine(folder / "home", [folder]), ""
+
+    def start(self, width: int, height: int) -> None:
+        self.doc = self.engine.call("create_document", {"brief": "Timing", "width": width, "height": height}).data[
+            "doc"
+        ]
+
+    def run(self, *calls: tuple[str, dict[str, Any]]) -> tuple[float, float]:
+        """Milliseconds on the clock, and of processor time."""
+        clock, processor = time.perf_counter(), time.process_time()
+        for tool, arguments in calls:
+            self.engine.call(tool, {"doc": self.doc, **arguments})
+        return 1000 * (time.perf_counter() - clock), 1000 * (time.process_time() - processor)
+
+
+def report(label: str, runs: list[tuple[float, float]]) -> None:
+    clock, processor = map(statistics.median, zip(*runs, strict=True))
+    print(f"{label:44}{clock:7.0f} ms{processor:7.0f} ms of processor time")
+
+
+def time_photo(timer: Timer, folder: Path) -> None:
+    grain = Image.effect_noise(SIZE, 6).convert("RGB")
+    ImageChops.add(Image.fromarray(photos.coffee()).resize(SIZE), grain, offset=-128).save(folder / "photo.jpg")
+    del grain
+    timer.start(*SIZE)
+    report("load 24 MP and preview", [timer.run(("place_image", {"name": "p", "path": "photo.jpg"}), ("preview", {}))])
+    for tool, arguments in EDITS:
+        report(f"{tool} and preview", [timer.run((tool, {"layer": "p", **arguments}), ("preview", {}))])
+    report("export all five as JPEG", [timer.run(("export", {"path": "out.jpg"}))])
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    print(f"{'peak memory':44}{peak:7.0f} MB")
+
+
+def time_many_layers(timer: Timer) -> None:
+    timer.start(2000, 1000)
+    dots = [{"name": f"d{n}", "x": n % 100 * 20, "y": n // 100 * 20, "width": 30, "height": 30} for n in range(5000)]
+    for first in range(0, len(dots), 1000):
+        timer.run(("batch", {"calls": [{"tool": "add_ellipse", "args": dot} for dot in dots[first : first + 1000]]}))
+    report("first preview of 5,000 layers", [timer.run(("preview", {}))])
+    moves = [("move_layer", {"layer": "d2550", "x": 1000 + n, "y": 500}) for n in range(1, 10)]
+    report("move one of them and preview", [timer.run(move, ("preview", {})) for move in moves])
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        time_photo(Timer(Path(scratch)), Path(scratch))
+        time_many_layers(Timer(Path(scratch)))
