@@ -15,7 +15,7 @@ from design_tools.errors import DesignError
 from design_tools.formats.catalogue import reader_for
 from design_tools.layout.pages import arranged, on_page
 from design_tools.limits import MAX_LAYERS, within
-from design_tools.production.flat_pages import page_as_frame
+from design_tools.production.flat_pages import pages_as_frames
 from design_tools.registry import tool
 from design_tools.tools.arguments import PageRef
 from design_tools.tools.placement import Placement, add_layer
@@ -50,7 +50,7 @@ def artwork(source: Document, page: Page) -> tuple[Layer, ...]:
     )
     background = None if page.background == WHITE else page.background  # paper is no part of the artwork
     if not is_loose or source.components:
-        return (replace(page_as_frame(source, page, 0), name="page", fill=background),)
+        return (replace(next(pages_as_frames(source, [page], [page.trim_box])), name="page", fill=background),)
     ground = Shape(name="background", width=page.width, height=page.height, fill=background)
     return tree.with_fresh_ids(((ground,) if background else ()) + page.children)
 

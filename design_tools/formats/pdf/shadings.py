@@ -43,7 +43,9 @@ def gradient_fill(inks: Inks, gradient: Gradient, box: Box, area: Box) -> str:
         mask = file.soft_mask(flood(stops, Blend("DeviceGray", [(stop.color.alpha,) for stop in stops])), area)
     if inks.press:
         stops = subdivided(stops)
-    return mask + flood(stops, inks.blend([stop.color for stop in stops]))
+    colors = flood(stops, inks.blend([stop.color for stop in stops]))
+    # Poppler ignores a mask on shaded triangles unless they are in a group.
+    return f"{mask}{file.group(colors, area)} Do\n" if mask and gradient.kind == "conic" else mask + colors
 
 
 def padded(stops: Sequence[Stop]) -> list[Stop]:

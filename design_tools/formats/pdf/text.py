@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 
 import skia
 
-from design_tools.document.color import Color
+from design_tools.document.color import BLACK, Color
 from design_tools.document.geometry import IDENTITY, Box, Matrix, scaling, translation
 from design_tools.document.paint import Paint
 from design_tools.document.type_styles import TextStyle
@@ -14,9 +14,8 @@ from design_tools.formats.pdf.fonts import Font, can_embed
 from design_tools.formats.pdf.objects import concat, number, numbers, utf16
 from design_tools.formats.pdf.paints import Paints
 from design_tools.formats.pdf.pictures import Drawn
-from design_tools.render.glyphs import SLANT, run_font, run_path
+from design_tools.render.glyphs import SLANT, decoration_path, layer_space_path, run_font
 from design_tools.render.paints import fill_paint
-from design_tools.render.paths import rounded_path
 from design_tools.render.surface import blank, canvas_on, to_pillow
 from design_tools.text.block import GlyphRun, TextBlock
 from design_tools.text.face import Face
@@ -49,13 +48,13 @@ class Texts:
         """`scale` is pixels, and `inches` inches of paper, for each of the block's units."""
         content = ""
         for mark in block.decorations:
-            content += self.paints.fill(rounded_path(mark.box, (mark.radius,) * 4), box, mark.paint, scale)
+            content += self.paints.fill(decoration_path(mark), box, mark.paint, scale)
         for run in block.runs:
             if run.glyphs:
-                stroke = run.style.stroke
-                edge = self.paints.stroke(run_path(run), box, stroke, scale) if stroke else ""
-                body = self.filled(run, run.style.fill, box, scale, inches)
-                content += placed(run, edge + body if stroke and stroke.behind_fill else body + edge)
+                stroke = None if run.face.is_color else run.style.stroke
+                edge = self.paints.stroke(layer_space_path(run), box, stroke, scale) if stroke else ""
+                body = placed(run, self.filled(run, run.style.fill, box, scale, inches))
+                content += edge + body if stroke and stroke.behind_fill else body + edge
         return content
 
     def unseen(self, block: TextBlock) -> str:
@@ -63,20 +62,22 @@ class Texts:
         return "".join(placed(run, self.stand_in(run)) for run in block.runs if run.glyphs)
 
     def filled(self, run: GlyphRun, paint: Paint | None, box: Box, scale: float, inches: float) -> str:
+        if run.face.is_color and (paint or run.style.stroke):
+            return self.emoji(run, paint if isinstance(paint, Color) else BLACK, scale) + self.stand_in(run)
         if not paint:
             return self.stand_in(run)
-        if run.face.is_color:
-            return self.emoji(run, paint, scale) + self.stand_in(run)
+        unturned = "" if run.matrix == IDENTITY else concat(run.matrix.inverse())  # a gradient is the layer's own
         if self.outlined or not is_plain(run):
             if not can_embed(run.face):
                 self.notes.append(f"{run.face.family} does not allow embedding, so its letters are outlines")
-            return self.paints.fill(run_path(run), box, paint, scale) + self.stand_in(run)
+            return f"q {unturned}{self.paints.fill(layer_space_path(run), box, paint, scale)}Q\n{self.stand_in(run)}"
         if isinstance(paint, Color):
             ink = self.file.alpha(paint.alpha) + self.inks.select(paint)
             if run.size * inches <= LARGEST_OVERPRINTED and paint.alpha == 1 and self.inks.is_black_ink(paint):
                 ink += self.file.overprint()
             return f"q {ink}{self.shown(run, FILLED)}Q\n"
-        return f"q {self.shown(run, CLIPPING)}{self.paints.flood(paint, box, run.box.grown(run.size), scale)}Q\n"
+        flood = self.paints.flood(paint, box, run.matrix.box(run.box.grown(run.size)), scale)
+        return f"q {self.shown(run, CLIPPING)}{unturned}{flood}Q\n"
 
     def stand_in(self, run: GlyphRun) -> str:
         if self.outlined:

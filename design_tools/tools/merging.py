@@ -1,0 +1,131 @@
+"""Data merge."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any
+
+from msgspec.structs import replace
+from pydantic import Field
+
+from design_tools.context import Context, Reply
+from design_tools.document import tree
+from design_tools.document.document import Document, Page
+from design_tools.document.layers import Image, Text, descendants
+from design_tools.document.paint import Picture
+from design_tools.errors import DesignError
+from design_tools.formats.raster_reader import import_picture
+from design_tools.formats.tables import parse_rows, read_rows
+from design_tools.layout.pages import on_page
+from design_tools.limits import MAX_LAYERS, MAX_PAGES, within
+from design_tools.production.merging import Template, with_own_ids
+from design_tools.production.records import FIELD, Record, records_of, some_rows
+from design_tools.production.refitting import Refitter
+from design_tools.registry import tool
+from design_tools.text.embedding import fonts_for
+from design_tools.tools.production import sheets_of
+
+MISFITS_SHOWN = 10
+MAX_MERGED_LAYERS = 4 * MAX_LAYERS
+NAME_FIELD = [("set_text", {"layer": "headline", "text": "{{Name}}"})]
+
+
+def picture_reader(ctx: Context, folder: Path) -> Callable[[str], Picture]:
+    """A cell's path starts at the table's folder, or else at the workspace."""
+
+    @cache
+    def picture_at(path: str) -> Picture:
+        path = path.replace("\\", "/")
+        beside = folder / path if "://" not in path and "\0" not in path else None
+        if not (real := ctx.workspace.resolve(beside if beside and beside.is_file() else path)).is_file():
+            raise DesignError(f"no picture {path[:100]!r} in {folder}")
+        return import_picture(ctx.workspace.existing(real).read_bytes(), real.name)
+
+    return picture_at
+
+
+def bound_images(doc: Document, images: dict[str, str]) -> tuple[Document, dict[str, str]]:
+    """The template with those layers' boxes fixed, and each one's path by its id."""
+    paths = {}
+    for reference, column in images.items():
+        for found in tree.find_all(doc, reference):
+            box, layer = on_page(doc, found).placed.box, tree.as_kind(found.layer, Image)
+            if layer.width is None or layer.height is None:
+                doc = tree.splice(doc, tree.find(doc, layer.id), [replace(layer, width=box.width, height=box.height)])
+            paths[layer.id] = column if FIELD.search(column) else f"{{{{{column}}}}}"
+    return doc, paths
+
+
+def with_fonts(ctx: Context, doc: Document, template: Template, records: list[Record]) -> Document:
+    """With installed fonts for any script in the table that the packaged ones lack."""
+    letters = "".join({letter for record in records for value in record.values.values() for letter in value})
+    layers = (layer for page in template.pages for layer in descendants(page.children) if layer.id in template.texts)
+    samples = [replace(layer, text=layer.text + letters) for layer in layers if isinstance(layer, Text)]
+    return replace(doc, fonts=fonts_for(ctx, doc.fonts, samples))
+
+
+def page_names(template: Template, records: list[Record], pattern: str | None) -> list[str]:
+    names, uses = [], dict[str, int]()
+    for number, record in enumerate(records, 1):
+        stem = " ".join(record.filled(pattern or "").translate(dict.fromkeys(b"/*?", " ")).split())[:100]
+        for page in template.pages:
+            name = wanted = (stem or f"page {number}") + f" {page.name}" * (len(template.pages) > 1)
+            while name in uses:
+                uses[wanted] += 1
+                name = f"{wanted} ({uses[wanted]})"
+            uses[name] = 1
+            names.append(name)
+    return names
+
+
+@tool(
+    {"path": "people.csv"},
+    after=NAME_FIELD,
+    words="mail merge variable data csv excel spreadsheet badges certificates labels tickets personalise bulk",
+    kind="edit",
+)
+def merge_data(
+    ctx: Context,
+    doc: Document,
+    path: str | None = None,
+    *,
+    csv: str | None = None,
+    worksheet: str | None = None,
+    images: Annotated[dict[str, str], Field(max_length=50)] | None = None,
+    page_name: Annotated[str, Field(max_length=200)] | None = None,
+    sheet: str | None = None,
+) -> Reply:
+    """Make a new doc with this one's pages once for each row of a CSV, TSV or XLSX (or inline `csv`). Fills
+    {{Column}} in text, QR codes, barcodes and `page_name`. `images` maps image layers to columns of file paths.
+    Long text shrinks; `misfits` lists rows that still do not fit. `sheet` ('a4') imposes them with crop marks."""
+    if (path is None) == (csv is None):
+        raise DesignError("give either path, a table file, or csv, its text")
+    source = ctx.workspace.existing(path) if path is not None else None
+    rows = read_rows(source, worksheet) if source else parse_rows(csv or "")
+    doc, paths = bound_images(doc, images or {})
+    template = Template(doc, paths, picture_reader(ctx, source.parent if source else ctx.workspace.roots[0]))
+    records = records_of(rows, template.fields + FIELD.findall(page_name or ""), ctx.notes)
+    within(len(records) * len(doc.pages), MAX_PAGES, "pages")
+    within(len(records) * template.layer_count, MAX_MERGED_LAYERS, "layers; put what never changes on a master")
+    doc = template.doc = with_fonts(ctx, doc, template, records)
+    refitters = [Refitter(doc, page, template.texts, template.varying) for page in template.pages]
+    pages, shrunk, misfits = list[Page](), [], []
+    for done, record in enumerate(records):
+        ctx.progress(done, len(records))
+        fits = [refitter.fit(page) for refitter, page in zip(refitters, template.pages_for(record), strict=True)]
+        pages += with_own_ids([fit.page for fit in fits])
+        if problem := next((fit.problem for fit in fits if fit.problem), None):
+            misfits.append({"row": record.row, "value": max(record.values.values(), key=len)[:40], "problem": problem})
+        elif any(fit.shrunk for fit in fits):
+            shrunk.append(record.row)
+    if shrunk:
+        ctx.note(f"text shrank to fit in {some_rows(shrunk)}")
+    named = (replace(page, name=name) for page, name in zip(pages, page_names(template, records, page_name), strict=True))
+    merged = replace(doc, pages=tuple(named))
+    data: dict[str, Any] = {"rows": len(records), "pages": len(pages)}
+    if sheet:
+        merged, about = sheets_of(merged, sheet, "duplex" if len(doc.pages) == 2 else "single", copies=1)
+        data |= about
+    if misfits:
+        data |= {"misfits": misfits[:MISFITS_SHOWN], "misfit_count": len(misfits)}
+    return Reply({"doc": ctx.create(merged)} | data)
