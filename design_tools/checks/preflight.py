@@ -87,7 +87,11 @@ def heaviest_ink(picture: Picture, press: Press) -> float:
 class Preflight:
     def __init__(self, doc: Document, page: Page, limits: Limits) -> None:
         self.doc, self.page, self.limits = doc, page, limits
-        self.layers = [here for here in lay_out(doc, page).walk() if shown(here).overlap(page.bleed_box.grown(1)).area or not here.bounds.area]
+        self.layers = [
+            here
+            for here in lay_out(doc, page).walk()
+            if shown(here).overlap(page.bleed_box.grown(1)).area or not here.bounds.area
+        ]
         self.dies = [transformed(layer_path(h.placed), h.matrix) for h in self.layers if is_die_line(h.layer)]
 
     def finding(self, rule: str, severity: Severity, here: OnPage | None, message: str, *fixes: Fix) -> Finding:
@@ -100,7 +104,9 @@ class Preflight:
         yield from self.bleed()
         for color in set(tree.parts(self.page.background, Color)):
             if (total := coverage(color, self.limits.press)) > self.limits.ink + INK_TOLERANCE:
-                yield self.finding("ink-limit", "error", None, f"the background is {total:.0f}% ink, over {self.limits.ink:g}%")
+                yield self.finding(
+                    "ink-limit", "error", None, f"the background is {total:.0f}% ink, over {self.limits.ink:g}%"
+                )
         for index, here in enumerate(self.layers):
             yield from self.resolution(here)
             yield from self.ink(here, self.layers[:index] if overprints(here) or here.layer.blend == "multiply" else [])
@@ -116,7 +122,9 @@ class Preflight:
             ppi = self.doc.dpi * min(picture.width / (whole.width * zoom_x), picture.height / (whole.height * zoom_y))
             if round(ppi) < self.limits.ppi:
                 needed = math.ceil(picture.width * self.limits.ppi / ppi)
-                message = f"{ppi:.0f} ppi, under {self.limits.ppi:g}; use a picture {needed} px wide, or print it smaller"
+                message = (
+                    f"{ppi:.0f} ppi, under {self.limits.ppi:g}; use a picture {needed} px wide, or print it smaller"
+                )
                 yield self.finding("resolution", "error" if ppi < self.limits.ppi * 0.6 else "warning", here, message)
 
     def ink(self, here: OnPage, below: list[OnPage]) -> Iterator[Finding]:
@@ -186,14 +194,25 @@ class Preflight:
         for here, reach in short:
             if reach < min(page.bleed or needed, needed) - 0.1 and not (here.layer.bleeds and not page.bleed):
                 message = f"it meets the trim but runs only {self.mm(max(0, reach))} past it, so a white edge may show"
-                fixes = [] if here.matrix.b or here.matrix.c else [("resize_layer", {"layer": here.layer.id, "bleed": True})]
+                fixes = (
+                    []
+                    if here.matrix.b or here.matrix.c
+                    else [("resize_layer", {"layer": here.layer.id, "bleed": True})]
+                )
                 yield self.finding("missing-bleed", "error", here, message, *fixes)
 
     def least_reach(self, here: OnPage) -> float | None:
         """How far a layer runs past the trim edge that it clears least, of those that it meets."""
         layer = here.layer
-        is_inked = isinstance(layer, Image) or (not here.placed.text and any(p != self.page.background for p in paints_of(here)))
-        if not is_inked or is_die_line(layer) or isinstance(layer, Adjustment) or not self.page.trim_box.overlap(box := shown(here)).area:
+        is_inked = isinstance(layer, Image) or (
+            not here.placed.text and any(p != self.page.background for p in paints_of(here))
+        )
+        if (
+            not is_inked
+            or is_die_line(layer)
+            or isinstance(layer, Adjustment)
+            or not self.page.trim_box.overlap(box := shown(here)).area
+        ):
             return None
         if any(color.spot == REGISTRATION for color in colors_of(here)):
             return None

@@ -65,7 +65,9 @@ def style_tokens(style: Style, zoom: float) -> Iterator[Token]:
         lengths = {"offsetX": shadow.dx, "offsetY": shadow.dy, "blur": 2 * shadow.blur, "spread": shadow.spread}
         value = {key: pixels(length) for key, length in lengths.items()}
         css = " ".join(f"{length['value']:g}px" for length in value.values())
-        yield Token("shadow", style.name, "shadow", value | {"color": color_value(shadow.color)}, f"{css} {shadow.color.hex}")
+        yield Token(
+            "shadow", style.name, "shadow", value | {"color": color_value(shadow.color)}, f"{css} {shadow.color.hex}"
+        )
 
 
 def styles_in_use(doc: Document) -> list[Style]:
@@ -80,7 +82,9 @@ def styles_in_use(doc: Document) -> list[Style]:
 def tokens_of(doc: Document) -> list[Token]:
     brand = doc.brand
     colors = dict.fromkeys((*doc.swatches, *(brand.colors if brand else ())))
-    used = list({color.hex: color for color in tree.parts(doc.pages, Color)}.values())[:MOST_FOUND] if not colors else []
+    used = (
+        list({color.hex: color for color in tree.parts(doc.pages, Color)}.values())[:MOST_FOUND] if not colors else []
+    )
     tokens = [color_token(color.swatch or str(number), color) for number, color in enumerate(colors or used, 1)]
     fonts = {"heading": brand.heading_font, "body": brand.body_font} if brand else {}
     tokens += [font_token(name, family) for name, family in fonts.items() if family]

@@ -16,6 +16,7 @@ from design_tools.layout.placed import OnPage
 from design_tools.layout.text_flow import grid_for
 from design_tools.render.compositor import render_layer
 from design_tools.render.extent import ink_box
+from design_tools.text.spans import scaled_type
 
 MEASURED_SIDE = 2048  # pixels, at most, that a layer is drawn at to find its edges
 
@@ -41,12 +42,14 @@ def frozen_text(layer: Text, here: OnPage, page: Page, threaded: bool) -> Text:
     box, grid = here.placed.box, grid_for(here, page)
     if block.part and not threaded:
         layer = replace(block.part, flow=replace(layer.flow, story=None), min_size=None)
-    if grid or layer.flow.stays_inside:
-        layer = replace(layer, flow=replace(layer.flow, stays_inside=False, grid=grid))
+    if grid:
+        layer = replace(layer, flow=replace(layer.flow, grid=grid))
+    if block.size != layer.style.size and not block.part:
+        layer = replace(scaled_type(layer, block.size / layer.style.size), min_size=None)
     # A side that took what the text needs is left free, so that the same lines are found ready-made.
     is_free = layer.width is None and box.width == block.width and len(block.lines) == layer.text.count("\n") + 1
     height = None if layer.height is None and box.height == block.height else box.height
-    return replace(layer, width=None if is_free and block.size == layer.style.size else box.width, height=height, folio=False)
+    return replace(layer, width=None if is_free else box.width, height=height, folio=False)
 
 
 def pages_as_frames(doc: Document, pages: Sequence[Page], areas: Sequence[Box]) -> Iterator[Frame]:
@@ -65,7 +68,9 @@ def pages_as_frames(doc: Document, pages: Sequence[Page], areas: Sequence[Box]) 
         heads = (layer.flow.story for layer in descendants(layers) if isinstance(layer, Text))
         layers = tree.with_ids(layers, ids | {head: threads[head] for head in heads if head in threads})
         layers = tuple(replace(layer, x=layer.x - area.x, y=layer.y - area.y) for layer in layers)  # type: ignore[operator]
-        yield Frame(name=page.name, width=area.width, height=area.height, fill=page.background, clip=True, children=layers)
+        yield Frame(
+            name=page.name, width=area.width, height=area.height, fill=page.background, clip=True, children=layers
+        )
 
 
 def layer_as_page(doc: Document, found: tree.Found) -> Page:

@@ -101,9 +101,13 @@ def imposed(doc: Document, plan: Plan, scheme: Scheme, copies: int, marks: bool)
     sheets = []
     for number, side in enumerate(layout, 1):
         layers: list[Layer] = [
-            replace(frames[page], name=f"item {page + 1}", x=cells[page].x + areas[page].x, y=cells[page].y + areas[page].y)
+            replace(
+                frames[page], name=f"item {page + 1}", x=cells[page].x + areas[page].x, y=cells[page].y + areas[page].y
+            )
             for page in side.values()
         ]
         layers += [marks_for(plan, scheme, doc.dpi)] if marks else []
-        sheets.append(Page(name=f"sheet {number}", width=plan.sheet.width, height=plan.sheet.height, children=tuple(layers)))
+        sheets.append(
+            Page(name=f"sheet {number}", width=plan.sheet.width, height=plan.sheet.height, children=tuple(layers))
+        )
     return replace(doc, pages=tuple(sheets), masters=(), medium="print")

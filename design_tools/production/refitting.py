@@ -99,7 +99,9 @@ class Refitter:
                 return Fit(trial, bool(factors) or any(map(has_shrunk, now.values())), problem)
             able = [key for key in now if key in self.texts and self.can_shrink(now[key], factors.get(key, 1))]
             grown = [key for key in able if self.growth(key, now) > 1.01 or is_overset(now[key])]
-            if not (culprits := [key for key in grown if key in problems] or grown or [k for k in able if k in problems]):
+            if not (
+                culprits := [key for key in grown if key in problems] or grown or [k for k in able if k in problems]
+            ):
                 key = next((key for key in problems if key in self.texts), next(iter(problems)))
                 return Fit(trial, True, f"{now[key].here.layer.name!r} {problems[key]}")
             worst = max(culprits, key=lambda key: (is_overset(now[key]), self.growth(key, now)))

@@ -20,10 +20,16 @@ from design_tools.tools.files import write_file
 CLEAR_ICONS = {"favicon-16.png": 16, "favicon-32.png": 32, "icon-192.png": 192, "icon-512.png": 512}
 # Phones cut these to their own shape. A square of this share lies within the circle that Android always keeps.
 SOLID_ICONS = {"apple-touch-icon.png": (180, 0.8), "icon-maskable-512.png": (512, 0.56)}
-MANIFEST_ICONS = {"icon-192.png": (192, "any"), "icon-512.png": (512, "any"), "icon-maskable-512.png": (512, "maskable")}
+MANIFEST_ICONS = {
+    "icon-192.png": (192, "any"),
+    "icon-512.png": (512, "any"),
+    "icon-maskable-512.png": (512, "maskable"),
+}
 
 
-@tool({"folder": "icons", "layer": "dot"}, words="favicon ico app icon apple touch pwa manifest website", kind="destroy")
+@tool(
+    {"folder": "icons", "layer": "dot"}, words="favicon ico app icon apple touch pwa manifest website", kind="destroy"
+)
 def export_icon_set(
     ctx: Context,
     doc: Document,

@@ -120,7 +120,9 @@ def merge_data(
             shrunk.append(record.row)
     if shrunk:
         ctx.note(f"text shrank to fit in {some_rows(shrunk)}")
-    named = (replace(page, name=name) for page, name in zip(pages, page_names(template, records, page_name), strict=True))
+    named = (
+        replace(page, name=name) for page, name in zip(pages, page_names(template, records, page_name), strict=True)
+    )
     merged = replace(doc, pages=tuple(named))
     data: dict[str, Any] = {"rows": len(records), "pages": len(pages)}
     if sheet:

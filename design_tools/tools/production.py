@@ -54,7 +54,9 @@ def sheets_of(
     return result, {"pages": len(result.pages), "across": plan.columns, "down": plan.rows}
 
 
-@tool({"sheet": "a3"}, words="n-up step and repeat gang imposition crop marks business cards saddle stitch", kind="edit")
+@tool(
+    {"sheet": "a3"}, words="n-up step and repeat gang imposition crop marks business cards saddle stitch", kind="edit"
+)
 def impose_sheet(
     ctx: Context,
     doc: Document,
