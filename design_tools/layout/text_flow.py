@@ -13,7 +13,7 @@ from design_tools.layout.placed import OnPage, Placed, PlacedPage, walk
 from design_tools.text.block import TextBlock
 from design_tools.text.columns import Obstacle, Surroundings
 from design_tools.text.fonts import Fonts
-from design_tools.text.typeset import TextFrame, set_thread, typeset
+from design_tools.text.typeset import TextFrame, Thread, typeset
 
 PlacePage = Callable[[Document, Page], PlacedPage]
 Sizes = dict[str, dict[str, float]]  # by layer id: the width or height that it turned out to need
@@ -33,8 +33,8 @@ def flow_text(doc: Document, page: Page, place_page: PlacePage) -> PlacedPage:
         return placed
     blocks = {}
     for here, frame in threaded:
-        if block := thread_blocks(doc, page, frame.layer.flow.story, place_page).get(here.layer.id):
-            blocks[here.layer.id] = block
+        if thread := thread_of(doc, page, frame.layer.flow.story, place_page):
+            blocks[here.layer.id] = thread.block(here.layer.id)
     kept = page.__dict__.get("threaded")
     if not kept or kept[0] is not placed or kept[1] != blocks:
         touched = {step.layer.id for here, _ in threaded for step in (*here.ancestors, here)}
@@ -44,24 +44,22 @@ def flow_text(doc: Document, page: Page, place_page: PlacePage) -> PlacedPage:
     return flowed
 
 
-def thread_blocks(doc: Document, page: Page, story: str | None, place_page: PlacePage) -> dict[str, TextBlock]:
-    """`page` may be a trial that the document does not hold."""
+def thread_of(doc: Document, page: Page, story: str | None, place_page: PlacePage) -> Thread | None:
+    """None once its first frame is deleted. `page` may be a trial that the document does not hold."""
     pages = doc.pages + doc.masters
     is_own = any(page is other for other in pages)
-    kept: dict[str | None, dict[str, TextBlock]] = doc.__dict__.setdefault("threads", {}) if is_own else {}
+    kept: dict[str | None, Thread | None] = doc.__dict__.setdefault("threads", {}) if is_own else {}
     if story not in kept:
         pages = tuple({other.id: other for other in (*pages, page)}.values())
         sheets = (settled(doc, other, place_page) for other in pages if other is page or story in stories_on(other))
         frames = [frame for sheet in sheets for _, frame in sheet.threaded if frame.layer.flow.story == story]
         frames.sort(key=lambda frame: frame.layer.flow.order)
         has_head = frames[0].layer.id == story
-        kept[story] = blocks_of(tuple(frames), doc.fonts) if has_head else {}
+        kept[story] = shared_thread(tuple(frames), doc.fonts) if has_head else None
     return kept[story]
 
 
-@lru_cache(16)
-def blocks_of(frames: tuple[TextFrame, ...], fonts: Fonts) -> dict[str, TextBlock]:
-    return dict(zip((frame.layer.id for frame in frames), set_thread(frames[0].layer, frames, fonts), strict=True))
+shared_thread = lru_cache(8)(Thread)
 
 
 def stories_on(page: Page) -> frozenset[str | None]:
@@ -151,7 +149,7 @@ def is_label(here: OnPage) -> bool:
     assert isinstance(layer, Text)
     is_pill = isinstance(parent, Frame) and (parent.fill or parent.stroke) and len(parent.children) <= 2
     is_centred = layer.vertical_align != "top" or (layer.anchor and layer.anchor.y)
-    in_figure = any(isinstance(o.layer, Frame) and '"chart"' in o.layer.recipe[:40] for o in here.ancestors)
+    in_figure = any(isinstance(o.layer, Frame) and o.layer.recipe for o in here.ancestors)
     return bool(is_centred or in_figure or (is_pill and here.placed.text and len(here.placed.text.lines) < 2))
 
 

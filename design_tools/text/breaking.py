@@ -24,6 +24,9 @@ class Break(NamedTuple):
     hyphens_in_a_row: int = 0
 
 
+Path = tuple[float, Break, "Path | None"]  # the cost so far, the last line, and the way to it
+
+
 class Breaker:
     """Breaks one paragraph for one kind of line."""
 
@@ -54,9 +57,9 @@ class Breaker:
 
     def choices(self, start: int, room: float, after_hyphens: int, give: float = 0) -> Iterator[Break]:
         """Ends for the line from `start`, longest first: those that fit within `give`, or else the shortest."""
-        paragraph, text = self.paragraph, self.paragraph.text
+        paragraph, room = self.paragraph, max(0, room)
         limit = room + give + TOLERANCE
-        last = text.find(LINE_SEPARATOR, start) + 1 or len(text)
+        last = paragraph.forced_breaks[bisect_right(paragraph.forced_breaks, start, hi=len(paragraph.forced_breaks) - 1)]
         if paragraph.reach[paragraph.trimmed(start, last)] - paragraph.reach[start] <= limit + self.slack:
             whole = self.measured(start, last, False, room)
             if whole.width <= room + TOLERANCE:
@@ -120,7 +123,6 @@ class Breaker:
     def evenest(self, start: int, first_room: float) -> list[Break]:
         """Knuth and Plass's search for the most even spaces, keeping only the best few paths at each line."""
         text, room = self.paragraph.text, first_room
-        Path = tuple[float, Break, "Path | None"]
         paths: list[Path] = [(0.0, Break(start, False, 0), None)]
         best: Path | None = None
         while paths:

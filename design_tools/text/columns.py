@@ -106,7 +106,7 @@ class Column(NamedTuple):
         room, planned = self.width - inset, list[Break]()
         usual = body.extent(0, len(body.text)) if len(body.items) < 2 else None
         while True:
-            above, below = usual or body.extent(start, start + 1)
+            begun, (above, below) = start, usual or body.extent(start, start + 1)
             baseline = self.snapped(y + above)
             slots = self.slots(baseline - above, baseline + below, em)
             for left, right in reversed(slots) if body.right_to_left else slots:
@@ -131,7 +131,8 @@ class Column(NamedTuple):
                 if row.ends_paragraph:
                     return
                 start, hyphens = end.end, end.hyphens_in_a_row
-            y, cap_lines = max(baseline + below, y + 1 if start == cursor.offset else 0), cap_lines - bool(start)
+            y = baseline + below if start > begun else max(baseline + below, y + 1)
+            cap_lines -= bool(start)
 
     def filled(self, story: Story, cursor: Cursor, height: float) -> list[Row]:
         """The lines that fit, less those that must go on with what follows them."""
@@ -178,7 +179,7 @@ def is_finished(story: Story, cursor: Cursor) -> bool:
 def pour_evenly(story: Story, cursor: Cursor, columns: list[Column], poured: list[list[Row]]) -> list[list[Row]]:
     """The shortest columns that hold what `poured` does, which is the rest of the story."""
     short, tall = 0.0, depth(poured)
-    while tall - short > 1:
+    while tall - short > max(1, tall / 1000):
         trial = pour(story, cursor, columns, middle := (short + tall) / 2, spills=False)
         if is_finished(story, cursor_after(trial, cursor)):
             poured, tall = trial, min(middle, depth(trial))

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from design_tools.document.geometry import Box
 from design_tools.text.block import GlyphRun, Line
-from design_tools.text.columns import Row
+from design_tools.text.caches import kept_by_length
+from design_tools.text.columns import Cursor, Row
 from design_tools.text.fonts import face_for
 from design_tools.text.items import Item
 from design_tools.text.languages import JOINED
@@ -106,9 +107,8 @@ def leader_runs(paragraph: Paragraph, cell: Cell, left: float, right: float, bas
         yield from runs_at(mark, [Stretch(item, text * count, row)], first * pitch, baseline)
 
 
-def tabbed_runs(row: Row, end: int) -> Iterator[GlyphRun]:
+def tabbed_runs(row: Row, cells: list[Cell]) -> Iterator[GlyphRun]:
     body, reached = row.entry.body, 0.0
-    cells = cells_of(body, row.cursor.offset, end, row.room, row.indent, row.end.hyphen)
 
     def left_of(offset: float, width: float) -> float:
         return row.x + (row.room - offset - width if body.right_to_left else offset)
@@ -122,15 +122,17 @@ def tabbed_runs(row: Row, end: int) -> Iterator[GlyphRun]:
         reached = cell.offset + cell.width
 
 
+@kept_by_length(lambda line: len(line.text))
 def line_of(row: Row) -> Line:
     body, start = row.entry.body, row.cursor.offset
     end, ends_line = body.trimmed(start, row.end.end), body.text[row.end.end - 1 : row.end.end] == LINE_SEPARATOR
     text = body.text[start:end] + "-" * row.end.hyphen
     if "\t" in text:
-        runs, width = list(tabbed_runs(row, end)), row.end.width
+        cells = cells_of(body, start, end, row.room, row.indent, row.end.hyphen)
+        runs, width = list(tabbed_runs(row, cells)), cells[-1].offset + cells[-1].width
         x = row.x + (row.room - width) * body.right_to_left
     else:
-        stretches = body.kept((start, row.end), lambda: stretches_of(body, start, end, row.end.hyphen))
+        stretches = stretches_of(body, start, end, row.end.hyphen)
         if body.style.align == "justify" and not (row.ends_paragraph or ends_line or row.is_overfull):
             stretches = justified(stretches, row.room)
         width = width_of(stretches)
@@ -148,4 +150,4 @@ def line_of(row: Row) -> Line:
 
 def kept_line(row: Row) -> Line:
     """The same object for a line that has not moved, so that it need not be drawn afresh."""
-    return row.entry.body.kept((row.cursor.offset, *row[1:]), lambda: line_of(row))
+    return line_of(row._replace(cursor=Cursor(0, row.cursor.offset)))

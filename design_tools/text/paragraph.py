@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from design_tools.document.type_styles import ParagraphStyle, TextStyle
 from design_tools.text import icu
+from design_tools.text.caches import kept_by_length
 from design_tools.text.fonts import Fonts, face_for
 from design_tools.text.items import Item, itemize
 from design_tools.text.languages import east_asian_language
@@ -20,7 +21,7 @@ SPACES = " \u2002\u2003\u2009\u200b\u3000" + LINE_SEPARATOR  # these hang past t
 CONTROLS = {code: "\u2060" for code in (*range(32), *range(127, 160)) if code != 9}
 CONTROLS |= dict.fromkeys([11, 12, 0x85, 0x2029], LINE_SEPARATOR) | dict.fromkeys(range(0xD800, 0xE000), "\ufffd")
 WORD_START = re.compile(r"(?<![\w'’\u0300-\u036f])\w")
-KEPT_RESULTS = 512
+KEPT_RESULTS = 48
 Result = TypeVar("Result")
 
 
@@ -43,7 +44,7 @@ class Paragraph:
 
     def kept(self, key: Hashable, make: Callable[[], Result]) -> Result:
         if key not in self.results:
-            if len(self.results) > KEPT_RESULTS + len(self.text) // 8:
+            if len(self.results) > KEPT_RESULTS:
                 self.results.clear()
             self.results[key] = make()
         result: Result = self.results[key]
@@ -63,7 +64,13 @@ class Paragraph:
     def breaks(self) -> list[int]:
         """What follows a tab stays with it, so that a price never starts a line."""
         breaks = icu.line_breaks(self.text, "en@lb=strict")
-        return [at for at in breaks[:-1] if "\t" not in self.text[at - 1 : at + 1]] + breaks[-1:]
+        if "\t" not in self.text:
+            return breaks
+        return sorted({at for at in breaks if "\t" not in self.text[at - 1 : at + 1]}.union(self.forced_breaks))
+
+    @cached_property
+    def forced_breaks(self) -> list[int]:
+        return [*(found.end() for found in re.finditer(LINE_SEPARATOR, self.text[:-1])), len(self.text)]
 
     @cached_property
     def phrase_breaks(self) -> list[int]:
@@ -128,4 +135,4 @@ def cased(pieces: tuple[Piece, ...]) -> Iterator[Piece]:
         yield shown, style
 
 
-paragraph_of = lru_cache(8192)(Paragraph)
+paragraph_of = kept_by_length(lambda paragraph: len(paragraph.text))(Paragraph)

@@ -1,11 +1,11 @@
 """Turning one item's characters into glyphs."""
 
-from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
 import uharfbuzz as hb
 
+from design_tools.text.caches import kept_by_length
 from design_tools.text.items import Item
 from design_tools.text.languages import JOINED
 
@@ -32,20 +32,24 @@ def shape_item(text: str, item: Item, language: str, start: int, end: int, suffi
     return shape(before, text[start:end] + suffix, after, how, item.style.language or language)
 
 
-@lru_cache(4096)
+@kept_by_length(lambda shaped: len(shaped.glyphs))
 def shape(before: str, text: str, after: str, item: Item, language: str) -> Shaped:
     style, buffer = item.style, hb.Buffer()
     buffer.add_codepoints(list(map(ord, before + text.replace("\t", " ") + after)), len(before), len(text))
-    buffer.direction = "ttb" if item.stance == "upright" else "rtl" if item.level % 2 else "ltr"
+    is_downwards = item.stance == "upright" and not item.face.is_color  # emoji have no vertical metrics to trust
+    buffer.direction = "ttb" if is_downwards else "rtl" if item.level % 2 else "ltr"
     buffer.script, buffer.language = item.script or "Latn", language or "und"
     spacing = 0 if item.script in JOINED or item.stance == "across" else style.letter_spacing * style.size
     hb.shape(item.face.shaper, buffer, (NO_LIGATURES if spacing else {}) | dict(style.features))
     infos, unit = buffer.glyph_infos, style.size / item.face.shaper.face.upem
     clusters = [info.cluster - len(before) for info in infos]
     xs, ys, widths, heights = zip(*[position.position for position in buffer.glyph_positions], strict=True)
-    if item.stance == "upright":
+    if is_downwards:
         advances = [-height * unit for height in heights]
         offsets = [(-y * unit, -x * unit) for x, y in zip(xs, ys, strict=True)]
+    elif item.stance == "upright":
+        advances = [width * unit for width in widths]
+        offsets = [(item.face.metrics.ascent * style.size, advance / 2) for advance in advances]
     else:
         advances = [width * unit for width in widths]
         offsets = [(x * unit, -y * unit) for x, y in zip(xs, ys, strict=True)] if any(xs) or any(ys) else []

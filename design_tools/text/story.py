@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from msgspec.structs import replace
 from design_tools.document.layers import Text
 from design_tools.document.type_styles import ParagraphStyle, Span, TextStyle
 from design_tools.text import icu
+from design_tools.text.caches import kept_by_length
 from design_tools.text.fonts import Fonts, face_for
 from design_tools.text.languages import KANA
 from design_tools.text.paragraph import Paragraph, paragraph_of
@@ -35,7 +35,7 @@ def story_of(layer: Text, fonts: Fonts) -> Story:
     return story_from(layer.text, layer.style, layer.spans, layer.paragraph, layer.flow.vertical, fonts)
 
 
-@lru_cache(1024)
+@kept_by_length(lambda story: sum(len(entry.body.text) + 1 for entry in story))
 def story_from(
     text: str, base: TextStyle, spans: tuple[Span, ...], default: ParagraphStyle, vertical: bool, fonts: Fonts
 ) -> Story:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace as changed
-from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from msgspec.structs import replace
 from design_tools.document.layers import Text
 from design_tools.document.type_styles import Track
 from design_tools.text.block import Line, TextBlock
+from design_tools.text.caches import kept_by_length
 from design_tools.text.columns import (
     HEIGHT_TOLERANCE,
     Column,
@@ -58,12 +58,16 @@ class Pouring(NamedTuple):
     overflow: bool
 
 
+def length_of(block: TextBlock) -> int:
+    return sum(len(line.text) + 1 for line in block.lines)
+
+
 def typeset(
     layer: Text, width: float | None, height: float | None, fonts: Fonts, around: Surroundings = OPEN
 ) -> TextBlock:
     """Sets a layer's text in a box. A side that is None takes what the text needs."""
     if layer.flow.story:  # the rest of a thread needs the whole document
-        return next(set_thread(layer, [TextFrame(layer, width, height, around)], fonts))
+        return Thread((TextFrame(layer, width, height, around),), fonts).block(layer.id)
     setting = Text(
         id="",
         text=layer.text,
@@ -77,7 +81,7 @@ def typeset(
     return set_alone(TextFrame(setting, width, height, around), fonts)
 
 
-@lru_cache(4096)
+@kept_by_length(length_of)
 def set_alone(frame: TextFrame, fonts: Fonts) -> TextBlock:
     if track := frame.layer.flow.track:
         return set_on_track(frame, track, fonts)
@@ -85,13 +89,23 @@ def set_alone(frame: TextFrame, fonts: Fonts) -> TextBlock:
     return block_of(frame, pour_frame(story_of(layer, fonts), Cursor(), frame), layer.style.size)
 
 
-def set_thread(head: Text, frames: Sequence[TextFrame], fonts: Fonts) -> Iterator[TextBlock]:
-    """A block for each frame. What the last has no room for is not shown, and counts as its overflow."""
-    layer = fitted(head, frames, fonts) if len(frames) > 1 else head
-    for frame, pouring in zip(frames, pour_frames(story_of(layer, fonts), frames), strict=True):
-        bare = replace(frame.layer, text="", spans=(), style=layer.style, paragraph=layer.paragraph)
-        part = from_pieces(bare, pieces_in([row for rows in pouring.columns for row in rows]))
-        yield block_of(frame, pouring, layer.style.size, part)
+class Thread:
+    """One story in several frames. What the last has no room for is not shown, and counts as its overflow."""
+
+    def __init__(self, frames: tuple[TextFrame, ...], fonts: Fonts) -> None:
+        self.head = fitted(frames[0].layer, frames, fonts) if len(frames) > 1 else frames[0].layer
+        pourings = zip(frames, pour_frames(story_of(self.head, fonts), frames), strict=True)
+        self.pourings = {frame.layer.id: (frame, pouring) for frame, pouring in pourings}
+        self.blocks: dict[str, TextBlock] = {}
+
+    def block(self, layer_id: str) -> TextBlock:
+        """Glyphs are positioned only for the frames that are asked for."""
+        if layer_id not in self.blocks:
+            frame, pouring = self.pourings[layer_id]
+            bare = replace(frame.layer, style=self.head.style, paragraph=self.head.paragraph)
+            part = from_pieces(bare, pieces_in([row for rows in pouring.columns for row in rows]))
+            self.blocks[layer_id] = block_of(frame, pouring, self.head.style.size, part)
+        return self.blocks[layer_id]
 
 
 def pieces_in(rows: list[Row]) -> Iterator[Piece]:
@@ -142,27 +156,24 @@ def fitted(layer: Text, frames: Sequence[TextFrame], fonts: Fonts) -> Text:
     if layer.min_size is None or layer.min_size >= full:
         return layer
 
-    def fits(size: float) -> bool:
-        story = story_of(layer if size == full else scaled_type(layer, size / full), fonts)
-        return not any(pouring.overflow for pouring in pour_frames(story, frames))
+    def fits(sized: Text, zoom: float = 1) -> bool:
+        return not any(pouring.overflow for pouring in pour_frames(story_of(sized, fonts), frames, zoom))
 
-    def seems_to_fit(size: float) -> bool:
-        return not any(pouring.overflow for pouring in pour_frames(story_of(layer, fonts), frames, full / size))
+    def would_fit(size: float) -> bool:
+        return fits(trial, trial.style.size / size) if zooms else fits(scaled_type(layer, size / full))
 
-    if fits(full):
-        return layer
-    scales = all(frame.around == OPEN for frame in frames) and "\t" not in layer.text
-    size = largest(seems_to_fit if scales else fits, layer.min_size, full)
-    step = SIZE_STEP
-    while size > layer.min_size and not fits(size):  # a smaller optical size has wider letters
-        size, step = max(layer.min_size, size - max(step, size // 25 * SIZE_STEP)), step * 1.5 // SIZE_STEP * SIZE_STEP
-    return scaled_type(layer, size / full)
+    trial, zooms = layer, all(frame.around == OPEN for frame in frames) and "\t" not in layer.text
+    while trial.style.size > layer.min_size + 1e-6 and not fits(trial):  # again if the optical size made it wider
+        size = largest(would_fit, layer.min_size, trial.style.size, is_near=trial is not layer)
+        trial = scaled_type(layer, size / full)
+    return trial
 
 
-def largest(fits: Callable[[float], bool], least: float, most: float) -> float:
-    low, high = math.floor(least / SIZE_STEP), math.ceil(most / SIZE_STEP)
+def largest(fits: Callable[[float], bool], least: float, too_large: float, is_near: bool) -> float:
+    low, high = math.floor(least / SIZE_STEP), math.ceil(too_large / SIZE_STEP - 1e-6)
+    reach = 1 if is_near else high
     while high - low > 1:
-        middle = (low + high) // 2
+        middle, reach = max((low + high) // 2, high - reach), reach * 2
         low, high = (middle, high) if fits(middle * SIZE_STEP) else (low, middle)
     return max(least, low * SIZE_STEP)
 
@@ -182,7 +193,7 @@ def block_of(frame: TextFrame, pouring: Pouring, size: float, part: Text | None 
     return turned_upright(block, tall if height == math.inf else height) if frame.layer.flow.vertical else block
 
 
-@lru_cache(256)
+@kept_by_length(length_of)
 def shared_block(
     lines: tuple[Line, ...], width: float, height: float, size: float, overflow: bool, part: Text | None
 ) -> TextBlock:
