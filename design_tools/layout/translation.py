@@ -2,6 +2,8 @@
 
 from msgspec.structs import replace
 
+from design_tools.document import tree
+from design_tools.document.document import Page
 from design_tools.document.layers import Frame, Text
 from design_tools.document.type_styles import ParagraphStyle, TextStyle
 from design_tools.layout.mirroring import opposite
@@ -76,13 +78,12 @@ def free_room(here: OnPage, page: PlacedPage, share: float) -> tuple[float, floa
 
 
 def kept_side(here: OnPage, page: PlacedPage, fonts: Fonts) -> float:
-    """The side that a widthless layer grows from: that of its anchor, the middle if it is centred, or its alignment's."""
+    """The side that a widthless layer grows from: its anchor's, the middle if it is centred, or its alignment's."""
     assert isinstance(here.layer, Text)
     for step in (here, *reversed(here.ancestors)):
         if step.layer.anchor and step.layer.anchor.x in (0, 0.5, 1):
             return step.layer.anchor.x or 0
-    is_centred = abs(here.bounds.center[0] - page.page.width / 2) < 0.01 * page.page.width
-    return 0.5 if is_centred and not here.ancestors else alignment_share(here.layer, fonts)
+    return 0.5 if is_centred(here, page) else alignment_share(here.layer, fonts)
 
 
 def refitted(new: Text, here: OnPage, page: PlacedPage, fonts: Fonts) -> Text:
@@ -106,6 +107,26 @@ def refitted(new: Text, here: OnPage, page: PlacedPage, fonts: Fonts) -> Text:
             return settled(new, typeset(single, width, None, fonts).size, width, box.width, share, fonts)
     size = typeset(replace(new, min_size=least), width, height, fonts).size
     return settled(new, size, width, box.width, share, fonts)
+
+
+def with_frames_in_place(before: PlacedPage, after: PlacedPage, right_to_left: bool) -> Page:
+    """A frame that hugs its text, such as a button, grows from the side where reading starts, unless it is centred."""
+    widths, shifts = {here.layer.id: here.placed.box.width for here in after.walk()}, dict[str, float]()
+    for here in before.walk():
+        layer = here.layer
+        if isinstance(layer, Frame) and layer.width is None and not (layer.anchor and layer.anchor.holds[0]):
+            share = 0.5 if is_centred(here, before) else right_to_left
+            shifts[layer.id] = (here.placed.box.width - widths[layer.id]) * share
+
+    def shifted(frame: Frame) -> Frame:
+        shift = shifts.get(frame.id)
+        return replace(frame, x=frame.x + shift) if shift and isinstance(frame.x, int | float) else frame
+
+    return tree.rewrite(after.page, Frame, shifted)
+
+
+def is_centred(here: OnPage, page: PlacedPage) -> bool:
+    return not here.ancestors and abs(here.bounds.center[0] - page.page.width / 2) < 0.01 * page.page.width
 
 
 def settled(layer: Text, size: float, room: float, old_width: float, share: float, fonts: Fonts) -> Text:

@@ -59,7 +59,9 @@ class Breaker:
         """Ends for the line from `start`, longest first: those that fit within `give`, or else the shortest."""
         paragraph, room = self.paragraph, max(0, room)
         limit = room + give + TOLERANCE
-        last = paragraph.forced_breaks[bisect_right(paragraph.forced_breaks, start, hi=len(paragraph.forced_breaks) - 1)]
+        last = paragraph.forced_breaks[
+            bisect_right(paragraph.forced_breaks, start, hi=len(paragraph.forced_breaks) - 1)
+        ]
         if paragraph.reach[paragraph.trimmed(start, last)] - paragraph.reach[start] <= limit + self.slack:
             whole = self.measured(start, last, False, room)
             if whole.width <= room + TOLERANCE:

@@ -18,7 +18,7 @@ Piece = tuple[str, TextStyle]
 Range = tuple[int, int]
 Replacement = tuple[int, int, str]
 Style = TypeVar("Style", TextStyle, ParagraphStyle)
-WORD = re.compile(r"\w+|\W")
+WORD, DIGITS = re.compile(r"\w[\w\u0300-\u036f\u0591-\u0e7f]*|\W"), re.compile(r"\d+")
 MOST_COMPARED = 600  # comparing is quadratic
 
 
@@ -50,13 +50,13 @@ def slicer(layer: Text) -> Callable[[int, int], list[Piece]]:
 def replace_ranges(layer: Text, replacements: Iterable[Replacement]) -> Text:
     """Ranges must not overlap. New words take the style that most of the old ones had."""
     between, pieces, at = slicer(layer), list[Piece](), 0
-    for start, end, new in sorted(replacements):
+    for start, end, new in sorted(replacements, key=lambda edit: edit[:2]):
         opens_paragraph = start < len(layer.text) and layer.text[start - 1 : start] in ("", "\n")
         neighbour = between(start, start + 1) if opens_paragraph else between(max(0, start - 1), start)
-        shares = Counter[TextStyle]()
+        shares = Counter({layer.style: 0})  # first, so that it wins a tie
         for text, style in between(start, end) or neighbour:
             shares[style] += len(text)
-        pieces += [*between(at, start), (new, max(shares, key=shares.__getitem__, default=layer.style))]
+        pieces += [*between(at, start), (new, max(shares, key=shares.__getitem__))]
         at = end
     return from_pieces(layer, pieces + between(at, len(layer.text)))
 
@@ -78,10 +78,15 @@ def with_copy(layer: Text, text: str) -> Text:
 
 
 def differences(old: list[str], new: list[str], offset: int) -> Iterator[Replacement]:
+    """A part takes the place of one that differs only in case or digits, or that stood at the same position."""
     starts = list(accumulate(map(len, old), initial=offset))
-    matcher = SequenceMatcher(str.isspace, old, new, autojunk=len(new) > MOST_COMPARED)
-    for kind, first, last, new_first, new_last in matcher.get_opcodes():
-        if kind != "equal":
+    was, now = ([DIGITS.sub("0", part.casefold()) for part in parts] for parts in (old, new))
+    matcher = SequenceMatcher(str.isspace, was, now, autojunk=len(new) > MOST_COMPARED)
+    for _, first, last, new_first, new_last in matcher.get_opcodes():
+        if last - first == new_last - new_first:
+            pairs = enumerate(new[new_first:new_last], first)
+            yield from ((starts[at], starts[at + 1], part) for at, part in pairs if part != old[at])
+        else:
             yield starts[first], starts[last], "".join(new[new_first:new_last])
 
 

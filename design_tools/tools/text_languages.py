@@ -14,7 +14,7 @@ from design_tools.document.layers import Container, Layer, Text, descendants, ne
 from design_tools.errors import DesignError, unknown
 from design_tools.layout.mirroring import mirrored, swapped
 from design_tools.layout.pages import arranged, lay_out
-from design_tools.layout.translation import realigned, refitted, translated
+from design_tools.layout.translation import realigned, refitted, translated, with_frames_in_place
 from design_tools.limits import MAX_PAGES, within
 from design_tools.registry import tool
 from design_tools.text import icu
@@ -67,7 +67,8 @@ def in_language(
     for here in placed.walk(hidden=True):
         if here.layer.id in new:
             new[here.layer.id] = refitted(new[here.layer.id], here, placed, doc.fonts)
-    return doc, tree.rewrite(page, Text, lambda layer: new.get(layer.id, layer))
+    page = tree.rewrite(page, Text, lambda layer: new.get(layer.id, layer))
+    return doc, with_frames_in_place(placed, lay_out(doc, page), icu.is_right_to_left(language))
 
 
 def as_copies(pages: list[Page], language: str, is_alone: bool) -> list[Page]:

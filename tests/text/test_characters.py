@@ -33,7 +33,10 @@ def test_format_text_reaches_spans_that_did_not_set_their_own(bench):
     bench.format_span(layer="t", match="cd", size=20, weight="semi-bold")
     assert bench.box("t").width == pytest.approx(18 + 24)
     bench.format_text(layer="t", size=20, color="red", weight="light")
-    assert [(run.size, run.face.weight, run.style.fill.red) for run in block(bench).runs] == [(20, 300, 255), (40, 600, 255)]
+    assert [(run.size, run.face.weight, run.style.fill.red) for run in block(bench).runs] == [
+        (20, 300, 255),
+        (40, 600, 255),
+    ]
     assert "does not contain" in bench.refusal("format_span", layer="t", match="zz", italic=True)
     assert "weight" in bench.refusal("format_text", layer="t", weight="fat")
 
@@ -93,11 +96,16 @@ def test_set_text_and_replace_text_keep_formatting_on_its_words(bench):
     assert "no text contains" in bench.refusal("replace_text", find="Monday", replace="")
 
 
-@given(st.text("ab \n", max_size=20), st.text("ab \n", max_size=20), st.lists(st.integers(0, 20), min_size=4, max_size=4))
+@given(
+    st.text("ab \n", max_size=20), st.text("ab \n", max_size=20), st.lists(st.integers(0, 20), min_size=4, max_size=4)
+)
 def test_spans_stay_ordered_and_inside_the_copy(old, new, offsets):
     a, b, c, d = sorted(min(offset, len(old)) for offset in offsets)
     layer = Text(text=old, spans=(Span(a, c, TextStyle(weight=700)),) * (a < c))
-    for result, wanted in ((with_copy(layer, new), new), (replace_ranges(layer, [(b, d, new)]), old[:b] + new + old[d:])):
+    for result, wanted in (
+        (with_copy(layer, new), new),
+        (replace_ranges(layer, [(b, d, new)]), old[:b] + new + old[d:]),
+    ):
         assert result.text == wanted == "".join(result.text[start:end] for start, end, _ in result.runs())
 
 
@@ -120,7 +128,7 @@ def test_fit_text_takes_the_largest_size_that_fits(bench):
     assert block(bench).size == 25
     bench.set_text(layer="t", text="aaaa aaaaa aaaa aaaa")
     assert (block(bench).size, len(lines(bench))) == (12.5, 1)
-    assert "overflows" in bench.set_text(layer="t", text="a" * 50)["notes"][0] and block(bench).size == 8
+    assert bench.set_text(layer="t", text="a" * 50)["notes"] and block(bench).overflow and block(bench).size == 8
 
 
 def test_outlines_look_the_same(bench):

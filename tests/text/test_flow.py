@@ -61,7 +61,9 @@ def test_an_edit_to_one_paragraph_shapes_no_other(bench, monkeypatch):
     bench.thread_text(layers=["a"], add_pages=True)
     doc, shaped, shape = bench.document, [], shaping.hb.shape
     before = [lay_out(doc, page).children[0].text for page in doc.pages]
-    monkeypatch.setattr(shaping.hb, "shape", lambda font, buffer, on: (shaped.append(len(buffer)), shape(font, buffer, on)))
+    monkeypatch.setattr(
+        shaping.hb, "shape", lambda font, buffer, on: (shaped.append(len(buffer)), shape(font, buffer, on))
+    )
     doc = tree.edit(doc, "a", lambda old: replace(old, text=old.text.replace("Part 11.", "Last part of all.")))
     after = [lay_out(doc, page).children[0].text for page in doc.pages]
     assert len(PROSE) < sum(shaped) < 2.5 * len(PROSE)
