@@ -1,14 +1,12 @@
 """Named styles and brand kits."""
 
-from typing import Literal
-
 from design_tools.document.color import Color
 from design_tools.document.effects import Effect
 from design_tools.document.geometry import Sides
 from design_tools.document.layers import Layer
 from design_tools.document.node import Node
 from design_tools.document.paint import Paint, Stroke
-from design_tools.document.type_styles import FontFile
+from design_tools.document.type_styles import Case, FontFile, TextAlign
 
 
 class Style(Node, frozen=True, kw_only=True):
@@ -20,10 +18,10 @@ class Style(Node, frozen=True, kw_only=True):
     weight: int | None = None
     italic: bool | None = None
     letter_spacing: float | None = None
-    case: Literal["none", "upper", "lower", "title"] | None = None
+    case: Case | None = None
     line_height: float | None = None
     space_after: float | None = None
-    align: str | None = None
+    align: TextAlign | None = None
     fill: Paint | None = None
     stroke: Stroke | None = None
     radius: Sides | None = None

@@ -62,6 +62,10 @@ def holding(doc: Document, parent: Holder, children: tuple[Layer, ...]) -> Holde
     return held
 
 
+def alone(layer: Layer) -> Layer:
+    return replace(layer, children=()) if isinstance(layer, Container) else layer
+
+
 def opened(doc: Document, layer: Group | Frame) -> Group | Frame:
     return expanded(layer, doc.components) if isinstance(layer, Instance) else layer
 

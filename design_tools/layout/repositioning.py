@@ -118,8 +118,8 @@ def carried_together(doc: Document, members: Iterable[tuple[Layer, Placed, Matri
 def require_free(found: Found) -> None:
     if is_in_flow(found):
         raise DesignError(
-            f"{found.layer.name!r} is positioned by its frame {found.parent.name!r}; move the frame, use reorder_layer, "
-            "or free it with set_layout_item absolute: true"
+            f"{found.layer.name!r} is positioned by its frame {found.parent.name!r}; move the frame, "
+            "use reorder_layer, or free it with set_layout_item absolute: true"
         )
 
 

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 from typing import Annotated, Any, Literal
 
-from msgspec.structs import replace
 from pydantic import Field
 
 from design_tools.document import tree
@@ -14,7 +13,7 @@ from design_tools.document.addressing import Chain, fits, is_glob
 from design_tools.document.color import Color
 from design_tools.document.document import Document, Page
 from design_tools.document.geometry import Box
-from design_tools.document.layers import Container, Instance, Layer, Role, Text
+from design_tools.document.layers import Container, Instance, Role, Text
 from design_tools.document.summary import ITEMS_SHOWN, PAGE_CHARACTERS, clipped, one_page, summary
 from design_tools.document.tree import Found
 from design_tools.layout.pages import lay_out, on_page
@@ -107,17 +106,13 @@ def describe_document(
     return head | listed | ({"total": sum(1 for _ in outline(doc, sheets, depth))} if "next" in listed else {})
 
 
-def alone(layer: Layer) -> Layer:
-    return replace(layer, children=()) if isinstance(layer, Container) else layer
-
-
 @tool({"layer": "headline"}, words="inspect properties settings details what font colour")
 def describe_layer(doc: Document, layer: LayerRef, offset: Start = 0) -> dict[str, Any]:
     """Give every setting of one layer that is not a default. Long text continues from `offset`."""
     found = tree.find(doc, layer)
     own, here = found.layer, on_page(doc, found)
     items = ITEMS_SHOWN
-    while len(json.dumps(settings := summary(alone(own), items))) > PAGE_CHARACTERS // 4 and items:
+    while len(json.dumps(settings := summary(tree.alone(own), items))) > PAGE_CHARACTERS // 4 and items:
         items //= 2
     about = {"path": clipped(found.path, 300), "type": own.type, "box": [round(v, 2) for v in here.bounds]} | settings
     if own.anchor and own.anchor.target:
@@ -168,7 +163,7 @@ def find_layers(
             and has(name, layer.name)
             and (not text or any(text.casefold() in words.casefold() for words in copy))
             and has(font, *fonts)
-            and (color is None or any(used.rgb == color.rgb for used in tree.parts(alone(layer), Color)))
+            and (color is None or any(used.rgb == color.rgb for used in tree.parts(tree.alone(layer), Color)))
             and (at is None or on_page(doc, found).bounds.contains(Box(*at, 0, 0)))
         )
 

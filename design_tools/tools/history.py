@@ -1,6 +1,7 @@
 """Moving through a document's revisions."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Annotated, Any
 
 from msgspec.structs import replace
@@ -142,7 +143,7 @@ def changes(old: Document, new: Document) -> Iterator[dict[str, Any]]:
     before, after = ({found.layer.id: found for found in every_layer(one)} for one in (old, new))
     shared = (before.keys() & after.keys()) | (was.keys() & now.keys())
     below = [
-        {upper: lower for lower, upper in zip(kept, kept[1:], strict=False)}
+        {upper: lower for lower, upper in pairwise(kept)}
         for kept in ([key for key in one if key in before and key in after] for one in (before, after))
     ]
     for key, found in (before | after).items():

@@ -105,15 +105,19 @@ def repeat_along_path(
     track = resting(doc, tree.find(doc, path, found.page.id))
     tree.as_kind(track.layer, Shape)
     line = transformed(layer_path(track.placed), parent_matrix(resting(doc, found)).inverse() @ track.matrix)
-    contours = list(skia.ContourMeasureIter(line, False, 8))
-    if not (total := sum(contour.length() for contour in contours)):
+    measure, total, closed = skia.PathMeasure(line, False, 8), 0.0, False
+    while measure.getLength():
+        total, closed = total + measure.getLength(), measure.isClosed()
+        measure.nextContour()
+    if not total:
         raise DesignError(f"{path!r} has no length to repeat along")
-    step, poses = total / (count if contours[-1].isClosed() else max(1, count - 1)), list[Pose]()
-    passed = 0.0
+    measure, passed, poses = skia.PathMeasure(line, False, 8), 0.0, list[Pose]()
     for index in range(count):
-        while len(contours) > 1 and index * step > passed + contours[0].length():
-            passed += contours.pop(0).length()
-        point, tangent = contours[0].getPosTan(index * step - passed)
+        distance = total * index / (count if closed else max(1, count - 1))
+        while distance > passed + measure.getLength() + 1e-6:
+            passed += measure.getLength()
+            measure.nextContour()
+        point, tangent = measure.getPosTan(distance - passed)
         poses.append(((point.x(), point.y()), math.degrees(math.atan2(tangent.y(), tangent.x())) * rotate, 1))
     return repeated(doc, found, poses, name)
 

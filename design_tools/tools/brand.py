@@ -1,0 +1,265 @@
+"""Brand kits: saving one, checking a design against it, and putting the design right."""
+
+import math
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from msgspec.structs import replace
+from pydantic import Field
+
+from design_tools.checks import brand
+from design_tools.checks.findings import report
+from design_tools.checks.probe import read
+from design_tools.checks.remedies import least_contrast
+from design_tools.checks.scene import Scene
+from design_tools.context import Context, Reply
+from design_tools.document import tree
+from design_tools.document.color import BLACK, WHITE, Color
+from design_tools.document.document import Document, Page
+from design_tools.document.harmony import in_space
+from design_tools.document.layers import Image, Layer, Text, descendants
+from design_tools.document.scaling import scaled
+from design_tools.document.styles import BrandKit
+from design_tools.document.swatches import with_swatch
+from design_tools.document.tree import Found
+from design_tools.document.type_styles import TextStyle
+from design_tools.document.units import parse_length
+from design_tools.errors import DesignError
+from design_tools.layout.pages import lay_out
+from design_tools.layout.place import place, scope_of
+from design_tools.layout.repositioning import resting
+from design_tools.registry import tool
+from design_tools.storage.shelf import BRAND_KITS
+from design_tools.text.embedding import fonts_for
+from design_tools.text.fonts import embedded_cuts, font_named, match_name
+from design_tools.text.spans import restyle_all
+from design_tools.tools.arguments import ColorArg, Name, PositionArg
+from design_tools.tools.color import SwatchName, difference
+from design_tools.tools.describe import Start, outline
+from design_tools.tools.importing import place_file
+from design_tools.tools.placement import add_layer
+from design_tools.tools.text_arguments import FontArg
+from design_tools.tools.transform import magnified
+
+KIT = {
+    "name": "Pier",
+    "colors": {"navy": "#14304a", "coral": "#f26b4f"},
+    "heading_font": "Fraunces",
+    "logo": "logo.svg",
+}
+SAVED = [("save_brand_kit", KIT)]
+DISTINCT = 12  # colours this far apart in a design should not become one
+
+
+@tool(KIT, words="brand guidelines identity palette fonts logo", kind="destroy")
+def save_brand_kit(
+    ctx: Context,
+    name: Name,
+    *,
+    colors: Annotated[dict[SwatchName, ColorArg], Field(max_length=64)] | None = None,
+    heading_font: FontArg | None = None,
+    body_font: FontArg | None = None,
+    logo: str | None = None,
+    logo_min_width: float | str = 0,
+    logo_clear_space: Annotated[float, Field(ge=0, le=5)] = 0,
+    overwrite: bool = False,
+) -> Reply:
+    """Keep a brand's named colours, fonts and logo file for any later chat. `logo_clear_space` is in multiples of the
+    logo's shorter side."""
+    heading, body = heading_font or body_font or "", body_font or heading_font or ""
+    if not (colors or heading or logo):
+        raise DesignError("give colors, fonts or a logo")
+    scratch = Document(pages=(Page(width=1000, height=1000),))
+    if logo:
+        scratch = place_file(ctx, scratch, logo, {"name": "logo", "role": "logo", "width": 1000}).doc or scratch
+    # Every cut that a later design may ask for is copied in now, while its file is still there.
+    samples = [
+        Text(text="", style=TextStyle(font=font, weight=weight, italic=italic))
+        for font in filter(None, {heading, body})
+        for weight in range(100, 1000, 100)
+        for italic in (False, True)
+    ]
+    fonts = fonts_for(Context(ctx.store, ctx.workspace), scratch.fonts, samples)
+    for font in filter(None, (heading, body)):
+        if not match_name(font, embedded_cuts(fonts)):
+            raise DesignError(f"no font {font!r}; put its file in the workspace's fonts folder, or see find_fonts")
+    kit = BrandKit(
+        name=name,
+        colors=tuple(replace(color, swatch=own) for own, color in (colors or {}).items()),
+        heading_font=heading,
+        body_font=body,
+        fonts=fonts,
+        logo=next(iter(scratch.pages[0].children), None),
+        logo_min_width=max(0, parse_length(logo_min_width)),
+        logo_clear_space=logo_clear_space,
+    )
+    BRAND_KITS.save(ctx, name, kit, overwrite)
+    return Reply({"brand_kit": name})
+
+
+def kit_for(ctx: Context, doc: Document, name: str | None) -> BrandKit:
+    if name is None and doc.brand:
+        return doc.brand
+    if name is None:
+        raise DesignError(f"name: required; the saved kits are: {', '.join(BRAND_KITS.names(ctx)[:12]) or 'none'}")
+    return BRAND_KITS.load(ctx, name)
+
+
+@tool({"name": "Pier"}, after=SAVED, words="on-brand off-brand guidelines compliance audit")
+def check_brand(ctx: Context, doc: Document, name: str | None = None, offset: Start = 0) -> dict[str, Any]:
+    """Find colours, fonts and logo use that break a brand kit (by default, the one last applied). apply_brand_kit
+    fixes them all at once."""
+    return report(doc, brand.brand_findings(doc, kit_for(ctx, doc, name)), offset)
+
+
+def palette_of(kit: BrandKit) -> list[Color]:
+    has_dark = any(color.luminance <= brand.DARK for color in kit.colors)
+    has_light = any(color.luminance >= 0.8 for color in kit.colors)
+    return [*kit.colors, *[BLACK] * (not has_dark), *[WHITE] * (not has_light)]
+
+
+def color_swaps(strays: list[Color], kit: BrandKit) -> dict[tuple[int, int, int], Color]:
+    """Each goes to its nearest brand colour, but accents stay accents, and distinct where the kit allows."""
+
+    def miss(stray: Color, own: Color) -> float:
+        lost_chroma = abs(in_space(stray, "oklch")[1] - in_space(own, "oklch")[1])
+        return difference(stray, own) + 100 * lost_chroma
+
+    colors = {stray.rgb: replace(stray, alpha=1) for stray in strays}.values()
+    misses = {stray: {own: miss(stray, own) for own in palette_of(kit)} for stray in colors}
+    first_user: dict[Color, Color] = {}
+    swaps = {}
+    for stray in sorted(misses, key=lambda stray: min(misses[stray].values())):
+        crowded = {own for own, user in first_user.items() if difference(user, stray) > DISTINCT}
+        best = min(misses[stray].items(), key=lambda pair: pair[1] + DISTINCT * (pair[0] in crowded))[0]
+        first_user.setdefault(best, stray)
+        swaps[stray.rgb] = best
+    return swaps
+
+
+def with_brand_fonts(doc: Document, text: Text, sizes: list[float], kit: BrandKit) -> Text:
+    size = text.style.size
+    is_large = size >= 0.55 * max(sizes) and (size >= 1.4 * min(sizes) or len(sizes) == 1)
+    font = kit.heading_font if text.role in ("headline", "subhead") or (not text.role and is_large) else kit.body_font
+
+    def change(style: TextStyle) -> TextStyle:
+        if brand.is_brand_font(style.font, kit, doc):
+            return style
+        _, weight, italic = font_named(style.font, doc.fonts)
+        weight = weight if weight and style.weight == 400 else style.weight
+        return replace(style, font=font, weight=weight, italic=style.italic or italic, axes=())
+
+    return restyle_all(text, change)
+
+
+def legible(doc: Document, kit: BrandKit, ids: set[str]) -> Document:
+    """Text that no longer stands out from what is behind it takes the nearest brand colour that does."""
+    choices = [*palette_of(kit), WHITE]
+    for page in [page.id for page in doc.pages if not page.linked_to]:
+        scene = Scene(doc, lay_out(doc, doc.page(page)))
+        for text in scene.copy:
+            wanted = 3 if scene.is_display(text) else 4.5
+            if text.layer.id in ids and (reading := read(scene, text)).contrast < wanted:
+                doc = tree.edit_as(doc, text.layer.id, Text, inked(choices, reading.backdrop, wanted))
+    return doc
+
+
+def inked(choices: list[Color], backdrop: tuple[float, float], wanted: float) -> Callable[[Text], Layer]:
+    def change(style: TextStyle) -> TextStyle:
+        if not isinstance(ink := style.fill, Color) or least_contrast(ink, backdrop) >= wanted:
+            return style
+        best = max(choices, key=lambda own: (min(wanted, least_contrast(own, backdrop)), -difference(own, ink)))
+        return replace(style, fill=best)
+
+    return lambda text: restyle_all(text, change)
+
+
+def with_logo_mended(doc: Document, key: str, kit: BrandKit) -> Document:
+    found = tree.find(doc, key)
+    if abs(brand.stretch_of(resting(doc, found)) - 1) > 0.02:
+        logo, (a, b, c, d, _, _) = found.layer, resting(doc, found).matrix
+        zoom = math.hypot(c, d) / (math.hypot(a, b) or 1)
+        logo = replace(logo, matrix=logo.matrix._replace(a=logo.matrix.a * zoom, b=logo.matrix.b * zoom))
+        doc = tree.splice(doc, found, [replace(logo, fit="contain") if isinstance(logo, Image) else logo])
+    box = resting(doc, found := tree.find(doc, key)).bounds
+    if 0 < box.width < brand.least_logo_width(kit, doc) - 0.5:
+        # It grows away from the page's nearest edges.
+        x, y = (
+            min(2, max(0, int(3 * at / side))) / 2 for at, side in zip(box.center, found.page.trim_box[2:], strict=True)
+        )
+        doc = tree.splice(doc, found, [magnified(doc, found, brand.least_logo_width(kit, doc) / box.width, (x, y))])
+    return doc
+
+
+def with_logo(doc: Document, kit: BrandKit, at: tuple[float, float]) -> Document:
+    if not kit.logo:
+        raise DesignError(f"logo_at: the kit {kit.name!r} has no logo")
+    page = doc.page(doc.pages[0].master)
+    box, short = place(kit.logo, None, None, scope_of(doc)).bounds, min(page.width, page.height)
+    width = max(
+        brand.least_logo_width(kit, doc), min(0.13 * short * math.sqrt(box.width / (box.height or 1)), short / 3)
+    )
+    (logo,) = tree.with_fresh_ids((scaled(kit.logo, width / (box.width or 1)),))
+    return add_layer(doc, logo, {"at": at, "gap": 0 if any(page.insets) else 0.05 * short, "page": page.id})
+
+
+@tool({"name": "Pier"}, after=SAVED, words="rebrand on-brand fix colours fonts logo theme", kind="edit")
+def apply_brand_kit(
+    ctx: Context,
+    doc: Document,
+    name: str,
+    *,
+    logo_at: PositionArg | None = None,
+    layers: Annotated[list[str], Field(max_length=1_000)] | None = None,
+) -> Reply:
+    """Bring a design (or some `layers`; [] for only page backgrounds) on brand: colours and fonts become the nearest of
+    the kit's, text stays legible, and logos are mended. Its colours become swatches. `logo_at` ('top left') adds the
+    logo."""
+    kit = BRAND_KITS.load(ctx, name)
+    doc = replace(doc, brand=kit, fonts=tuple(dict.fromkeys(doc.fonts + kit.fonts)))
+    for color in kit.colors:
+        doc = with_swatch(doc, color.swatch or "", color)
+    sheets = [page for page in doc.pages + doc.masters if not page.linked_to]
+    everything = [found for page in sheets for found in tree.layers_of(page)]
+    # An instance follows its component, so only its overrides are its own to change.
+    styled = [f for f in everything if not any(map(brand.keeps_own_look, (*f.ancestors, f.layer)))]
+    used = (*(page.background for page in sheets), *(tree.alone(found.layer) for found in styled))
+    swaps = color_swaps(brand.stray_colors(used, kit), kit)
+    if layers is not None:
+        named = tree.find_all(doc, layers) if layers else []
+        everything = [*named, *(f for one in named for f in outline(doc, [one.page]) if one.layer.id in f.ids[:-1])]
+        styled = [f for f in everything if not any(map(brand.keeps_own_look, (*f.ancestors, f.layer)))]
+    changed: dict[str, str] = {}
+
+    def recolor(color: Color) -> Color:
+        if brand.is_on_brand(color, kit) or color.rgb not in swaps:
+            return color
+        changed[replace(color, alpha=1).hex] = swaps[color.rgb].swatch or swaps[color.rgb].hex
+        return replace(swaps[color.rgb], alpha=color.alpha)
+
+    sizes = {
+        p.id: [t.style.size for t in descendants(p.children) if isinstance(t, Text)] for p in doc.pages + doc.masters
+    }
+
+    def mend(found: Found) -> list[Layer]:
+        layer = tree.rewrite(bare := tree.alone(found.layer), Color, recolor)
+        if isinstance(layer, Text):
+            layer = with_brand_fonts(doc, layer, sizes[found.page.id] or [layer.style.size], kit)
+        return [found.layer if layer == bare else tree.changed(layer, children=getattr(found.layer, "children", None))]
+
+    locked = {f.layer.id for f in everything if any(one.locked for one in (*f.ancestors, f.layer))}
+    if any(found.layer.id in locked for found in styled):
+        ctx.note("locked layers were left as they are")
+    doc = tree.substitute(doc, [found for found in styled if found.layer.id not in locked], mend)
+    if not layers:
+        for page in (doc.page(sheet.id) for sheet in sheets if sheet.background):
+            background = page.background and tree.rewrite(page.background, Color, recolor)
+            doc = doc if background == page.background else doc.with_page(replace(page, background=background))
+        doc = replace(doc, styles=tuple(tree.rewrite(style, Color, recolor) for style in doc.styles))
+    if kit.colors:
+        doc = legible(doc, kit, {found.layer.id for found in styled} - locked)
+    for found in everything:
+        if brand.is_logo(found.layer) and found.layer.id not in locked and not any(map(brand.is_logo, found.ancestors)):
+            doc = with_logo_mended(doc, found.layer.id, kit)
+    reply = {"recolored": dict(list(changed.items())[:16])} if changed else {}
+    return Reply(reply, doc=with_logo(doc, kit, logo_at) if logo_at else doc)
