@@ -1,4 +1,4 @@
-"""Filters that recolour a pixel by its neighbours or its place. They take premultiplied pixels and give opaque ones."""
+"""Filters that recolour a pixel by its neighbours or its place. The caller gives the result the layer's shape."""
 
 import math
 from functools import cache
@@ -107,8 +107,8 @@ def slopes(pixels: Pixels, sigma: float) -> tuple[Floats, Floats]:
 
 
 def printed(light: Plane, ink: Color, paper: Color) -> Pixels:
-    table = ramp([Stop(0, Color(red=ink.red, green=ink.green, blue=ink.blue)), Stop(1, paper)], LEVELS)
-    return looked_up(light, to_bytes(table + 1 - table[:, 3:]))
+    """Clear paper lets what is below show between the dots."""
+    return looked_up(light, to_bytes(ramp([Stop(0, ink), Stop(1, paper)], LEVELS)))
 
 
 @cache

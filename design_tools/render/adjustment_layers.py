@@ -10,7 +10,7 @@ from design_tools.pixels.planes import alpha_of, masked, mixed, solid, times
 from design_tools.pixels.stage import Stage
 from design_tools.render.coats import blurred_path
 from design_tools.render.masks import mask_coverage
-from design_tools.render.surface import Patch, Pixels, Surface, cropped
+from design_tools.render.surface import Patch, Pixels, Surface, cropped, is_opaque
 
 
 def adjust(surface: Surface, placed: Placed, matrix: Matrix) -> None:
@@ -22,6 +22,10 @@ def adjust(surface: Surface, placed: Placed, matrix: Matrix) -> None:
     pixels = before.pixels
     for step in layer.filters:
         pixels = filtered(pixels, step, Stage(matrix, placed.box), keep_shape=True)
+    if is_opaque(before.pixels) and not is_opaque(pixels):  # as a halftone on clear paper is
+        behind = Surface(before.pixels.copy())
+        behind.draw(Patch(pixels, 0, 0))
+        pixels = behind.pixels
     if layer.blend != "normal":
         colors = Surface(solid(before.pixels).copy())
         blend(colors, Patch(solid(pixels), 0, 0), layer.blend, anchor=anchor_of(matrix, before.x, before.y))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
+from design_tools.document.color import Color
 from design_tools.document.filters import Filter, GaussianBlur
 from design_tools.document.geometry import IDENTITY, Box, Matrix, scaling
 from design_tools.document.layers import Adjustment, Frame, Image, Shape
@@ -43,6 +44,7 @@ from design_tools.render.paths import layer_path
 from design_tools.render.surface import Patch, Pixels, Surface, blank, cropped, is_opaque, skia_matrix
 
 LARGEST_KEPT_STEP = 4_000_000  # pixels; an export's half-filtered pictures would push everything else out
+SMALLEST_KEPT_FILL = 200_000
 LARGEST_SURROUND = 24_000_000  # pixels that a small view of a wide blur may cost
 LARGEST_FLAT = 40_000_000  # pixels of a layer before it is distorted
 
@@ -64,7 +66,7 @@ def draw_layers(surface: Surface, layers: tuple[Placed, ...], parent: Matrix) ->
 
 def draw_layer(surface: Surface, placed: Placed, matrix: Matrix, clipped: tuple[Placed, ...] = ()) -> None:
     layer = placed.layer
-    if not clipped and traits.draws_directly(placed):
+    if not clipped and traits.draws_directly(placed) and not is_worth_keeping(placed, matrix, surface.view):
         draw_content(surface, placed, matrix, layer.opacity)
     elif isinstance(layer, Adjustment):
         adjust(surface, placed, matrix)
@@ -75,6 +77,13 @@ def draw_layer(surface: Surface, placed: Placed, matrix: Matrix, clipped: tuple[
             draw_look(surface, placed, matrix, remembered(("look", job.key), job.look, lambda look: look.size), *job.at)
     elif patch := render_layer(placed, matrix, surface.view, clipped):
         blend(surface, patch, layer.blend, layer.opacity, anchor_of(matrix))
+
+
+def is_worth_keeping(placed: Placed, matrix: Matrix, view: Box) -> bool:
+    """In a preview, a large gradient or pattern is several times quicker to copy than to paint again."""
+    if not isinstance(layer := placed.layer, Shape) or isinstance(layer.fill, Color | None):
+        return False
+    return view.area <= LARGEST_KEPT_STEP and matrix.box(placed.box).overlap(view).area > SMALLEST_KEPT_FILL
 
 
 def pass_through(surface: Surface, placed: Placed, matrix: Matrix, clipped: tuple[Placed, ...]) -> None:
