@@ -88,10 +88,8 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         request = json.loads(self.rfile.read(int(self.headers["content-length"])))
-        if self.headers["x-api-key"] != KEY:
-            self.answer(
-                401, {"type": "error", "error": {"type": "authentication_error", "message": "invalid x-api-key"}}
-            )
+        if KEY not in (self.headers["x-api-key"], self.headers.get("authorization", "").removeprefix("Bearer ")):
+            self.answer(401, {"type": "error", "error": {"type": "authentication_error", "message": "invalid key"}})
         elif self.path.endswith("/batches"):
             self.server.batches[name := f"msgbatch_{secrets.token_hex(8)}"] = request["requests"]
             self.answer(200, self.server.batch(name))
