@@ -26,9 +26,16 @@ from design_tools.formats.pdf.patches import (
 from design_tools.formats.pdf.text import Texts
 from design_tools.layout.placed import Placed, PlacedPage
 from design_tools.render import traits
+from design_tools.render.coats import flat_color
 from design_tools.render.compositor import render_layer
 from design_tools.render.extent import footprint, ink_box
-from design_tools.render.flattening import depends_on_backdrop, has_only_behind_effects, render_behind, render_in_place
+from design_tools.render.flattening import (
+    depends_on_backdrop,
+    has_only_behind_effects,
+    holds_dependent,
+    render_behind,
+    render_in_place,
+)
 from design_tools.render.images import shown_box
 from design_tools.render.masks import mask_box
 from design_tools.render.paths import layer_path, outline_path, rounded_path
@@ -71,10 +78,7 @@ class Layers:
             here = Where(parent.matrix @ placed.matrix, parent.view, parent.clips)
             if here.matrix.scale < 1e-9:
                 continue
-            if depends_on_backdrop(
-                replace(placed, layer=replace(placed.layer, clipped=False)) if placed.layer.clipped else placed,
-                self.blends,
-            ):
+            if depends_on_backdrop(unclipped(placed), self.blends):
                 content += [self.in_place(one, parent) for one in (placed, *clipped)]
             elif drawing := self.run(placed, clipped, here) if clipped else self.remembered(placed, here, parent):
                 content.append(f"q {concat(placed.matrix)}{drawing}Q\n")
@@ -82,17 +86,14 @@ class Layers:
 
     def remembered(self, placed: Placed, here: Where, parent: Where) -> str:
         """A layer that is drawn again, on whatever page, is written once."""
-        if placed.children:
-            return self.layer(placed, here)
-        is_picture = isinstance(placed.layer, Image) or traits.is_reworked(placed.layer) or bool(placed.layer.masks)
-        reach = parent.matrix.box(footprint(placed)) if is_picture else here.matrix.box(placed.box)
-        if not (reach.grown(1).overlap(here.view).area or parent.matrix.box(footprint(placed)).overlap(here.view).area):
+        if not parent.matrix.box(footprint(placed)).grown(1).overlap(here.view).area:
             return ""
-        if is_picture:
-            return self.layer(placed, here)
+        layer = placed.layer
+        if placed.children or isinstance(layer, Image) or layer.masks or traits.is_reworked(layer):
+            return self.layer(placed, here)  # how much of it is written depends on where it lies
         if (content := self.drawn.get(key := (look_of(placed), here.matrix[:4], self.scale))) is None:
             content = self.drawn[key] = self.layer(placed, here)
-        elif len(content) > WORTH_SHARING and not placed.text:
+        elif len(content) > WORTH_SHARING and not placed.text and layer.blend == "normal":
             content = self.drawn[key] = f"{self.file.form(content, ink_box(placed, IDENTITY).grown(1))} Do\n"
         return content
 
@@ -116,23 +117,21 @@ class Layers:
         needs_isolation = placed.children and traits.is_isolated(placed) and traits.children_read_backdrop(placed)
         if not content or (layer.opacity == 1 and not mode and not needs_isolation):
             return content
-        if isinstance(layer, Shape) and not (layer.stroke or layer.masks or traits.is_reworked(layer)):
-            if isinstance(layer.fill, Color):  # one fill needs no group
-                fill = self.paints.fill(layer_path(placed), placed.box, layer.fill, 1, layer.opacity)
-                return mode + self.file.overprint() * layer.overprint + fill
+        if (color := flat_color(placed)) and not (layer.masks or traits.is_reworked(layer)):  # one fill needs no group
+            fill = self.paints.fill(layer_path(placed), placed.box, color, 1, layer.opacity)
+            return mode + (self.file.overprint() if layer.overprint else "") + fill
         area = here.matrix.inverse().box(ink_box(placed, here.matrix)).grown(1)
         return f"{mode}{self.file.alpha(layer.opacity)}{self.file.group(content, area)} Do\n"
 
     def masked(self, placed: Placed, here: Where) -> str:
         if not (masks := placed.layer.masks):
             return self.content(placed, here)
-        clips, view = "", here.view
+        clips = ""
         for mask in masks:
             if isinstance(mask.source, Outline) and is_hard(mask):
                 box = mask_box(mask, placed)
                 clips += clip_to(transformed(outline_path(mask.source, box.width, box.height), translation(*box[:2])))
-                view = view.overlap(here.matrix.box(box).grown(box.width + box.height))
-        content = self.content(placed, Where(here.matrix, view, (*here.clips, Clip(placed, here.matrix, True))))
+        content = self.content(placed, here._replace(clips=(*here.clips, Clip(placed, here.matrix, True))))
         if not content or all(isinstance(mask.source, Outline) and is_hard(mask) for mask in masks):
             return content and f"q {clips}{content}Q\n"
         group = self.file.group(content, ink_box(placed, IDENTITY).grown(1))
@@ -145,6 +144,8 @@ class Layers:
             return self.texts.draw(placed.text, box, scale, inches)
         if not isinstance(layer, Shape | Image | Frame):
             return self.all(placed.children, here)
+        if isinstance(layer, Shape) and isinstance(layer.form, Outline) and (color := flat_color(placed)):
+            return self.paints.flat(layer.form, box, color)
         path = layer_path(placed)
         edge = self.paints.stroke(path, box, layer.stroke, scale)
         if isinstance(layer, Image):
@@ -164,21 +165,11 @@ class Layers:
     def run(self, base: Placed, clipped: tuple[Placed, ...], here: Where) -> str:
         """A layer with those that are clipped to it."""
         layer, inward = base.layer, base.matrix.inverse()
-        inner = tuple(
-            replace(one, layer=replace(one.layer, clipped=False), matrix=inward @ one.matrix) for one in clipped
-        )
-        is_solid = (
-            isinstance(layer, Shape) and isinstance(layer.fill, Color) and layer.fill.alpha == 1 and not layer.stroke
-        )
-        if (
-            is_solid
-            and traits.draws_directly(base)
-            and layer.opacity == 1
-            and not any(map(traits.reads_backdrop, inner))
-        ):
-            if not any(depends_on_backdrop(one) for one in inner):
-                on_top = self.all(inner, within(base, here))
-                return f"{self.layer(base, here)}{clip_to(layer_path(base))}{on_top}"
+        inner = tuple(replace(unclipped(one), matrix=inward @ one.matrix) for one in clipped)
+        is_solid = isinstance(layer, Shape) and is_opaque_panel(layer) and not layer.stroke and layer.opacity == 1
+        if is_solid and traits.draws_directly(base) and not any(map(needs_page, inner)):
+            on_top = self.all(inner, within(base, here))
+            return f"{self.layer(base, here)}{clip_to(layer_path(base))}{on_top}"
         key = tuple((look_of(one), one.matrix) for one in inner)
         self.note_lost_inks(base, *clipped)
         content = self.patches.rendered(base, here.matrix, here.view, lambda *job: render_layer(*job, clipped), key)
@@ -236,6 +227,14 @@ def within(placed: Placed, here: Where) -> Where:
     is_upright = not (here.matrix.b or here.matrix.c) and layer_path(placed).isRect(None)
     clips = here.clips if is_upright else (*here.clips, Clip(placed, here.matrix, False))
     return Where(here.matrix, here.view.overlap(here.matrix.box(placed.box)), clips)
+
+
+def needs_page(placed: Placed) -> bool:
+    return depends_on_backdrop(placed) or holds_dependent(placed, traits.NORMAL)
+
+
+def unclipped(placed: Placed) -> Placed:
+    return replace(placed, layer=replace(placed.layer, clipped=False)) if placed.layer.clipped else placed
 
 
 def is_hard(mask: Mask) -> bool:

@@ -1,10 +1,13 @@
 """Filling and stroking paths."""
 
+from collections.abc import Iterable
+from itertools import chain
+
 import skia
 from msgspec.structs import replace
 
 from design_tools.document.color import BLACK, Color
-from design_tools.document.geometry import Box, Matrix, Point, scaling, translation
+from design_tools.document.geometry import Box, Matrix, Outline, Point, scaling, translation
 from design_tools.document.paint import Gradient, ImageFill, Paint, Pattern, Stroke
 from design_tools.formats.pdf.objects import concat, number, numbers
 from design_tools.formats.pdf.pictures import Drawn, Pictures
@@ -14,7 +17,7 @@ from design_tools.render.paths import outline_path
 from design_tools.render.surface import blank, canvas_on, skia_matrix, to_pillow
 from design_tools.vector.outlines import between, segments_of, tight_box
 
-OPERATORS = {"M": "m", "L": "l", "C": "c", "Z": "h"}
+OPERATORS = {"M": "%.4f %.4f m\n", "L": "%.4f %.4f l\n", "C": "%.4f " * 6 + "c\n", "Z": "h\n"}
 CAPS, JOINS = ("butt", "round", "square"), ("miter", "round", "bevel")
 MAX_PAINT_PIXELS, MESH_PIXELS = 40_000_000, 500_000
 
@@ -22,14 +25,21 @@ MAX_PAINT_PIXELS, MESH_PIXELS = 40_000_000, 500_000
 def path_operators(path: skia.Path) -> str:
     if path.isRect(rect := skia.Rect()) and path.isLastContourClosed() and path.getPoint(0) == (rect.x(), rect.y()):
         return f"{numbers((rect.x(), rect.y(), rect.width(), rect.height()))} re\n"
-    lines: list[str] = []
-    pen: Point = (0, 0)
-    for verb, points in segments_of(path):
+    return traced(segments_of(path))
+
+
+def traced(segments: Iterable[tuple[str, list[Point]]]) -> str:
+    verbs: list[str] = []
+    through: list[Point] = []
+    for verb, points in segments:
         if verb == "Q":
-            verb, points = "C", [between(pen, points[0], 2 / 3), between(points[1], points[0], 2 / 3), points[1]]
-        lines.append(f"{numbers([value for point in points for value in point], 4)} {OPERATORS[verb]}\n")
-        pen = points[-1] if points else pen
-    return "".join(lines)
+            verb, points = (
+                "C",
+                [between(through[-1], points[0], 2 / 3), between(points[1], points[0], 2 / 3), points[1]],
+            )
+        verbs.append(OPERATORS[verb])
+        through += points
+    return ("".join(verbs) % tuple(chain.from_iterable(through))).replace(".0000 ", " ")
 
 
 def rule(path: skia.Path) -> str:
@@ -63,6 +73,14 @@ class Paints:
             color = self.file.alpha(paint.alpha * opacity) + self.inks.select(paint, rich=rich)
             return f"q {color}{path_operators(path)}f{rule(path)} Q\n" if paint.alpha else ""
         return f"q {clip_to(path)}{self.faded(self.flood(paint, box, area, scale), area, opacity)}Q\n"
+
+    def flat(self, outline: Outline, box: Box, color: Color) -> str:
+        """The commonest fill, without the cost of making a Skia path."""
+        if not (box.area and outline.width and outline.height and color.alpha):
+            return ""
+        stretch = concat(scaling(box.width / outline.width, box.height / outline.height))
+        ink = self.file.alpha(color.alpha) + self.inks.select(color)
+        return f"q {ink}{stretch}{traced(outline.segments(outline.width, outline.height))}f{'*' * outline.even_odd} Q\n"
 
     def faded(self, content: str, area: Box, opacity: float) -> str:
         if opacity == 1 or not content:
