@@ -110,6 +110,7 @@ class TextFlow(Node, frozen=True, kw_only=True):
     story: str | None = None  # in a thread: the id of its first frame, which holds all the copy
     order: int = 0  # this frame's place in the thread
     snap: bool | None = None  # to the page's baseline grid; None snaps all but labels that are centred in something
+    grid: tuple[float, float] | None = None  # a baseline grid of its own, in its own space, in place of the page's
     stays_inside: bool = False  # with no width, it wraps rather than run off its page or frame
 
 

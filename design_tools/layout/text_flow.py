@@ -135,6 +135,8 @@ def needed_sides(frame: TextFrame, block: TextBlock) -> dict[str, float]:
 def grid_for(here: OnPage, page: Page) -> tuple[float, float] | None:
     layer, matrix = here.layer, here.matrix
     assert isinstance(layer, Text)
+    if layer.flow.grid:
+        return layer.flow.grid
     if not page.baseline_grid or layer.flow.snap is False or layer.flow.vertical or matrix.b or matrix.d <= 0:
         return None
     if layer.flow.snap is None and is_label(here):

@@ -166,9 +166,10 @@ def scaled_text(layer: Text, factor: float) -> Text:
         )
         return replace(style, tabs=tuple(stops))
 
+    grid = layer.flow.grid and (layer.flow.grid[0] * factor, layer.flow.grid[1] * factor)
     wraps = tuple(replace(wrap, gap=wrap.gap * factor) for wrap in layer.flow.wraps)
     return replace(
         map_paragraphs(scaled_type(layer, factor), tabs),
         min_size=layer.min_size and layer.min_size * factor,
-        flow=replace(layer.flow, gutter=layer.flow.gutter * factor, wraps=wraps),
+        flow=replace(layer.flow, gutter=layer.flow.gutter * factor, wraps=wraps, grid=grid),
     )

@@ -1,4 +1,5 @@
 import math
+from itertools import pairwise
 
 import pytest
 from msgspec.structs import replace
@@ -94,7 +95,7 @@ def test_baselines_of_all_sizes_land_on_the_grid(bench):
     texts = [here for here in lay_out(doc.with_page(page), page).walk() if here.placed.text]
     steps = [(here.matrix.f + line.baseline - 5) / 14 for here in texts for line in here.placed.text.lines]
     assert steps == pytest.approx(sorted({round(step) for step in steps}), abs=1e-3)
-    assert [b.bounds.y - a.bounds.bottom for a, b in zip(texts, texts[1:], strict=False)] == pytest.approx([3] * 5)
+    assert [b.bounds.y - a.bounds.bottom for a, b in pairwise(texts)] == pytest.approx([3] * 5)
 
 
 def test_text_with_no_width_wraps_at_the_margin(bench):

@@ -1,4 +1,5 @@
 import textwrap
+from itertools import pairwise
 
 import pyphen
 import pytest
@@ -38,9 +39,7 @@ def test_hyphens_fall_where_the_dictionary_has_them(bench):
     bench.new().add_text(name="t", text=PROSE, width=100, align="justify", **MONO)
     bench.set_hyphenation(layer="t", most_in_a_row=1)
     rows, patterns = lines(bench), pyphen.Pyphen(lang="en_US")
-    divided = [
-        (a.split()[-1][:-1], b.split()[0].strip(".,")) for a, b in zip(rows, rows[1:], strict=False) if a[-1] == "-"
-    ]
+    divided = [(a.split()[-1][:-1], b.split()[0].strip(".,")) for a, b in pairwise(rows) if a[-1] == "-"]
     assert len(divided) >= 3 and all(len(head) in patterns.positions(head + tail) for head, tail in divided)
     assert "--" not in "".join(row[-1] for row in rows)
     assert "\n".join(rows).replace("-\n", "").split() == PROSE.split()

@@ -11,7 +11,8 @@ from tests.text.samples import block, glyph_names, ink, lines, table_font
 SAMPLES = {
     "Ωμέγα": "Inter", "Привет": "Inter", "مرحبا": "Noto Sans Arabic", "שלום": "Noto Sans Hebrew",
     "नमस्ते": "Noto Sans Devanagari", "สวัสดี": "Noto Sans Thai", "你们好": "Noto Sans CJK SC",
-    "歡迎光臨": "Noto Sans CJK TC", "直すこと": "Noto Sans CJK JP", "안녕": "Noto Sans CJK KR", "🎷": "Noto Color Emoji",
+    "歡迎光臨": "Noto Sans CJK TC", "直すこと": "Noto Sans CJK JP", "안녕": "Noto Sans CJK KR",
+    "🎷": "Noto Color Emoji",
 }  # fmt: skip
 
 
