@@ -45,6 +45,7 @@ class Victim:
         if self.bare:
             near = self.ground + (self.ink - self.ground) * rng.uniform(0, 0.16)
             yield "faint colour", [("format_text", {"layer": name, "color": hex_of(near)})]
+        if self.bare and self.layer in self.page.children:  # in a frame, the patch would be stacked beside the text
             behind = "reorder_layer", {"layer": "fault", "below": name}
             yield "part on its own colour", [self.patch(rng.uniform(0.25, 0.5), hex_of(self.ink)), behind]
         yield "faded", [("set_opacity", {"layer": name, "opacity": rng.uniform(0.05, 0.16)})]

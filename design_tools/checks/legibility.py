@@ -6,7 +6,7 @@ from design_tools.checks import remedies
 from design_tools.checks.findings import Finding, Fix
 from design_tools.checks.lettering import Lettering
 from design_tools.checks.probe import Loss, Reading, read
-from design_tools.checks.scene import Scene
+from design_tools.checks.scene import Scene, is_echo
 from design_tools.document.color import BLACK, WHITE, Color
 from design_tools.document.layers import Frame
 
@@ -54,12 +54,6 @@ def is_backing(scene: Scene, text: Lettering, reading: Reading) -> bool:
     if reading.contrast < 2 and scene.is_backdrop_type(text):
         return True
     return any(other.order > text.order and is_echo(text, other) for other in scene.texts_near(text))
-
-
-def is_echo(text: Lettering, other: Lettering) -> bool:
-    offset = max(abs(text.ink.x - other.ink.x), abs(text.ink.y - other.ink.y))
-    alike = text.words == other.words and abs(text.size - other.size) < 0.02 * text.size
-    return alike and offset <= 0.15 * text.size and (offset < 0.5 or text.layer.style != other.layer.style)
 
 
 def amount(loss: Loss) -> str:

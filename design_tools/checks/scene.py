@@ -15,6 +15,7 @@ from design_tools.layout.placed import OnPage, Placed, PlacedPage
 from design_tools.render.extent import ink_box
 
 DECORATIVE_NAME = re.compile(r"watermark|ghost|decor|ornament|texture|\bdeco\b|\bpattern\b", re.IGNORECASE)
+STAMP = re.compile(r"\b(draft|sample|proof|confidential|specimen|preview|copy|void)\b|©", re.IGNORECASE)
 DISPLAY, GIANT = 0.055, 0.16  # type sizes, as shares of the page's short side
 
 
@@ -72,21 +73,31 @@ class Scene:
         if not any(character.isalnum() for character in text.words):
             return not text.block.missing
         hollow = not text.layer.style.fill or text.opacity <= 0.35
-        if hollow and self.is_display(text) and not text.is_upright and len(self.texts) > 1:
+        if hollow and self.is_display(text) and STAMP.search(text.words):
             return True
+        if hollow and self.is_display(text) and not text.is_upright:  # a watermark, unless it is the only headline
+            solid = [other for other in self.texts if other.opacity > 0.35]
+            if any(self.is_display(other) or other.ink.overlap(text.ink).area for other in solid):
+                return True
         return hollow and self.is_backdrop_type(text)
 
     def is_backdrop_type(self, text: Lettering) -> bool:
         """Giant type that other text sits on, that is a mere numeral, or that echoes other words."""
         if text.layer.role or not self.is_giant(text) or re.search("head|title", text.layer.name, re.IGNORECASE):
             return False
-        others = [other for other in self.texts if other is not text]
+        others = [other for other in self.texts if other is not text and not is_echo(other, text)]
         if others and len(text.words.strip()) <= 3:
             return True
         if any(text.words.lower() in other.words.lower() and other.opacity >= text.opacity for other in others):
             return True
         on_top = any(other.order > text.order and other.size < text.size / 1.5 for other in self.texts_near(text))
         return on_top or (not self.page.trim_box.contains(text.ink) and any(map(self.is_display, others)))
+
+
+def is_echo(text: Lettering, other: Lettering) -> bool:
+    offset = max(abs(text.ink.x - other.ink.x), abs(text.ink.y - other.ink.y))
+    alike = text.words == other.words and abs(text.size - other.size) < 0.02 * text.size
+    return alike and offset <= 0.15 * text.size and (offset < 0.5 or text.layer.style != other.layer.style)
 
 
 def is_printed(doc: Document, page: Page) -> bool:

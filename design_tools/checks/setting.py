@@ -8,10 +8,10 @@ import numpy as np
 
 from design_tools.checks import remedies
 from design_tools.checks.findings import Finding, Fix
-from design_tools.checks.legibility import amount, is_artful, is_echo
+from design_tools.checks.legibility import amount, is_artful
 from design_tools.checks.lettering import Lettering, share_by_glyph
 from design_tools.checks.probe import loss_of, read
-from design_tools.checks.scene import Scene
+from design_tools.checks.scene import Scene, is_echo
 from design_tools.document.layers import Frame, Shape
 from design_tools.layout.pages import lay_out
 from design_tools.layout.placed import OnPage
@@ -150,7 +150,9 @@ def collide(scene: Scene, upper: Lettering, lower: Lettering) -> bool:
     if not any(one.grown(margin).overlap(other).area for one in upper.boxes for other in lower.boxes):
         return False
     beneath = read(scene, lower)
-    if beneath.covered.share > 0.02 and beneath.cover and upper.order > index_of(scene, beneath.cover):
+    between = (scene.items[order] for order in range(lower.order, upper.order) if beneath.cover)
+    cover = next((here for here in between if here.layer.id == beneath.cover), None)
+    if cover and cover.bounds.contains(upper.ink.overlap(lower.ink)) and not beneath.cover_is_cut_out:
         return False  # it sits on something that lies between them, and that is judged as a cover
     if beneath.contrast < 2 and scene.is_backdrop_type(lower):
         return False
@@ -161,7 +163,3 @@ def collide(scene: Scene, upper: Lettering, lower: Lettering) -> bool:
     if scene.is_display(small) and scene.is_giant(large) and upper.layer.style.font != lower.layer.style.font:
         return read(scene, upper).contrast < 2  # a script word across a headline
     return bool(share_by_glyph(own[own > 0], touching).max() > (0.12 if scene.is_display(small) else 0.04))
-
-
-def index_of(scene: Scene, layer_id: str) -> int:
-    return next(order for order, here in enumerate(scene.items) if here.layer.id == layer_id)
