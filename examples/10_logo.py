@@ -28,14 +28,14 @@ def version(name, ground, **colors):
 
 
 async def job(designer):
-    made = await designer.batch(
+    doc = (await designer.create_document(brief=BRIEF, title="Northwake", width=1400, height=600))["doc"]
+    await designer.batch(
+        doc=doc,
         calls=[
-            step("create_document", brief=BRIEF, title="Northwake", width=1400, height=600),
             step("define_swatch", name="deep", color="#0f2f4a"),
             step("define_swatch", name="sea", color="#1c8c9e"),
             step("define_swatch", name="sun", color="#f5873b"),
-            step("duplicate_page", page=1, name="colour"),
-            step("delete_page", page=1),
+            step("rename_page", page=1, name="colour"),
             step("add_frame", name="logo", direction="row", spacing=56, align="center", at="center", role="logo"),
             step("add_frame", name="mark", parent="logo", direction="free", width=280, height=280),
             *band("sunrise", "sun", None, 118),
@@ -63,16 +63,16 @@ async def job(designer):
                 text="SEA SWIMMING CLUB",
                 parent="words",
                 font="DM Sans",
-                size=44,
+                size=42,
                 weight=600,
-                letter_spacing=0.36,
+                letter_spacing=0.42,
                 color="deep",
             ),
+            step("set_font_axes", layer="name", axes={"opsz": 48}),  # sturdier hairlines, for small uses
             step("text_to_outlines", layer="name"),
             step("text_to_outlines", layer="descriptor"),
-        ]
+        ],
     )
-    doc = made["doc"]
     await designer.batch(
         doc=doc,
         calls=[

@@ -51,14 +51,15 @@ class Plot:
         low, high = min(span.end for span in self.spans), max(span.end for span in self.spans)
         if chart.type != "line" or 0 < low < high / 2:  # only a line may leave out zero
             low, high = min(low, 0), max(high, 0)
-        room = sheet.box.width / em / 5.5 if self.lying else (sheet.box.height - top) / em / 2.8
+        room = sheet.box.width / em / 6.5 if self.lying else (sheet.box.height - top) / em / 2.8
         self.ticks = ticks(low, high, min(6, max(2, int(room))))
         self.tick_labels = written(self.ticks, chart.format, short=True)
         self.values = written([span.value for span in self.spans], chart.format)
         self.widest = max(sheet.width_of(words, sheet.strong) for words in set(self.values))
         tick_width = max(map(sheet.width_of, self.tick_labels))
         if self.lying:
-            left = min(max(map(sheet.width_of, chart.labels)), sheet.box.width * 0.35) + em * 0.7
+            wrapped = (sheet.look.measured(label, sheet.plain, sheet.box.width * 0.35) for label in chart.labels)
+            left = max(block.width for block in wrapped) + em * 0.8
             self.area = sheet.box.inset((top, tick_width / 2 + em * 0.1, em * 1.7, left))
         else:
             self.area = sheet.box.inset((top + em * 0.6, 0, 0, tick_width + em * 0.7))
@@ -119,11 +120,15 @@ class Plot:
                 y = sheet.box.bottom - tall + sheet.height_of(label, width) / 2
                 sheet.text(f"label {n + 1}", label, sheet.plain, self.across(n), y, "center", width)
             return tall + em * 0.5
-        if self.has_bars and self.slot >= em * 1.3 and widest < self.area.height * 0.5:
+        # Dates and numbers can be told from their neighbours, but a bar with a name must keep it.
+        if self.has_bars and not all(any(map(str.isdigit, label)) for label in labels):
+            length = max(longest_word, min(widest, self.area.height * 0.35))
+            if length > self.area.height * 0.55 or max(sheet.height_of(label, length) for label in labels) > self.slot:
+                raise DesignError("the labels do not fit under the columns; use kind 'bar', or a wider chart")
             for n, label in enumerate(labels):
-                y = sheet.box.bottom - widest + sheet.width_of(label) / 2
-                sheet.text(f"label {n + 1}", label, sheet.plain, self.across(n), y, "center", rotation=-90)
-            return widest + em * 0.5
+                x, y = self.across(n) + length / 2, sheet.box.bottom - length / 2
+                sheet.text(f"label {n + 1}", label, sheet.plain, x, y, "right", length, rotation=-90)
+            return length + em * 0.5
         for n in range(0, len(labels), math.ceil((widest + em) / self.slot)):
             if widest / 2 <= self.across(n) <= sheet.box.right - widest / 2:
                 sheet.text(

@@ -12,7 +12,7 @@ from design_tools.formats.raster_reader import picture_pixels
 from design_tools.render.surface import FORMAT, skia_matrix
 
 MESH_SAMPLES = 129
-MESH_SOFTNESS = 0.3  # how far round a point its colour stays nearly level
+MESH_SOFTNESS = 0.25  # how far round a point its colour stays nearly level
 
 
 def stretched(image: skia.Image, over: Box, edge: skia.TileMode) -> skia.Shader:
@@ -37,13 +37,15 @@ def mesh_image(mesh: Mesh) -> skia.Image:
     places = np.array([complex(*point.at) for point in mesh.points])
     colors = np.array([[*np.multiply(color.rgb, color.alpha), 255 * color.alpha] for _, color in mesh.points])
 
-    def shares(at: np.ndarray) -> np.ndarray:
-        weights = (np.abs(at[..., None] - places) ** 2 + MESH_SOFTNESS) ** -1.75
-        result: np.ndarray = weights / weights.sum(-1, keepdims=True)
-        return result
+    def basis(at: np.ndarray) -> np.ndarray:
+        return np.asarray(np.hypot(np.abs(at[..., None] - places), MESH_SOFTNESS))
 
+    # The weights sum to zero, so that colours level off beyond the outer points.
+    system = np.pad(basis(places), (0, 1), constant_values=1)
+    system[-1, -1] = 0
+    weights = np.linalg.lstsq(system, np.pad(colors, ((0, 1), (0, 0))), rcond=1e-9)[0]
     steps = np.linspace(0, 1, MESH_SAMPLES)
-    values = shares(steps + 1j * steps[:, None]) @ np.linalg.lstsq(shares(places), colors, rcond=1e-6)[0]
+    values = basis(steps + 1j * steps[:, None]) @ weights[:-1] + weights[-1]
     pixels = np.clip(values, 0, np.clip(values[..., 3:], 0, 255)).round().astype(np.uint8)
     return skia.Image.fromarray(pixels, **FORMAT)
 

@@ -138,6 +138,17 @@ def test_marks_lie_where_the_axis_says(bench, kind):
             assert [box[axis], box[axis] + box[axis + 2]] == approx(sorted([zero, zero + slope * value]), abs=0.01)
 
 
+def test_named_columns_never_lose_a_label_and_dates_are_thinned(bench):
+    names = [f"{side} Riverside" for side in ("North", "South", "East", "West", "Upper", "Lower", "Old", "New")]
+    size = {"width": 400, "height": 300, "size": 14}
+    bench.new(700, 500).add_chart(labels=names, series=[{"values": [1] * 8}], **size)
+    assert set(names) <= set(copy_of(bench, "chart"))
+    assert "kind 'bar'" in bench.refusal("add_chart", labels=names * 5, series=[{"values": [1] * 40}], **size)
+    bench.edit_chart(layer="chart", labels=list(range(1990, 2030)), series=[{"values": [1] * 40}])
+    boxes = [bench.box(layer.name) for layer in bench.layer("chart").children if " label " in layer.name]
+    assert len(boxes) > 4 and all(one.right < other.x for one, other in itertools.pairwise(boxes))
+
+
 def test_slices_cover_their_shares(bench):
     colors = ["#ff0000", "#00ff00", "#0000ff"]
     bench.new(700, 400).add_chart(kind="donut", csv='Q,Sales\nQ1,"$1,000"\nQ2,3000\nQ3,4000', colors=colors, height=380)
