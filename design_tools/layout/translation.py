@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from design_tools.document import tree
+from design_tools.document.arrangement import Stack
 from design_tools.document.document import Page
 from design_tools.document.layers import Frame, Text
 from design_tools.document.type_styles import ParagraphStyle, TextStyle
@@ -74,7 +75,18 @@ def free_room(here: OnPage, page: PlacedPage, share: float) -> tuple[float, floa
             is_pushed = other.layer.anchor or not stacks.isdisjoint(outer.layer.id for outer in other.ancestors)
             below = below if is_pushed else min(below, (box.y - own.bottom) / 2)
     spare = {0: right, 0.5: 2 * min(left, right), 1: left}[share]
-    return own.width + max(0, spare), min(own.height * MOST_GROWTH, own.height + max(0, below))
+    return own.width + max(0, spare, share_of_row(here)), min(own.height * MOST_GROWTH, own.height + max(0, below))
+
+
+def share_of_row(here: OnPage) -> float:
+    """An equal part of the room that is spare in the row of fixed width that a layer is in, or else 0."""
+    for outer in reversed(here.ancestors):
+        if isinstance(row := outer.layer, Frame) and row.width is not None:
+            if not isinstance(row.flow, Stack) or row.flow.direction != "row":
+                break
+            taken = sum(child.bounds.width + row.flow.gap for child in outer.placed.children)
+            return (outer.placed.box.inset(row.padding).width - taken) / (len(row.children) + 0.5) * outer.matrix.scale
+    return 0
 
 
 def kept_side(here: OnPage, page: PlacedPage, fonts: Fonts) -> float:

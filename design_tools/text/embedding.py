@@ -1,6 +1,7 @@
 """Making sure that a document carries the fonts that an edit has brought into it."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Protocol
 
@@ -21,7 +22,6 @@ from design_tools.text.font_files import Cut, unpacked
 from design_tools.text.font_names import name_key, names_in
 from design_tools.text.fonts import Fonts, Match, distance, embedded_cuts, face_for, match_name
 from design_tools.text.installed import characters_of, system_cuts, workspace_cuts
-from design_tools.text.packaged import BY_KEY
 
 PLAIN = TextStyle()
 
@@ -39,8 +39,11 @@ def embed_fonts(ctx: Context, doc: Document, changed: list[Found]) -> Document:
     return doc if fonts == doc.fonts else replace(doc, fonts=fonts)
 
 
-def fonts_for(ctx: Caller, fonts: Fonts, layers: Iterable[Text]) -> Fonts:
-    """`fonts`, and those of the workspaces and the system that these layers need. What is missing is noted."""
+def fonts_for(ctx: Caller, fonts: Fonts, layers: Iterable[Text], workspace_first: bool = False) -> Fonts:
+    """`fonts`, and those of the workspaces and the system that these layers need. What is missing is noted.
+
+    `workspace_first` is for opening a client's file, which was made with their own version of a packaged family.
+    """
     asked, characters = dict[tuple[str, int, bool], TextStyle](), set[str]()
     for layer in layers:
         for style in (layer.style, *(span.style for span in layer.spans)):
@@ -48,7 +51,7 @@ def fonts_for(ctx: Caller, fonts: Fonts, layers: Iterable[Text]) -> Fonts:
         if not layer.text.isascii():
             characters.update(layer.text)
     for style in asked.values():
-        fonts = with_font_of(ctx, fonts, style)
+        fonts = with_font_of(ctx, fonts, style, workspace_first)
     for character in sorted(filter(needs_glyph, characters)):
         fonts = with_character(ctx, fonts, character)
     return fonts
@@ -69,10 +72,10 @@ def installed(ctx: Caller) -> Iterator[tuple[Cut, ...]]:
     yield system_cuts()
 
 
-def with_font_of(ctx: Caller, fonts: Fonts, style: TextStyle) -> Fonts:
+def with_font_of(ctx: Caller, fonts: Fonts, style: TextStyle, workspace_first: bool) -> Fonts:
     missing, found = list[str](), False
     for name in names_in(style.font):
-        if better := better_cut(ctx, name, style, fonts):
+        if better := better_cut(ctx, name, style, fonts, workspace_first):
             fonts = (*fonts, copied_in(ctx, better))
         if match_name(name, embedded_cuts(fonts)):
             found = True
@@ -90,16 +93,18 @@ def with_font_of(ctx: Caller, fonts: Fonts, style: TextStyle) -> Fonts:
     return fonts
 
 
-def better_cut(ctx: Caller, name: str, style: TextStyle, fonts: Fonts) -> Cut | None:
+def better_cut(ctx: Caller, name: str, style: TextStyle, fonts: Fonts, workspace_first: bool) -> Cut | None:
     """An installed font of this name that suits the style better than any which the document has."""
 
     def miss(match: Match) -> tuple[float, bool, float]:
         return distance(match.best(style), *match.wanted(style))
 
-    own = match_name(name, embedded_cuts(fonts))
-    if own and (name_key(own.cuts[0].family) in BY_KEY or not any(miss(own))):
+    own = match_name(name, embedded_cuts(fonts), with_packaged=not workspace_first)
+    is_packaged = match_name(name, ()) is not None
+    if own and (not any(miss(own)) or (is_packaged and not workspace_first)):
         return None
-    match = next(filter(None, (match_name(name, cuts) for cuts in installed(ctx))), None)
+    sources = islice(installed(ctx), 1 if is_packaged else None)  # the system's never replace a packaged font
+    match = next(filter(None, (match_name(name, cuts, with_packaged=False) for cuts in sources)), None)
     return match.best(style) if match and (not own or miss(match) < miss(own)) else None
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from design_tools.document.node import Asset
 from design_tools.document.type_styles import DEFAULT_FONT, FontFile, TextStyle
 from design_tools.text.face import Face
 from design_tools.text.font_files import Cut, open_font
@@ -42,18 +43,18 @@ def embedded_cuts(fonts: Fonts) -> tuple[Cut, ...]:
     return tuple(Cut(f.family, f.asset, f.index, f.weights, f.italic, f.stretch, f.names) for f in fonts)
 
 
-def match_name(name: str, others: Sequence[Cut]) -> Match | None:
-    """A packaged family comes before any other of its name."""
+def match_name(name: str, others: Sequence[Cut], with_packaged: bool = True) -> Match | None:
+    """Where `others` has cuts of a packaged family, they were put there on purpose, so they win a tie."""
+
+    def family(key: str) -> tuple[Cut, ...]:
+        packaged = with_packaged and (BY_KEY.get(key) or GENERIC.get(key))
+        own = tuple(cut for cut in others if name_key(cut.family) == key)
+        return own + packaged_cuts(packaged) if packaged else own
+
     key, parts = name_key(name), split_name(name)
-    stem = name_key(parts.family)
-    if key in BY_KEY or key in GENERIC:
-        return Match(packaged_cuts(BY_KEY.get(key) or GENERIC[key]))
-    if cuts := tuple(cut for cut in others if name_key(cut.family) == key):
+    if cuts := family(key):
         return Match(cuts)
-    if stem in BY_KEY:
-        return Match(packaged_cuts(BY_KEY[stem]), parts.weight, parts.italic)
-    cuts = tuple(cut for cut in others if key in map(name_key, cut.names))
-    cuts = cuts or tuple(cut for cut in others if name_key(cut.family) == stem)
+    cuts = tuple(cut for cut in others if key in map(name_key, cut.names)) or family(name_key(parts.family))
     return Match(cuts, parts.weight, parts.italic) if cuts else None
 
 
@@ -90,7 +91,7 @@ def face_in(match: Match, style: TextStyle, may_slant: bool = True) -> Face:
     axes = tuple((a.tag, min(max(float(asked[a.tag]), a.min_value), a.max_value)) for a in ranges if a.tag in asked)
     leans = cut.italic or any(value for tag, value in axes if tag in ("ital", "slnt"))
     # The packaged families with one weight are display faces, which thickening only spoils.
-    thicken = weight >= 600 and cut.weights[1] <= 500 and name_key(cut.family) not in BY_KEY
+    thicken = weight >= 600 and cut.weights[1] <= 500 and isinstance(cut.source, Asset)
     return shared_face(cut, axes, leans, thicken, italic and may_slant and not leans)
 
 

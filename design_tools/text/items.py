@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from design_tools.document.type_styles import TextStyle
 from design_tools.text import icu
 from design_tools.text.face import Face
-from design_tools.text.fallback import face_of_cluster, needs_glyph
+from design_tools.text.fallback import EUROPEAN, face_of_cluster, needs_glyph
 from design_tools.text.fonts import Fonts, face_for
 from design_tools.text.spans import Piece
 
@@ -26,6 +27,7 @@ class Item(NamedTuple):
     script: str
     level: int  # odd levels run right to left
     stance: Stance = "along"
+    kerns_with: str = ""  # the next character, where only its paint differs
 
 
 def itemize(pieces: Sequence[Piece], right_to_left: bool, vertical: bool, language: str, fonts: Fonts) -> list[Item]:
@@ -37,7 +39,7 @@ def itemize(pieces: Sequence[Piece], right_to_left: bool, vertical: bool, langua
             for start, (piece, style) in zip(starts, pieces, strict=False)
         ]
         if all(item.face.has("".join(set(text[item.start : item.end]) - {"\t"})) for item in items):
-            return [item for item in items if item.start < item.end]
+            return kerned([item for item in items if item.start < item.end], text)
     if not text:
         return []
     styles = [style for piece, style in pieces for _ in piece]
@@ -55,7 +57,16 @@ def itemize(pieces: Sequence[Piece], right_to_left: bool, vertical: bool, langua
         items.append(Item(at, at + len(cluster), style, face, script, levels[at], stance))
         at += len(cluster)
     alike = (list(group) for _, group in groupby(items, key=lambda item: item[2:]))
-    return [group[0]._replace(end=group[-1].end) for group in alike]
+    return kerned([group[0]._replace(end=group[-1].end) for group in alike], text)
+
+
+def kerned(items: list[Item], text: str) -> list[Item]:
+    """Colouring a letter must not move it."""
+    setting = attrgetter("face", "script", "level", "stance", "style.size", "style.baseline_shift", "style.features")
+    for index, (item, following) in enumerate(pairwise(items)):
+        if item.script in EUROPEAN and not item.level % 2 and setting(item) == setting(following):
+            items[index] = item._replace(kerns_with=text[item.end])
+    return items
 
 
 def scripts_of(clusters: list[str]) -> list[str]:

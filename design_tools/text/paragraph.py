@@ -13,7 +13,7 @@ from design_tools.text.caches import kept_by_length
 from design_tools.text.fonts import Fonts, face_for
 from design_tools.text.items import Item, itemize
 from design_tools.text.languages import east_asian_language
-from design_tools.text.shaping import shape_item
+from design_tools.text.shaping import Shaped, shape_item
 from design_tools.text.spans import Piece
 
 LINE_SEPARATOR, SOFT_HYPHEN = "\u2028", "\u00ad"
@@ -97,13 +97,13 @@ class Paragraph:
         if (end := self.trimmed(start, end)) == start:
             return 0
         last = self.items[bisect_right(self.item_ends, end - 1)]
-        extra = self.hyphen_width(last) if hyphen else 0
+        extra = sum(self.hyphen(last).advances) if hyphen else 0
         if last.style.letter_spacing:
-            extra -= shape_item("-", last, self.language, 0, 1).spacing
+            extra -= self.hyphen(last).spacing
         return self.reach[end] - self.reach[start] + extra
 
-    def hyphen_width(self, item: Item) -> float:
-        return self.kept(item.start, lambda: sum(shape_item("-", item, self.language, 0, 1).advances))
+    def hyphen(self, item: Item) -> Shaped:
+        return self.kept((item.style, item.script, item.stance), lambda: shape_item("", item, self.language, 0, 0, "-"))
 
     def extent(self, start: int, end: int) -> tuple[float, float]:
         """How far a line reaches above and below its baseline: as in CSS, by the named font and not by fallbacks."""

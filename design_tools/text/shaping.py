@@ -28,8 +28,14 @@ def shape_item(text: str, item: Item, language: str, start: int, end: int, suffi
     before, after = "", ""
     if item.script in JOINED:
         before, after = text[max(0, start - CONTEXT) : start], text[end : end + CONTEXT]
-    how = item._replace(start=0, end=0)
-    return shape(before, text[start:end] + suffix, after, how, item.style.language or language)
+    how, language = item._replace(start=0, end=0, kerns_with=""), item.style.language or language
+    shaped = shape(before, text[start:end] + suffix, after, how, language)
+    if not item.kerns_with or end != item.end or suffix:
+        return shaped
+    letters = text[end - 1], item.kerns_with
+    pair, one, other = (shape("", part, "", how, language).advances for part in ("".join(letters), *letters))
+    kern = sum(pair) - sum(one) - sum(other) if len(pair) == 2 else 0
+    return shaped._replace(advances=(*shaped.advances[:-1], shaped.advances[-1] + kern))
 
 
 @kept_by_length(lambda shaped: len(shaped.glyphs))

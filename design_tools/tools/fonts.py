@@ -109,15 +109,14 @@ def find_fonts(
     kind="edit",
 )
 def add_font(ctx: Context, doc: Document, path: str, family: Name | None = None) -> Reply:
-    """Copy a TTF, OTF, TTC, WOFF or WOFF2 file into the document, under its own family name or `family`."""
+    """Copy a TTF, OTF, TTC, WOFF or WOFF2 file into the document, under its own family name or `family`.
+    There it overrules a packaged font of that name."""
     file = ctx.workspace.existing(path)
     if not (cuts := cuts_in(hb.Blob(unpacked(file)), file)):
         raise DesignError(f"{file.name} is not a readable font; give a TTF, OTF, TTC, WOFF or WOFF2 file")
     if family and (names_in(family) != (family,) or not name_key(family)):
         raise DesignError("family: write one name of up to 100 characters, without commas or quotes")
     added = [replace(copied_in(ctx, cut), family=family or cut.family) for cut in cuts]
-    if clash := next((font.family for font in added if name_key(font.family) in BY_KEY), None):
-        raise DesignError(f"{clash} is packaged, and that one is always used; to use this file, give it another family")
     slots = {(name_key(font.family), font.weights, font.italic, font.stretch) for font in added}
     kept = [old for old in doc.fonts if (name_key(old.family), old.weights, old.italic, old.stretch) not in slots]
     cut_list = [{"family": font.family, "weights": sorted(set(font.weights)), "italic": font.italic} for font in added]

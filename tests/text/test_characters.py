@@ -163,3 +163,10 @@ def test_an_arch_keeps_the_middle_of_the_baseline(bench):
     bench.text_on_path(layer="t", radius=80)
     assert ink(bench.pixels()[:, 90:98])[3] == pytest.approx(baseline, abs=1)
     assert ink(bench.pixels())[3] > baseline + 80 * (1 - np.cos(48 / 80))
+
+
+def test_colouring_a_letter_keeps_its_kerning(bench):
+    bench.new().add_text(name="t", text="AVA", size=60)
+    before = block(bench).runs[0].positions
+    bench.format_span(layer="t", match="V", color="red")
+    assert [run.positions[0] for run in block(bench).runs] == [pytest.approx(position) for position in before]

@@ -115,9 +115,10 @@ def test_a_face_outlives_the_home_that_first_had_it(tmp_path):
         shutil.rmtree(tmp_path / name)
 
 
-def test_add_font_renames_and_bold_and_italic_are_made_up(bench):
+def test_add_font_overrules_or_renames_and_bold_and_italic_are_made_up(bench):
     square_font("Inter").save(bench.work / "a.ttf")
-    assert "is packaged" in bench.new().refusal("add_font", path="a.ttf")
+    bench.new().add_font(path="a.ttf")
+    assert bench.measure_text(text="AB", size=10)["width"] == 20
     bench.add_font(path="a.ttf", family="Brand")
     bench.add_text(name="t", text="A", font="Brand", size=100, x=20)
     assert ink(bench.pixels())[::2] == (20, 70)
