@@ -62,7 +62,7 @@ def adapt(design: Anatomy, page: Page, arrangement: str = "") -> Result:
 def in_proportion(target: Target) -> tuple[Layer, ...] | None:
     """A page of the same shape keeps the source's own layout, if that stays legible and safe."""
     design, scale = target.design, min(target.across, target.down)
-    if max(target.across, target.down) > 1.07 * scale:
+    if max(target.across, target.down) > 1.1 * scale:
         return None
     if scale < 0.98 and any(scale < 0.85 * least_scale(target, item) for item in design.items):
         return None

@@ -20,6 +20,7 @@ from design_tools.render.images import picture_box
 from design_tools.render.page import render_page
 from design_tools.render.surface import Pixels
 
+PLAIN = ("rectangle", "ellipse")
 MOST_GROUPED = 400  # pieces; past this, loose shapes are one drawing
 
 
@@ -195,7 +196,12 @@ class Anatomy:
         loose = [p for p in loose if not self.band_under(p.box, 0.05)]  # a sun on the horizon is part of the scenery
         loose = [p for p in loose if not p.elements[0].layer.filters and not isinstance(p.elements[0].layer, Text)]
         drawings = [d for d in grouping.clusters(loose) if self.coverage(d) > 0.06]
-        drawings = [d for d in drawings if all(share_inside(i.box, d.box) < 0.3 for i in self.items if i.text)]
+        drawings = [
+            d
+            for d in drawings
+            if all(share_inside(i.box, d.box) < 0.3 for i in self.items if i.text or i is self.headline)
+        ]
+        drawings = [d for d in drawings if len(d.elements) > 1 or getattr(d.elements[0].layer, "form", "") not in PLAIN]
         if drawing := max(drawings, key=self.coverage, default=None):
             self.take([piece for piece in loose if piece.elements[0] in drawing.elements])
         return drawing

@@ -171,5 +171,7 @@ def picture_score(target: Target, name: str, plan: Plan) -> float:
     if design.overlay:
         hidden = share_inside(subject.overlap(shown), message_box(plan).grown(padding(target) * plan.carded))
         score -= 4 * max(0, hidden - 0.8 * design.subject_hidden) * (not is_central(target))
-        return score - (0 if name.startswith("over") else 0.7 + 4 * max(0, 0.4 - share) * (not strip))
+        if name.startswith("over"):
+            return score
+        return score - 0.7 - (4 * max(0, 0.4 - share) + 0.9 * design.has_card * (1 - target.smallness)) * (not strip)
     return score - (1 if strip else 5) * max(0, min(max(before, 0.34), 0.5) - share)

@@ -13,9 +13,10 @@ from design_tools.document import tree
 from design_tools.document.color import Color
 from design_tools.document.geometry import NO_SIDES, Box
 from design_tools.document.layers import Image, Layer, Shape, Text
+from design_tools.document.scaling import scaled
 from design_tools.document.type_styles import TextAlign
 from design_tools.pixels.subject import find_subject
-from design_tools.text.spans import map_paragraphs, scaled_text
+from design_tools.text.spans import map_paragraphs
 
 Layers = dict[Element, Layer]
 ALIGNS: dict[float, TextAlign] = {0: "left", 0.5: "center", 1: "right"}
@@ -123,9 +124,7 @@ def worded(target: Target, slot: Slot) -> Layers:
     if not cell.setting:
         return moved_whole(design.doc, cell.piece, cell.scale, box)
     stated = ALIGNS.get(align, "center")
-    layer: Text = map_paragraphs(
-        scaled_text(cell.setting.layer, cell.scale), lambda style: replace(style, align=stated)
-    )
+    layer: Text = map_paragraphs(scaled(cell.setting.layer, cell.scale), lambda style: replace(style, align=stated))
     width = round(cell.setting.width * cell.scale + 0.5, 1)
     layer = replace(layer, width=width)
     ink = ink_of(design, layer)[0]

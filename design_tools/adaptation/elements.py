@@ -197,6 +197,8 @@ class Dismantler:
         layer, texts, box = self.detached(here), tuple(self.copy.get(id(here.placed), ())), here.bounds
         if isinstance(layer, Text) and texts:
             box = texts[0].ink
+        elif isinstance(layer, Text) and here.placed.text:
+            layer = replace(layer, role="decoration")  # at another size it may no longer look like a watermark
         elif isinstance(layer, Group) and texts:
             box = self.visible_part(layer, box)
         elif isinstance(here.layer, Image) and isinstance(layer, Image) and box.area:

@@ -279,6 +279,8 @@ def slots_of(target: Target, rows: list[Row], zone: Box, drop: float, align: flo
         head, foot = rows[0].cells[0].piece.role == "logo", is_footer(target, rows[1])
     head = head and target.design.trim.height * 0.2 > rows[0].cells[0].piece.box.y
     extra = [min(0.5 * one * target.scale, spare * one / max(1, 2 * sum(air))) for one in air]
+    if target.design.overlay:  # the space was left for the photo
+        extra = [min(1.2 * one * target.down, spare * one / max(1, sum(air))) for one in air]
     spare -= sum(extra)
     if head and foot:
         drop = 0.5

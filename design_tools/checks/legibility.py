@@ -82,6 +82,16 @@ def contrasting(text: Lettering, reading: Reading, wanted: float) -> Iterator[Fi
         yield "set_blend_mode", {"layer": text.layer.id, "mode": "normal"}
     if remedies.least_contrast(color, reading.backdrop) >= wanted:
         yield remedies.restyled(text, color=color.hex)
+    for span in text.layer.spans:
+        own = span.style.fill
+        if isinstance(own, Color) and remedies.least_contrast(own, reading.backdrop) < wanted:
+            better = remedies.legible_color(own, reading.backdrop, 4.6).hex
+            yield (
+                "format_span",
+                {"layer": text.layer.id, "match": text.layer.text[span.start : span.end][:80], "color": better},
+            )
+            yield "set_fill", {"layer": text.layer.id, "fill": color.hex}
+            break
     plate = BLACK if not isinstance(fill, Color) or fill.luminance > 0.18 else WHITE
     yield "highlight_text", {"layer": text.layer.id, "color": plate.hex + "d9"}
     yield "add_outline", {"layer": text.layer.id, "paint": plate.hex, "width": round(text.block.size * 0.08, 1)}

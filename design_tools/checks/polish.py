@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from design_tools.checks import remedies
 from design_tools.checks.findings import Finding
 from design_tools.checks.lettering import Lettering
-from design_tools.checks.scene import Scene, is_printed
+from design_tools.checks.scene import Scene, is_echo, is_printed
 from design_tools.document.document import Document, Page
 from design_tools.document.layers import Frame, Image, Shape
 from design_tools.layout.placed import OnPage
@@ -68,6 +68,11 @@ def widow(scene: Scene, text: Lettering) -> Iterator[Finding]:
 def alignment(scene: Scene) -> Iterator[Finding]:
     """A text that is almost, but not quite, in line with its neighbours."""
     texts = [(text, *edge_of(text)) for text in scene.copy[:300] if text.is_upright and not is_arranged(text.here)]
+    texts = [
+        one
+        for one in texts
+        if not any(is_echo(one[0], other) for other in scene.texts_near(one[0]) if other.order > one[0].order)
+    ]
     if not texts:
         return
     blocks = [here for here in scene.items if isinstance(here.layer, Shape | Image | Frame) and not here.ancestors]

@@ -66,7 +66,8 @@ def plate_of(scene: Scene, text: Lettering) -> OnPage | None:
     """The card or button that a text belongs on: its filled frame, or the box that most of it lies on."""
     for parent in reversed(text.here.ancestors):
         if isinstance(parent.layer, Frame) and (parent.layer.fill or parent.layer.stroke) and not parent.layer.clip:
-            deliberate = text.layer.item and text.layer.item.absolute
+            loose = text.layer.item and text.layer.item.absolute
+            deliberate = loose and parent.bounds.overlap(text.ink).area < 0.5 * text.ink.area  # a caption, or a tag
             return None if deliberate or scene.is_giant(text) else parent
     if scene.is_display(text) and scene.is_giant(text):
         return None

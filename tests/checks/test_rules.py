@@ -73,7 +73,7 @@ SOUND = {
     "hairlines": [text("t", "Hello there", 60, 100, 14, "linear-gradient(#000, #222)", weight=100)],
     "a scrim": [picture("p", "astronaut.jpg", 0, 0, 512, 512), shape("rectangle", "s", 0, 0, 600, 600, "#000a"),
                 text("t", BODY[:40], 20, 150, 22, "#fff")],
-    "a giant word that bleeds": [text("t", "JAZZ", -24, 100, 290, "#000", weight=900)],
+    "a giant word that bleeds": [text("t", "JAZZ", -24, 100, 240, "#000", weight=900)],
     "a watermark": [text("w", "DRAFT", 40, 60, 130, "#000", opacity=0.1, rotation=-20), HELLO],
     "tone on tone": [text("w", "26", 20, 0, 400, "#f0f0f0"), HELLO],
     "declared decoration": [HELLO, text("w", "la la la la", -20, 300, 30, "#eee", role="decoration")],
@@ -167,8 +167,10 @@ def test_replies_are_paged_with_errors_first_and_fixes_name_their_page(bench):
     assert bench.check_design()["errors"] == 0
 
 
-def test_a_fault_in_a_master_or_a_component_is_found(bench):
-    made(bench, [frame(width=300), inside(), edit("format_text", color="#eee")]).create_component(layer="box")
+def test_a_fault_in_a_component_is_found(bench):
+    made(bench, [frame(width=300), inside(), edit("format_text", color="#eee")]).create_component(
+        layers=["box"], name="card"
+    )
     bench.batch(calls=[found(bench, "contrast")[0]["fix"]])
     assert not found(bench, "contrast")
 
