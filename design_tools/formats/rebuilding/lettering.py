@@ -124,3 +124,17 @@ def painted_in(layer: Text, width: float, height: float, to_page: Matrix) -> Tex
         return replace(style, fill=paint_in(style.fill, *frame), stroke=stroke_in(style.stroke, *frame))
 
     return posed(restyle_all(layer, repainted), width, height, to_page)
+
+
+def letters_of(text: str) -> str:
+    """What stays the same however a text is wrapped, hyphenated or capitalised."""
+    return "".join(filter(str.isalnum, text)).casefold()
+
+
+def wrapped(layer: Text, rows: Sequence[Row], width: float, matrix: Matrix, typefaces: Typefaces) -> Text | None:
+    """The layer in a box of this width, if it then breaks into just these rows."""
+    lines = typefaces.set(layer, width).lines
+    shown = [line for line in lines if line.text.strip()]
+    if [letters_of(line.text) for line in shown] != [letters_of(row.text) for row in rows] or shown[0] is not lines[0]:
+        return None
+    return in_place(layer, rows[0], matrix, typefaces, width) if lands_on(shown, rows) else None

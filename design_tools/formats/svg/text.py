@@ -2,15 +2,27 @@
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import groupby
+from itertools import groupby, pairwise
+from typing import get_args
 
 import uharfbuzz as hb
 from msgspec.structs import replace
 
-from design_tools.document.geometry import Box, scaling
-from design_tools.document.layers import Group, Layer
-from design_tools.document.type_styles import TextStyle
-from design_tools.formats.rebuilding.lettering import ANCHORS, SLACK, Align, Row, advance, text_layers, text_of, widened
+from design_tools.document.geometry import Box, Matrix, scaling
+from design_tools.document.layers import Group, Layer, Text
+from design_tools.document.type_styles import TextAlign, TextStyle
+from design_tools.formats.rebuilding.lettering import (
+    ANCHORS,
+    SLACK,
+    Align,
+    Row,
+    advance,
+    letters_of,
+    text_layers,
+    text_of,
+    widened,
+    wrapped,
+)
 from design_tools.formats.rebuilding.shapes import scaled_stroke
 from design_tools.formats.rebuilding.typefaces import Typefaces
 from design_tools.formats.svg import values
@@ -22,7 +34,7 @@ from design_tools.formats.svg.scope import Measure, Scope, Unsupported
 from design_tools.formats.svg.source import Element
 from design_tools.limits import MAX_LENGTH
 from design_tools.text.face import Face
-from design_tools.text.spans import Piece
+from design_tools.text.spans import Piece, with_copy
 
 ALIGNS: dict[str, tuple[Align, Align]] = {"middle": ("center", "center"), "end": ("right", "left")}  # ltr, rtl
 JOINABLE = (-0.35, 0.7)  # in ems: a gap that is kerning or a space, and not a new column
@@ -60,10 +72,25 @@ def set_text(characters: list[Character], scope: Scope, measure: Measure) -> Lay
     chains = {id(character.chain): character.chain for character in characters}
     styles = {key: style_of(chain, measure) for key, chain in chains.items()}
     rows = [row for row in joined(list(rows_of(characters, styles, scope)), typefaces) if row.text.strip()]
-    layers = tuple(text_layers(rows, scope.matrix @ scaling(1 / zoom, 1 / zoom), typefaces))
+    matrix = scope.matrix @ scaling(1 / zoom, 1 / zoom)
+    whole = as_paragraphs(characters[0].chain[0][0], rows, matrix, scope)
+    layers = (whole,) if whole else tuple(text_layers(rows, matrix, typefaces))
     if all(chain[-1][1].style.get("visibility") in ("hidden", "collapse") for chain in chains.values()):
         layers = tuple(replace(layer, visible=False) for layer in layers)
     return layers[0] if len(layers) == 1 else Group(children=layers)
+
+
+def as_paragraphs(element: Element, rows: list[Row], matrix: Matrix, scope: Scope) -> Text | None:
+    """Our own files say how their lines were wrapped. It holds unless another program has since changed them."""
+    copy, width = element.get("aria-label", ""), scope.length(element.get("data-width")) * scope.matrix.scale
+    if width <= 0 or len(rows) < 2 or letters_of(copy) != letters_of("".join(row.text for row in rows)):
+        return None
+    layer, align = with_copy(text_of(rows), copy), element.get("data-align")
+    step = min(below.baseline - above.baseline for above, below in pairwise(rows))
+    if step <= 0 or align not in get_args(TextAlign):
+        return None
+    paragraph = replace(layer.paragraph, align=align, line_height=round(step / layer.style.size, 4))
+    return wrapped(replace(layer, paragraph=paragraph), rows, width + 0.01, matrix, scope.job.typefaces)
 
 
 def style_of(chain: Chain, measure: Measure) -> TextStyle:
@@ -72,7 +99,10 @@ def style_of(chain: Chain, measure: Measure) -> TextStyle:
     for span, _ in chain[1:]:
         opacity *= values.share(span.get("opacity"))
     fill, stroke = server(scope, "fill", measure, opacity), stroke_of(scope, measure)
-    if scope.style.get("visibility") in ("hidden", "collapse") and chain[0][1].style.get("visibility") != "hidden":
+    if (
+        scope.style.get("visibility") in ("hidden", "collapse")
+        and chain[0][1].style.get("visibility") != scope.style["visibility"]
+    ):
         fill = stroke = None
     rules = ""
     for element in chain[-1][1].entered:
@@ -81,7 +111,9 @@ def style_of(chain: Chain, measure: Measure) -> TextStyle:
             owner = next((inner for span, inner in chain if span is element), chain[0][1])
             if stroke or "overline" in rule or owner.style.get("fill") != scope.style.get("fill"):
                 raise Unsupported("an overline, or a rule with a paint of its own")
-    shift = baseline_shift(chain, scope.job.typefaces.face(style))
+    if "SVG " in (face := scope.job.typefaces.face(style)).shaper.face.table_tags:
+        raise Unsupported("a font whose letters are SVG drawings")
+    shift = baseline_shift(chain, face)
     return replace(
         style,
         fill=fill,

@@ -1,0 +1,57 @@
+"""Writing a page as SVG."""
+
+from lxml import etree
+
+from design_tools.document.geometry import IDENTITY
+from design_tools.document.units import PER_INCH
+from design_tools.formats.job import Export
+from design_tools.formats.svg.sheet import XLINK, XML, Sheet, given, legal, node
+from design_tools.formats.svg.source import SVG, Element
+from design_tools.formats.svg.values import written
+from design_tools.formats.svg.write_layers import Parent, layer_nodes
+from design_tools.formats.svg.write_paints import painted
+from design_tools.formats.svg.write_text import font_faces
+from design_tools.layout.pages import lay_out
+
+MOST_NAMED = 6
+
+
+def write(job: Export) -> bytes:
+    page = job.pages[0]
+    sheet, box = Sheet(job, lay_out(job.doc, page)), page.trim_box
+    is_physical = job.doc.medium == "print" and not job.width
+    zoom, unit = (PER_INCH["mm"] / job.doc.dpi, "mm") if is_physical else ((job.width or box.width) / box.width, "")
+    root = etree.Element(f"{{{SVG}}}svg", nsmap={None: SVG, "xlink": XLINK})
+    sides = {"width": written(box.width * zoom) + unit, "height": written(box.height * zoom) + unit}
+    given(root, {**sides, "viewBox": written(*box), f"{XML}lang": job.doc.language or None})
+    layers = list(layer_nodes(sheet, sheet.page.children, Parent(IDENTITY, box)))
+    if page.background:
+        ground = node("rect", id=sheet.new_id("background"), width=box.width, height=box.height)
+        layers.insert(0, given(ground, painted(sheet, page.background, box)))
+    if sheet.characters:
+        sheet.defs.append(font_faces(sheet))
+    if job.doc.title and not job.doc.brief.startswith(job.doc.title):  # a title cut from the brief is not for clients
+        root.append(title := node("title"))
+        title.text = legal(job.doc.title)
+    root.extend([sheet.defs, *layers] if len(sheet.defs) else layers)
+    etree.cleanup_namespaces(root, top_nsmap=root.nsmap)
+    indent(root, 0)
+    note(job, sheet.rasterised, "SVG cannot express these, so they are pixels")
+    note(job, sheet.outlined, "browsers cannot set these as they are here, so their text is outlines")
+    return bytes(etree.tostring(root, encoding="UTF-8", xml_declaration=True)) + b"\n"
+
+
+def indent(element: Element, depth: int) -> None:
+    """Everywhere but inside text, where spaces would show."""
+    if len(element) and etree.QName(element).localname != "text":
+        element.text = "\n" + "  " * (depth + 1)
+        for child in element:
+            indent(child, depth + 1)
+            child.tail = element.text
+        element[-1].tail = "\n" + "  " * depth
+
+
+def note(job: Export, names: list[str], what: str) -> None:
+    if names:
+        more = f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
+        job.notes.append(f"{what}: {', '.join(names[:MOST_NAMED])}{more}")
