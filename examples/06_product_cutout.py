@@ -19,8 +19,8 @@ def label_art():
     draw = ImageDraw.Draw(art)
     for text, family, size, y in [
         ("F E R N H O L L O W", "Poppins", 25, 76),
-        ("Night", "DM Serif Display", 132, 196),
-        ("Oil", "DM Serif Display", 132, 318),
+        ("Night", "DM Serif Display", 124, 176),
+        ("Oil", "DM Serif Display", 124, 322),
         ("30 ml  /  1 fl oz", "Poppins", 25, 452),
     ]:
         cut = min(packaged_cuts(family), key=lambda cut: (cut.italic, abs(cut.weights[0] - 500)))
@@ -82,17 +82,19 @@ async def job(designer):
         doc=made["doc"],
         preview=True,
         calls=[
-            step("add_text", name="headline", text="GLOW", font="Anton", size=500, line_height=1, letter_spacing=0.03,
-                 color=f"linear-gradient({CREAM}, #f0c987)", y=210, at="top", role="headline"),
-            step("add_rectangle", name="table", y=1000, width="fill", height="fill", role="background",
+            step("add_text", name="headline", text="GLOW", font="Anton", size=436, line_height=1, letter_spacing=0.03,
+                 color=f"linear-gradient({CREAM}, #f0c987)", y=150, at="top", role="headline"),
+            step("add_rectangle", name="table", y=1000, width="fill", height=350, role="background",
                  fill="linear-gradient(#d9bf94, #f7ecd7 45%)"),
             step("add_ellipse", name="pool", y=1030, at="top", width=470, height=56, fill="#3a200c88"),
             step("gaussian_blur", layer="pool", radius=22),
             step("add_ellipse", name="contact", y=1052, at="top", width=290, height=16, fill="#1d0d02"),
             step("gaussian_blur", layer="contact", radius=5),
-            step("place_image", name="bottle", path="bottle.jpg", x=128, y=160, width=824, role="image"),
+            step("place_image", name="bottle", path="bottle.jpg", at="top", role="image"),
             step("remove_background", layer="bottle"),
             step("trim_transparent", layer="bottle"),
+            step("resize_layer", layer="bottle", width="hug", height=740),
+            step("move_layer", layer="bottle", y=322),
             step("add_drop_shadow", layer="bottle", dx=18, dy=0, blur=22, color="#06140d99"),
             step("add_text", name="brand", text="Fernhollow", at="top left", role="logo", **small),
             step("add_text", name="flag", text="New", at="top right", role="detail", **small),

@@ -30,4 +30,8 @@ def bare_jpeg(data: bytes, image: Image.Image) -> bytes:
 def names_a_place(data: bytes, image: Image.Image) -> bool:
     """Whether EXIF or XMP, which a PNG may hold compressed, has a location."""
     texts = [str(value) for key, value in image.info.items() if "xmp" in str(key).lower()]
-    return ExifTags.IFD.GPSInfo in image.getexif() or b"GPSL" in data or any("GPSL" in text for text in texts)
+    return (
+        ExifTags.IFD.GPSInfo in image.getexif()
+        or b"GPSLatitude" in data
+        or any("GPSLatitude" in text for text in texts)
+    )

@@ -63,15 +63,15 @@ def near_edge(chosen: Flags, reach: float) -> Flags:
 
 def first_guess(rgb: Pixels, region: Box | None) -> Pixels:
     tall, wide = rgb.shape[:2]
+    labels = np.full((tall, wide), cv2.GC_BGD, np.uint8)
     if region:
-        labels = np.full((tall, wide), cv2.GC_BGD, np.uint8)
         labels[window_of(region, rgb.shape)] = cv2.GC_PR_FGD
         if (labels == cv2.GC_BGD).mean() > 0.02:
             return labels
     likely = cv2.resize(to_bytes(saliency(shrunk(rgb, SIDE))), (wide, tall))
     level, _ = cv2.threshold(likely, 0, 255, cv2.THRESH_OTSU)
     subject = (likely > max(25, 0.8 * level)) | ~open_ground(lab(rgb))
-    labels = np.where(subject, cv2.GC_PR_FGD, cv2.GC_PR_BGD).astype(np.uint8)
+    labels[:] = np.where(subject, cv2.GC_PR_FGD, cv2.GC_PR_BGD)
     border = np.ones((tall, wide), bool)
     border[2:-2, 2:-2] = False
     labels[border & ~subject] = cv2.GC_BGD
@@ -149,5 +149,5 @@ def local_mean(colours: Floats, known: Flags | Floats, radius: float) -> Floats:
     weights = known.astype(np.float32)
     weighted = np.dstack([colours * weights[..., None], weights])
     total = softened(weighted, radius) + 1e-3 * softened(weighted, 5 * radius)
-    result: Floats = total[..., :3] / np.maximum(total[..., 3:], 1e-9)
+    result: Floats = np.divide(total[..., :3], np.maximum(total[..., 3:], 1e-9), dtype=np.float32)
     return result

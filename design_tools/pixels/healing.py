@@ -32,8 +32,11 @@ def best_shift(colours: Floats, hole: Flags) -> tuple[int, int] | None:
     detail = colours - 0.8 * softened(colours, 3 * reach)  # lighting is put right afterwards, so it matters less
     cost = cv2.matchTemplate(detail, detail[window], cv2.TM_SQDIFF, mask=ring[window].astype(np.float32)) / ring.sum()
     # A source must not bring a blemish of its own, which would make it rougher inside than the ring is.
-    energy, inside = np.square(detail - detail[ring].mean(0)).sum(2), hole[window].astype(np.float32)
-    cost += (cv2.matchTemplate(energy, inside, cv2.TM_CCORR) / inside.sum() - energy[ring].mean()).clip(0)
+    energy, inside = np.abs(colours - softened(colours, reach / 2)).sum(2), hole[window].astype(np.float32)
+    excess = (energy - 2 * np.median(energy[ring])).clip(0)
+    cost = np.sqrt(cost.clip(0)) + 4 * np.sqrt(
+        (cv2.matchTemplate(excess**2, inside, cv2.TM_CCORR) / inside.sum()).clip(0)
+    )
     cost[cv2.matchTemplate(hole.astype(np.float32), (ring | hole)[window].astype(np.float32), cv2.TM_CCORR) > 0.5] = (
         np.inf
     )

@@ -5,7 +5,7 @@ import numpy as np
 
 from design_tools.pixels.cutout import COARSE, Hints, grab_cut, local_mean, near_edge, shrunk, stretched, with_hints
 from design_tools.pixels.planes import to_bytes
-from design_tools.pixels.selections import Flags, Floats, connected, index_of, softened
+from design_tools.pixels.selections import Flags, Floats, connected, index_of, softened, to_shares
 from design_tools.render.surface import Pixels
 
 
@@ -52,10 +52,10 @@ def edge_colours(rgb: Pixels, alpha: Pixels) -> Pixels:
     """RGBA to lay over the picture: part-covered pixels without the old background's tint (Forte and Pitié, 2021)."""
     patch, reach = np.zeros((*alpha.shape, 4), np.uint8), edge_reach(alpha.shape)
     window = around_subject(alpha > 0, 4 * reach)
-    colours, shares = rgb[window].astype(np.float32), alpha[window].astype(np.float32) / 255
+    colours, shares = rgb[window].astype(np.float32), to_shares(alpha[window])
     # The clear pixels next to the edge count too, since resampling mixes them in.
     band = (shares < 0.98) & (cv2.dilate(alpha[window], np.ones((2 * round(reach) + 1,) * 2)) > 0)
-    front, back = (local_mean(colours, side**4, reach)[band] for side in (shares, 1 - shares))
+    front, back = (local_mean(colours, np.power(side, 4), reach)[band] for side in (shares, 1 - shares))
     share: Floats = shares[band][:, None]
     pure = front + share * (colours[band] - share * front - (1 - share) * back)
     patch[window][band] = np.column_stack([to_bytes(pure / 255), np.full(len(pure), 255)])

@@ -42,9 +42,14 @@ def straight_rgb(pixels: Pixels) -> Pixels:
     return pixels if pixels.shape[2] == 3 else np.array(to_pillow(pixels).convert("RGB"))
 
 
+def to_shares(levels: Pixels) -> Floats:
+    result: Floats = np.divide(levels, 255, dtype=np.float32)
+    return result
+
+
 def lab(pixels: Pixels) -> Floats:
     """CIELAB, where a distance of 100 is black to white."""
-    result: Floats = cv2.cvtColor(straight_rgb(pixels).astype(np.float32) / 255, cv2.COLOR_RGB2Lab)
+    result: Floats = cv2.cvtColor(to_shares(straight_rgb(pixels)), cv2.COLOR_RGB2Lab)
     return result
 
 
@@ -65,7 +70,8 @@ def by_colour(pixels: Pixels, rgb: tuple[int, int, int], tolerance: float, softn
 def by_luminance(pixels: Pixels, low: float, high: float, softness: float) -> Pixels:
     grey = cv2.cvtColor(straight_rgb(pixels), cv2.COLOR_RGB2GRAY)
     levels = np.arange(256, dtype=np.float32) * np.float32(100 / 255)
-    return to_bytes(up_to(levels, high, softness) * up_to(-levels, -low, softness))[grey]
+    result: Pixels = to_bytes(up_to(levels, high, softness) * up_to(-levels, -low, softness))[grey]
+    return result
 
 
 def connected(chosen: Flags, column: int, row: int) -> Flags:
@@ -102,7 +108,7 @@ def grown(chosen: Pixels, by: float) -> Pixels:
 
 def smoothed(chosen: Pixels, radius: float) -> Pixels:
     """Rounds off corners, specks and pinholes smaller than the radius, and leaves the edge crisp."""
-    return to_bytes((softened(chosen.astype(np.float32) / 255, radius) - 0.5) * max(1, 2 * radius) + 0.5)
+    return to_bytes((softened(to_shares(chosen), radius) - 0.5) * max(1, 2 * radius) + 0.5)
 
 
 def softened(values: Floats, radius: float) -> Floats:

@@ -46,8 +46,9 @@ def forget(doc: Document, covered: Sequence[OnPage], words: Sequence[str]) -> Do
     """Clears the data that tables and codes were made from, and the words from the names and alt text around them."""
     ids = {source_id(one.layer.id) for here in covered for one in (here, *here.ancestors)}
     # Imported layers are named after their text, which may be cut short.
-    starts = sorted({re.escape(word.strip(".,;:!?")[:8]) for word in words} - {""})
-    secret = re.compile(rf"(?<!\w)(?:{'|'.join(starts) or '(?!)'})\S*", re.IGNORECASE)
+    bare = sorted({word.strip(".,;:!?") for word in words} - {""})
+    patterns = [re.escape(word[:8]) + (r"\S*" if len(word) > 8 else r"(?![a-z])") for word in bare]
+    secret = re.compile(rf"(?<![a-z])(?:{'|'.join(patterns) or '(?!)'})", re.IGNORECASE)
 
     def cleared(layer: BaseLayer) -> BaseLayer:
         if layer.id not in ids:

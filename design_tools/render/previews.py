@@ -20,7 +20,7 @@ from design_tools.render.paints import skia_color
 from design_tools.render.surface import blank, canvas_on, to_pillow
 from design_tools.text.typeset import typeset
 
-SHEET, CHECKS, LABEL = "#e4e4e7", (168, 200), "#27272a"
+SHEET, LABEL, LIGHT_CHECK, DARK_CHECK = "#e4e4e7", "#27272a", np.uint8(200), np.uint8(168)
 GUTTER, LABEL_HEIGHT = 16, 20
 
 
@@ -34,7 +34,7 @@ def on_checkerboard(image: Image.Image) -> Image.Image:
     if not image.has_transparency_data:
         return image.convert("RGB") if image.mode != "RGB" else image
     across, down = (np.arange(side) // 16 % 2 == 0 for side in image.size)
-    board = Image.fromarray(np.where(down[:, None] == across, *np.array(CHECKS, np.uint8))).convert("RGB")
+    board = Image.fromarray(np.where(down[:, None] == across, LIGHT_CHECK, DARK_CHECK)).convert("RGB")
     board.paste(rgba := image.convert("RGBA"), mask=rgba)
     return board
 

@@ -12,7 +12,8 @@ from design_tools.document.geometry import Box, Point, scaling, translation
 from design_tools.document.layers import Image
 from design_tools.document.masks import WHOLE
 from design_tools.errors import DesignError
-from design_tools.layout.place import own_matrix
+from design_tools.layout.placed import Placed
+from design_tools.layout.repositioning import offset_of
 from design_tools.registry import tool
 from design_tools.render.images import shown_box
 from design_tools.render.masks import frame_matrix
@@ -34,11 +35,11 @@ Aspect = Annotated[float, parsed(ratio), STRING]
 def with_box(target: Pictured, box: Box) -> Image:
     """The layer with this part of its local space as its box."""
     old, placed = target.image, target.here.placed
-    x, y = (placed.matrix @ translation(box.x, box.y) @ own_matrix(old, box._replace(x=0, y=0)).inverse())[4:]
+    x, y = offset_of(Placed(old, Box(0, 0, *box[2:]), placed.matrix @ translation(box.x, box.y)))
     into_box = frame_matrix(box).inverse() @ frame_matrix(placed.box)
     masks = tuple(mask if mask.on_picture else replace(mask, box=into_box.box(mask.box)) for mask in old.masks)
-    if old.anchor:  # the anchor places it, and x and y are offsets from there
-        return replace(old, width=box.width, height=box.height, masks=masks)
+    if old.anchor:  # which goes on placing it along the axes that it holds
+        x, y = x - old.anchor.dx, y - old.anchor.dy
     return replace(old, x=x, y=y, width=box.width, height=box.height, masks=masks)
 
 

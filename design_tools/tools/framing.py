@@ -53,8 +53,8 @@ def smart_crop(
     if needed > 1.1:
         ctx.note(f"the subject of {image.name!r} does not all fit a box of this shape")
     # Of a subject that is too tall, the top matters most: that is where a head is.
-    focus = subject.center[0], min(subject.center[1], max(0, subject.y - 0.06 * height) + height / 2)
-    focus = subject.center if subject.height * 1.1 <= height or subject == WHOLE else focus
+    focus = subject.center[0], min(subject.center[1], subject.y + 0.55 * height)
+    focus = subject.center if subject.height <= 1.1 * height or subject == WHOLE else focus
     zoom = min(1, max(0.1, needed * BREATHING_ROOM))
     crop = window_around(focus, width * zoom, height * zoom) if tight else WHOLE
     doc = tree.edit(doc, image.id, lambda _: replace(image, focus=focus, crop=crop, fit="cover"))
@@ -78,7 +78,8 @@ def trim_transparent(doc: Document, layer: LayerRef) -> Document:
     if not seen.any():
         raise DesignError(f"nothing of {target.image.name!r} is visible")
     trimmed = cut_down(target, frame_matrix(target.frame).box(bounds_of(seen)).overlap(shown))
-    return tree.edit(doc, trimmed.id, lambda _: trimmed)
+    fit = "contain" if trimmed.fit == "cover" else trimmed.fit  # so that a later resize never cuts into the subject
+    return tree.edit(doc, trimmed.id, lambda _: replace(trimmed, fit=fit))
 
 
 @tool({"layer": "photo"}, words="resolution dpi ppi size sharp enough brightness subject copy space where text")

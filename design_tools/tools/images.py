@@ -94,13 +94,13 @@ def replace_image(
         doc, data = replace(reply.doc, pages=doc.pages, masters=doc.masters), reply.data
         new = Frame(children=reply.doc.pages[0].children, **kept)
     else:
-        edge = {"radius": old.radius, "stroke": old.stroke} if isinstance(old, Image | Shape | Frame) else {}
         if isinstance(old, Shape) and old.form != "rectangle":
             kept["masks"] += (Mask(source=outline_in(layer_path(on_page(doc, found).placed), box)),)
-            edge = {}
+        elif isinstance(old, Image | Shape | Frame):
+            kept |= {"radius": old.radius, "stroke": old.stroke}
         usual: Fit = old.fit if isinstance(old, Image) else "contain" if isinstance(old, Group) else "cover"
         usual = "contain" if old.role == "logo" else "cover" if usual == "stretch" else usual
-        new = Image(picture=picture_at(ctx, path), fit=fit or usual, focus=focus, **kept | edge)
+        new = Image(picture=picture_at(ctx, path), fit=fit or usual, focus=focus, **kept)
     if any(mask.on_picture for mask in old.masks):
         ctx.note(f"the masks made from the old picture of {old.name!r} went with it")
     return Reply(data, doc=tree.edit(doc, old.id, lambda _: new))
