@@ -5,7 +5,13 @@ from PIL import Image
 from skimage import data
 
 GREEN, CLAY, SAND, PAPER, INK = "#1f3d33", "#b4481f", "#e9c891", "#fbf6ec", "#000000"
-HEADINGS = ["Paying before the harvest", "Slower drying, better coffee", "What changed this year", "What comes next"]
+HEADINGS = [
+    "Paying before the harvest",
+    "Slower drying, better coffee",
+    "What changed this year",
+    "Where the money goes",
+    "What comes next",
+]
 STORY = f"""\
 Twelve years ago, nine families on the eastern slope of the valley agreed to carry their cherries to one washing \
 station instead of selling them at the roadside. Nobody expected much more than a fairer set of scales. Today the \
@@ -27,7 +33,17 @@ is composted and returned to the terraces.
 {HEADINGS[2]}
 Late rains delayed the flowering, and for several uncomfortable weeks we expected a small crop. In the end the higher \
 farms more than compensated: members delivered a record harvest, and nearly all of it qualified as speciality grade.
+Forty-two of our members are now women farming under their own names, twice as many as five years ago. They asked for \
+deliveries to be paid individually rather than by household, and the general assembly agreed without a vote against.
 {HEADINGS[3]}
+Of every hundred that a roaster pays us, seventy-eight goes directly to the grower. Eleven covers milling, transport \
+and insurance, and six pays the station’s staff. The remaining five is held in a common fund, which this year repaired \
+the footbridge at Two Rivers and bought a second moisture meter. Our accounts are independently examined every \
+winter, and any customer may ask to read them.
+The chart below shows what that patience has produced: deliveries have more than doubled in five years, on almost \
+exactly the same land. None of the increase came from clearing forest. It came from pruning, composting and \
+replacing old trees a few rows at a time, so that no family goes a season without a crop.
+{HEADINGS[4]}
 Next spring we open a nursery for forty thousand seedlings, chosen for their resistance to leaf rust and planted under \
 native shade trees. A tasting laboratory follows in the autumn, so that growers can judge their own lots before any \
 buyer does. Three of this year’s are listed below, and samples are free to roasters who would like to join us."""
@@ -81,29 +97,29 @@ def story():
             "opening", "From nine families to two hundred and forty", "24pt", GREEN, role="subhead", **frame(2, 14, 24)
         ),
         text("story", STORY, "9.5pt", INK, font="Lora", align="justify", line_height="13.5pt", **frame(2, 41, 150)),
-        text("story 2", "", "9.5pt", **frame(3, 14, 82)),
-        text("story 3", "", "9.5pt", **frame(4, 14, 48)),
+        text("story 2", "", "9.5pt", **frame(3, 14, 88)),
+        text("story 3", "", "9.5pt", **frame(4, 14, 38)),
         step(
             "place_image",
             name="cup",
             path="cup.jpg",
             page=2,
-            x="53mm",
-            y="84mm",
-            width="42mm",
-            height="42mm",
-            radius="21mm",
+            x="54mm",
+            y="92mm",
+            width="40mm",
+            height="40mm",
+            radius="20mm",
         ),
         step("set_alt_text", layer="cup", text="An espresso on a red saucer"),
         step("thread_text", layers=["story", "story 2", "story 3"]),
         step("set_text_columns", layer="story*", columns=2, gutter="6mm"),
         step("wrap_text_around", layer="story", around=["cup"], gap="3mm"),
         step("set_hyphenation", layer="story", language="en-GB"),
-        step("format_paragraph", layer="story", paragraphs=[2, 5, 8], indent="4mm"),
+        step("format_paragraph", layer="story", paragraphs=[2, 5, 8, 11, 14], indent="4mm"),
         step(
             "format_paragraph",
             layer="story",
-            paragraphs=[3, 6, 9, 11],
+            paragraphs=[3, 6, 9, 12, 15],
             font="DM Sans",
             weight=700,
             color=CLAY,
@@ -122,7 +138,7 @@ def figures():
             "add_frame",
             name="harvest",
             page=3,
-            y="106mm",
+            y="110mm",
             padding="7mm",
             spacing="4mm",
             fill=PAPER,
@@ -142,9 +158,9 @@ def figures():
             font="DM Sans",
             size="8pt",
         ),
-        title("table title", "This year’s lots", "13pt", GREEN, page=4, y="66mm", **column),
+        title("table title", "This year’s lots", "13pt", GREEN, page=4, y="58mm", **column),
         step(
-            "add_table", name="lots", rows=LOTS, page=4, y="76mm", font="DM Sans", size="8.5pt", accent=GREEN, **column
+            "add_table", name="lots", rows=LOTS, page=4, y="68mm", font="DM Sans", size="10pt", accent=GREEN, **column
         ),
         step("add_rectangle", name="band", page=4, x=0, y="132mm", width="fill", height="78mm", fill=GREEN),
         title(
@@ -190,9 +206,9 @@ async def job(designer):
         *story(),
         *figures(),
     ]
-    print(await designer.batch(doc=doc, calls=calls, preview=True))
-    print(await designer.check_design(doc=doc))
-    print(await designer.preflight(doc=doc))
+    await designer.batch(doc=doc, calls=calls, preview=True)
+    assert not (await designer.check_design(doc=doc))["errors"]
+    assert not (await designer.preflight(doc=doc))["errors"]
     await designer.export(doc=doc, path="harvest-report.pdf", profile="print", overwrite=True)
 
     brief = "An 80 x 120 mm label for a 250 g bag of Cloud Ridge coffee, with a rounded die line and an EAN-13"
@@ -200,7 +216,7 @@ async def job(designer):
         "doc"
     ]
     await designer.batch(doc=doc, calls=label(), preview=True)
-    print(await designer.preflight(doc=doc))
+    assert not (await designer.preflight(doc=doc))["errors"]
     await designer.export(doc=doc, path="label.pdf", profile="print", overwrite=True)
 
 

@@ -79,7 +79,7 @@ class Breaker:
                 limit, rule = math.inf, None
             elif rule and (index == first or after_hyphens < rule.most_in_a_row):
                 word = breaks[index - 1] if index else 0
-                if index > first and not self.is_worth_dividing(start, word, room, limit):
+                if index > first and not self.is_worth_dividing(start, word, limit, breaks[index] == last):
                     continue
                 for at in reversed([at for at in hyphen_points(paragraph, word, breaks[index]) if at > start]):
                     shortest = self.measured(start, at, True, room, after_hyphens)
@@ -93,7 +93,10 @@ class Breaker:
         """More than the letter spacing that the end of a line drops."""
         return max(0, self.paragraph.first_style.letter_spacing) * self.paragraph.first_style.size
 
-    def is_worth_dividing(self, start: int, word: int, room: float, limit: float) -> bool:
+    def is_worth_dividing(self, start: int, word: int, limit: float, is_last: bool) -> bool:
+        """Headings and last words are divided only if they could not fit otherwise."""
+        if is_last or self.paragraph.style.keep_with_next or self.paragraph.style.balance:
+            return False
         short_by, em = limit - self.paragraph.width(start, word), self.paragraph.first_style.size
         return short_by > em * (1.2 if self.justified else RAGGED_ZONE)
 

@@ -18,6 +18,8 @@ from design_tools.text.story import beside
 from design_tools.text.tabs import Cell, cells_of
 
 WORD_SPACES = " \u00a0"
+UNSPACED = ("Hani", "Thai", "Laoo", "Khmr", "Mymr")
+LOOSE_SPACE, MOST_TRACKING = 0.2, 0.025  # ems that justifying adds to a space, and then to a letter
 LEADER_PITCH, LEADER_CLEARANCE, MOST_LEADERS = 0.3, 0.2, 2000  # the first two in ems
 
 
@@ -47,26 +49,39 @@ def width_of(stretches: list[Stretch]) -> float:
     )
 
 
-def justified(stretches: list[Stretch], room: float) -> list[Stretch]:
-    """Spaces take up the slack, or in scripts that have none, the gaps between characters."""
+def cluster_ends(stretch: Stretch) -> list[bool]:
+    clusters = stretch.shaped.clusters
+    return [at != following for at, following in zip(clusters, [*clusters[1:], -1], strict=True)]
 
-    def gaps(stretch: Stretch) -> list[bool]:
-        text, clusters = stretch.text, stretch.shaped.clusters
-        if stretch.item.script not in ("Hani", "Thai", "Laoo", "Khmr", "Mymr"):
-            return [text[at] in WORD_SPACES for at in clusters]
-        return [at != following for at, following in zip(clusters, [*clusters[1:], -1], strict=True)]
 
-    flags = [gaps(stretch) for stretch in stretches]
-    if flags:
-        flags[-1][-1] = False
-    if not (count := sum(map(sum, flags))):
-        return stretches
-    extra = (room - width_of(stretches)) / count
-    widened = (
+def word_gaps(stretch: Stretch) -> list[bool]:
+    if stretch.item.script in UNSPACED:
+        return cluster_ends(stretch)
+    return [stretch.text[at] in WORD_SPACES for at in stretch.shaped.clusters]
+
+
+def letter_gaps(stretch: Stretch) -> list[bool]:
+    return [False] * len(stretch.shaped.glyphs) if stretch.item.script in JOINED else cluster_ends(stretch)
+
+
+def widened(stretches: list[Stretch], gaps: list[list[bool]], slack: float, most: float = math.inf) -> list[Stretch]:
+    """Shares `slack` among the gaps, giving each at `most` so much."""
+    gaps[-1][-1] = False
+    extra = min(most, slack / max(1, sum(map(sum, gaps))))
+    advances = (
         tuple([advance + extra if is_gap else advance for advance, is_gap in zip(s.shaped.advances, own, strict=True)])
-        for s, own in zip(stretches, flags, strict=True)
+        for s, own in zip(stretches, gaps, strict=True)
     )
-    return [s._replace(shaped=s.shaped._replace(advances=new)) for s, new in zip(stretches, widened, strict=True)]
+    return [s._replace(shaped=s.shaped._replace(advances=new)) for s, new in zip(stretches, advances, strict=True)]
+
+
+def justified(stretches: list[Stretch], room: float) -> list[Stretch]:
+    """Spaces take up the slack. In a line that would be too loose, the letters take a little of it."""
+    gaps, em = [word_gaps(stretch) for stretch in stretches], stretches[0].item.style.size
+    count = sum(map(sum, gaps))
+    if count and (excess := room - width_of(stretches) - count * LOOSE_SPACE * em) > 0:
+        stretches = widened(stretches, [letter_gaps(stretch) for stretch in stretches], excess, MOST_TRACKING * em)
+    return widened(stretches, gaps, room - width_of(stretches))
 
 
 def runs_at(paragraph: Paragraph, stretches: list[Stretch], x: float, baseline: float) -> Iterator[GlyphRun]:
@@ -133,7 +148,7 @@ def line_of(row: Row) -> Line:
         x = row.x + (row.room - width) * body.right_to_left
     else:
         stretches = stretches_of(body, start, end, row.end.hyphen)
-        if body.style.align == "justify" and not (row.ends_paragraph or ends_line or row.is_overfull):
+        if stretches and body.style.align == "justify" and not (row.ends_paragraph or ends_line or row.is_overfull):
             stretches = justified(stretches, row.room)
         width = width_of(stretches)
         x = row.x + (row.room - width) * body.share_before
