@@ -213,7 +213,7 @@ def strip(target: Target, pictured: bool, rows: Rows) -> Plan | None:
         field = field if design.photo else Box(room.x, field.y, room.width, field.height)
         picture = part(field, "left", min(shape * field.height, (0.3 if target.aspect < 5 else 0.2) * trim.width))
         panel = part(trim, "right", trim.width - picture.right - gap * 0.6 * (not design.bleeds))
-        start = max(panel.x + gap if design.panel else 0, picture.right + gap * (0.7 if design.fades else 1))
+        start = max(panel.x + gap if design.panel else 0, picture.right + gap * (1.3 if design.fades else 1))
         room = room.overlap(part(trim, "right", trim.width - start))
         picture = part(trim, "left", picture.width * 1.35) if design.fades else picture
     deep = trim.height > 14 * target.least_size  # then the logo can stay with the words

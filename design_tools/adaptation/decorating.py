@@ -58,7 +58,7 @@ def spot(target: Target, piece: Piece, scale: float, flip: tuple[bool, bool] = (
 def out_of_the_way(target: Target, plan: Plan, piece: Piece, taken: list[Box]) -> dict[Element, Layer]:
     """As large as it can be without touching words, or the picture or other decoration if it did not before."""
     design = target.design
-    clear = [slot.box.grown(0.35 * target.margin) for slot in plan.slots]
+    clear = [slot.box.grown(0.35 * target.margin) for slot in plan.slots if not lay_under(piece, slot.cell.piece)]
     if plan.hero and not design.overlay and share_inside(piece.box, design.hero_box) < 0.1:
         clear.append(hero_shown(target, plan.hero))
     big = design.coverage(piece) > 0.012
@@ -74,6 +74,12 @@ def out_of_the_way(target: Target, plan: Plan, piece: Piece, taken: list[Box]) -
                     taken.append(box.grown(-0.15 * min(box.width, box.height)))
                     return placed
     return {}
+
+
+def lay_under(decoration: Piece, words: Piece) -> bool:
+    """A headline that the source set across a shape may cross it again."""
+    behind = decoration.elements[-1].order < words.elements[0].order
+    return behind and words.role == "headline" and share_inside(words.box, decoration.box) > 0.25
 
 
 def is_lopsided(touched: tuple[bool, ...], piece: Piece) -> bool:
