@@ -30,6 +30,7 @@ class SoftEffect(BaseEffect, frozen=True, kw_only=True):
     color: Color
     spread: float = 0
     contour: tuple[Point, ...] = ()  # straight lines through the unit square
+    outlined: bool = True  # an outer effect starts from the layer's outline, if it has one
 
 
 class DropShadow(SoftEffect, frozen=True, kw_only=True):
@@ -74,6 +75,10 @@ class OutlineEffect(BaseEffect, frozen=True, kw_only=True):
     width: float
     paint: Paint
     position: Literal["outside", "center", "inside"] = "outside"
+
+    @property
+    def outer_width(self) -> float:
+        return self.width * {"outside": 1, "center": 0.5, "inside": 0}[self.position]
 
 
 class Overlay(BaseEffect, frozen=True, kw_only=True):

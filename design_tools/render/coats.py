@@ -16,13 +16,13 @@ from design_tools.document.paint import Paint
 from design_tools.layout.placed import Placed
 from design_tools.pixels.adjusting import LEVELS, looked_up, ramp
 from design_tools.pixels.planes import Floats, alpha_of, edge_distance, masked, shifted, softened, times, to_bytes
-from design_tools.render.extent import body_box, mirror_line
+from design_tools.render.extent import body_box, outline_reach
 from design_tools.render.paints import fill_paint
 from design_tools.render.paths import layer_path
-from design_tools.render.surface import Pixels, Plane, canvas_on, image_of, skia_matrix, stencil_of
+from design_tools.render.surface import Pixels, Plane, canvas_on, skia_matrix, stencil_of
 
 ORDER = (
-    fx.Reflection, fx.LongShadow, fx.DropShadow, fx.OuterGlow,
+    fx.LongShadow, fx.DropShadow, fx.OuterGlow,
     fx.Overlay, fx.Satin, fx.InnerGlow, fx.InnerShadow, fx.OutlineEffect, fx.Bevel,
 )  # fmt: skip
 WIDEST_MASK_FILTER = 128  # Skia caps a mask filter's sigma a little above this
@@ -98,7 +98,7 @@ class Silhouette:
             case fx.DropShadow():
                 yield "outside", self.drop_shadow(effect)
             case fx.OuterGlow():
-                yield "outside", self.tinted(effect, self.soft(effect, effect.spread))
+                yield "outside", self.tinted(effect, self.soft(effect, self.growth(effect)))
             case fx.InnerShadow():
                 yield "inside", self.tinted(effect, ~self.soft(effect, -effect.spread, effect.dx, effect.dy))
             case fx.InnerGlow():
@@ -109,15 +109,16 @@ class Silhouette:
                 yield "inside", self.painted(None, effect.paint)
             case fx.LongShadow():
                 yield "outside", self.painted(self.swept(effect), effect.color)
-            case fx.Reflection():
-                yield "outside", self.reflection(effect)
             case fx.OutlineEffect() if effect.width > 0:
-                outer = effect.width * {"outside": 1, "center": 0.5, "inside": 0}[effect.position]
+                outer = effect.outer_width
                 box = self.placed.box.grown(outer)
                 if outer:
                     yield "outside", self.painted(self.grown(outer), effect.paint, box)
                 if outer < effect.width:
                     yield "inside", self.painted(~self.grown(outer - effect.width), effect.paint, box)
+
+    def growth(self, effect: fx.SoftEffect) -> float:
+        return effect.spread + effect.outlined * outline_reach(self.placed)
 
     def soft(self, effect: fx.SoftEffect, growth: float = 0, dx: float = 0, dy: float = 0) -> Plane:
         return shifted(softened(self.grown(growth), effect.blur * self.scale), dx * self.scale, dy * self.scale)
@@ -134,9 +135,9 @@ class Silhouette:
 
     def drop_shadow(self, shadow: fx.DropShadow) -> Pixels:
         layer, fill, sigma = self.placed.layer, flat_color(self.placed), shadow.blur * self.scale
-        changed = layer.filters or layer.masks or layer.distortion or shadow.spread or shadow.contour
+        changed = layer.filters or layer.masks or layer.distortion or self.growth(shadow) or shadow.contour
         if changed or not fill or fill.alpha < 1 or sigma > WIDEST_MASK_FILTER:
-            return self.tinted(shadow, self.soft(shadow, shadow.spread, shadow.dx, shadow.dy))
+            return self.tinted(shadow, self.soft(shadow, self.growth(shadow), shadow.dx, shadow.dy))
         offset = Matrix(e=shadow.dx * self.scale, f=shadow.dy * self.scale)
         return blurred_path(self.placed, offset @ self.matrix, shadow.color, sigma, self.body.shape)
 
@@ -148,21 +149,12 @@ class Silhouette:
     def swept(self, shadow: fx.LongShadow) -> Plane:
         """The shape dragged along a line, by doubling the length covered at each step."""
         length, turn = shadow.length * self.scale, math.radians(shadow.angle)
-        trail, covered = self.alpha.astype(np.float32), 0.0
+        trail, covered = self.grown(outline_reach(self.placed)).astype(np.float32), 0.0
         while covered < min(length, 2 * max(trail.shape)):
             step = min(max(covered, 1), length - covered)
             moved = shifted(to_bytes(trail / 255), step * math.cos(turn), step * math.sin(turn))
             trail, covered = np.maximum(trail, moved - np.float32(shadow.fade * 255 * step / length)), covered + step
         return to_bytes(trail / 255)
-
-    def reflection(self, reflection: fx.Reflection) -> Pixels:
-        line, pixels = mirror_line(self.placed, self.matrix, reflection), np.zeros_like(self.body)
-        canvas = canvas_on(pixels)
-        canvas.setMatrix(skia_matrix(Matrix(d=-1, f=2 * line)))
-        canvas.drawImage(image_of(self.body), 0, 0, skia.SamplingOptions(skia.FilterMode.kLinear))
-        depth = np.arange(len(pixels)) + 0.5 - line - reflection.gap * self.scale / 2
-        fade = (1 - depth / max(1e-3, self.matrix.box(self.placed.box).height * reflection.depth)) * (depth > 0)
-        return masked(pixels, np.broadcast_to(to_bytes(fade)[:, None], pixels.shape[:2]))
 
     def bevel(self, bevel: fx.Bevel) -> Iterator[Coat]:
         import cv2

@@ -22,7 +22,7 @@ from design_tools.pixels.stage import Stage
 from design_tools.render import traits
 from design_tools.render.adjustment_layers import adjust, fade_in
 from design_tools.render.cache import remembered
-from design_tools.render.coats import WIDEST_MASK_FILTER, Silhouette, blurred_path, flat_color
+from design_tools.render.coats import WIDEST_MASK_FILTER, blurred_path, flat_color
 from design_tools.render.distortion import draw_distorted, magnification
 from design_tools.render.extent import (
     EVERYWHERE,
@@ -37,7 +37,7 @@ from design_tools.render.extent import (
 )
 from design_tools.render.glyphs import draw_text
 from design_tools.render.images import draw_image
-from design_tools.render.looks import Look, draw_look, enlarged, merged
+from design_tools.render.looks import Look, draw_look, enlarged, look_of, merged
 from design_tools.render.masks import mask_coverage
 from design_tools.render.paints import draw_path
 from design_tools.render.paths import layer_path
@@ -148,7 +148,7 @@ class Job(NamedTuple):
             colors = Surface(solid(body).copy())
             draw_layers(colors, self.clipped, self.matrix)
             body = colors.pixels if is_opaque(body) else masked(colors.pixels, alpha_of(body))
-        return Look(body, tuple(Silhouette(self.placed, self.matrix, body).coats()))
+        return look_of(self.placed, self.matrix, body)
 
     def flat(self) -> Pixels:
         pixels = self.filtered(self.placed.layer.filters)

@@ -19,7 +19,6 @@ from design_tools.formats.raster_reader import picture_pixels
 from design_tools.layout.placed import Placed
 from design_tools.render.distortion import distorted_box
 from design_tools.render.surface import is_opaque
-from design_tools.render.traits import reaches_outside
 
 EVERYWHERE = Box(-1e9, -1e9, 2e9, 2e9)
 SMOOTHING = 4  # pixels by which smoothing and rounding can carry ink past its box
@@ -43,6 +42,10 @@ def effect_reach(effect: Effect) -> float:
     return 0
 
 
+def outline_reach(placed: Placed) -> float:
+    return max((one.outer_width for one in placed.layer.effects if isinstance(one, OutlineEffect)), default=0)
+
+
 def filter_reach(placed: Placed) -> float:
     return sum(step.reach(placed.box) for step in placed.layer.filters)
 
@@ -63,7 +66,8 @@ def backdrop_reach(layers: tuple[Placed, ...]) -> float:
 def sources_of(view: Box, placed: Placed, matrix: Matrix, more: float = 0) -> Box:
     """Where the layer must be drawn for `view` to come out right. `more` is further reach, in the layer's units."""
     effects = placed.layer.effects
-    reach = filter_reach(placed) + max(map(effect_reach, effects), default=0) + backdrop_reach(placed.children) + more
+    reach = filter_reach(placed) + outline_reach(placed) + max(map(effect_reach, effects), default=0)
+    reach += backdrop_reach(placed.children) + more
     lines = (mirror_line(placed, matrix, effect) for effect in effects if isinstance(effect, Reflection))
     return union([view, *(view._replace(y=2 * line - view.bottom) for line in lines)]).grown(reach * matrix.scale + 2)
 
@@ -124,7 +128,8 @@ def ink_box(placed: Placed, matrix: Matrix) -> Box:
     body = body_box(placed, matrix)
     if not placed.layer.effects:
         return body
-    boxes, scale = [body], matrix.scale
+    scale = matrix.scale
+    boxes = [body := body.grown(outline_reach(placed) * scale)]
     for effect in placed.layer.effects:
         if isinstance(effect, Reflection):
             boxes.append(body._replace(y=2 * mirror_line(placed, matrix, effect) - body.bottom))
@@ -135,7 +140,7 @@ def ink_box(placed: Placed, matrix: Matrix) -> Box:
             boxes.append(blurred := body.grown((3 * effect.blur + max(0, effect.spread)) * scale))
             if isinstance(effect, DropShadow):
                 boxes.append(blurred.moved(effect.dx * scale, effect.dy * scale))
-        elif reaches_outside(effect):
+        elif isinstance(effect, Bevel):
             boxes.append(body.grown(effect_reach(effect) * scale))
     return union(boxes).grown(2)
 

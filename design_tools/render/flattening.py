@@ -9,7 +9,7 @@ from design_tools.document.effects import BlendMode
 from design_tools.document.geometry import Box, Matrix, scaling
 from design_tools.document.layers import Adjustment
 from design_tools.layout.placed import Placed, PlacedPage
-from design_tools.pixels.planes import masked
+from design_tools.pixels.planes import masked, softened
 from design_tools.render import traits
 from design_tools.render.compositor import job_for, render_layer
 from design_tools.render.extent import EVERYWHERE, footprint, ink_box
@@ -28,20 +28,14 @@ def depends_on_backdrop(placed: Placed, blends: Collection[BlendMode] = traits.N
         return True
     if traits.effects_need_backdrop(layer):
         return True
-    if not placed.children or traits.draws_directly(placed):
+    if not placed.children or traits.draws_directly(placed) or traits.is_reworked(layer):
         return False
-    if traits.is_reworked(layer):  # `render_layer` has all of it
-        return False
-    return holds_dependent(placed, blends) if traits.is_isolated(placed) else passes_dependent(placed, blends)
+    return holds_dependent(placed, blends) or (not traits.is_isolated(placed) and traits.children_read_backdrop(placed))
 
 
 def holds_dependent(placed: Placed, blends: Collection[BlendMode]) -> bool:
     shown = (child for child in placed.children if child.layer.visible)
     return any(depends_on_backdrop(child, blends) or holds_dependent(child, blends) for child in shown)
-
-
-def passes_dependent(placed: Placed, blends: Collection[BlendMode]) -> bool:
-    return traits.children_read_backdrop(placed) or holds_dependent(placed, blends)
 
 
 def up_to(layers: tuple[Placed, ...], ids: list[str], inclusive: bool) -> tuple[Placed, ...]:
@@ -77,7 +71,8 @@ def render_in_place(page: PlacedPage, layer_id: str, scale: float, region: Box |
         if patch := render_layer(here.placed, device @ here.matrix, area):
             own.draw(Patch(patch.pixels, patch.x - x, patch.y - y))
         changed |= isinstance(here.layer, Adjustment) or own.pixels[..., 3] > 0
-    return Patch(masked(after, changed * np.uint8(255)), x, y)
+    without_specks = softened(changed * np.uint8(255), 1.5) > 0
+    return Patch(masked(after, without_specks * np.uint8(255)), x, y)
 
 
 def has_only_behind_effects(placed: Placed) -> bool:

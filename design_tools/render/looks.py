@@ -4,17 +4,20 @@ from typing import NamedTuple
 
 import numpy as np
 import skia
+from msgspec.structs import replace
 
 from design_tools.document.color import WHITE
-from design_tools.document.effects import BackdropBlur, BlendMode
+from design_tools.document.effects import BackdropBlur, BlendMode, Reflection
 from design_tools.document.geometry import Box, Matrix, translation
 from design_tools.document.layers import Frame, Shape
 from design_tools.layout.placed import Placed
 from design_tools.pixels.blending import LUMA, Anchor, anchor_of, blend, blend_fill
-from design_tools.pixels.planes import alpha_of, mixed, softened, solid, times
-from design_tools.render.coats import Coat, blurred_path
+from design_tools.pixels.planes import alpha_of, masked, mixed, softened, solid, times, to_bytes
+from design_tools.render.coats import Coat, Silhouette, blurred_path
+from design_tools.render.extent import mirror_line
 from design_tools.render.masks import mask_coverage
 from design_tools.render.surface import Patch, Pixels, Surface, blank, canvas_on, cropped, image_of, skia_matrix
+from design_tools.render.traits import BEHIND
 
 
 class Look(NamedTuple):
@@ -26,14 +29,46 @@ class Look(NamedTuple):
         return self.body.nbytes * (1 + len(self.coats))
 
 
-def enlarged(look: Look, matrix: Matrix, area: Box) -> Look:
-    def redrawn(pixels: Pixels) -> Pixels:
-        surface = Surface(blank(area).pixels)
-        surface.canvas.setMatrix(skia_matrix(matrix))
-        surface.canvas.drawImage(image_of(pixels), 0, 0, skia.SamplingOptions(skia.FilterMode.kLinear))
-        return surface.pixels
+def look_of(placed: Placed, matrix: Matrix, body: Pixels) -> Look:
+    layer = placed.layer
+    if any(isinstance(effect, BackdropBlur) for effect in layer.effects) and isinstance(layer, Shape | Frame):
+        coats = glass_coats(placed, matrix, body)
+    else:
+        coats = tuple(Silhouette(placed, matrix, body).coats())
+    reflections = [effect for effect in layer.effects if isinstance(effect, Reflection)]
+    if reflections:
+        own = replace(layer, effects=tuple(effect for effect in layer.effects if not isinstance(effect, BEHIND)))
+        face = merged(look_of(replace(placed, layer=own), matrix, body), layer.fill_opacity)
+        coats = (*(reflected(face, placed, matrix, reflection) for reflection in reflections), *coats)
+    return Look(body, coats)
 
-    return Look(redrawn(look.body), tuple(coat._replace(pixels=redrawn(coat.pixels)) for coat in look.coats))
+
+def glass_coats(placed: Placed, matrix: Matrix, body: Pixels) -> tuple[Coat, ...]:
+    """Frosted glass casts shadows from its whole pane, and they do not show through it."""
+    pane = pane_of(placed, matrix, body)
+    coats = Silhouette(placed, matrix, np.dstack([pane] * 4)).coats()
+    return tuple(coat._replace(pixels=masked(coat.pixels, ~pane)) if coat.side == "outside" else coat for coat in coats)
+
+
+def reflected(face: Pixels, placed: Placed, matrix: Matrix, reflection: Reflection) -> Coat:
+    line = mirror_line(placed, matrix, reflection)
+    pixels = transformed(face, Matrix(d=-1, f=2 * line), Patch(face, 0, 0).box)
+    depth = np.arange(len(pixels)) + 0.5 - line - reflection.gap * matrix.scale / 2
+    fade = (1 - depth / max(1e-3, matrix.box(placed.box).height * reflection.depth)) * (depth > 0)
+    coverage = np.broadcast_to(to_bytes(fade)[:, None], pixels.shape[:2])
+    return Coat("outside", masked(pixels, coverage), reflection.blend, reflection.opacity)
+
+
+def transformed(pixels: Pixels, matrix: Matrix, area: Box) -> Pixels:
+    surface = Surface(blank(area).pixels)
+    surface.canvas.setMatrix(skia_matrix(matrix))
+    surface.canvas.drawImage(image_of(pixels), 0, 0, skia.SamplingOptions(skia.FilterMode.kLinear))
+    return surface.pixels
+
+
+def enlarged(look: Look, matrix: Matrix, area: Box) -> Look:
+    coats = tuple(coat._replace(pixels=transformed(coat.pixels, matrix, area)) for coat in look.coats)
+    return Look(transformed(look.body, matrix, area), coats)
 
 
 def with_coats(backdrop: Pixels, coats: tuple[Coat, ...], side: str, anchor: Anchor = (0, 0)) -> Pixels:

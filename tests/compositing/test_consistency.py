@@ -46,6 +46,7 @@ def scene(bench, chance):
         else:
             bench.add_text(**where, text="Quay", size=22, color=fill)
     bench.add_adjustment_layer(name="grade", above="n5")
+    bench.add_gradient_mask(layer=chance.choice(["grade", "frame", "p"]))
     return bench.document
 
 

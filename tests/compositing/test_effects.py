@@ -56,6 +56,20 @@ def test_an_outline_covers_its_band(bench, position, area):
     assert (1 - pixels[..., 0] / 255).sum() == pytest.approx(area, rel=0.01)
 
 
+def test_an_outline_casts_the_shadow_and_is_reflected(bench):
+    with_square(bench).add_outline(layer="s", width=10, paint="#0000ff")
+    bench.add_drop_shadow(layer="s", dx=20, dy=0, blur=0, color="#000")
+    bench.add_reflection(layer="s", gap=30, depth=1, opacity=1)
+    pixels = drawn(bench)
+    assert error(pixels[100, [145, 168, 172]], [BLUE, (0, 0, 0), WHITE]) == 0 and error(pixels[171, 55], BLUE) < 8
+
+
+def test_frosted_glass_casts_a_full_shadow_that_does_not_show_through_it(bench):
+    with_square(bench, "#fff2").add_backdrop_blur(layer="s")
+    bench.add_drop_shadow(layer="s", dx=20, dy=0, blur=0, color="#000")
+    assert error(drawn(bench)[100, [120, 150]], [WHITE, (0, 0, 0)]) == 0
+
+
 def test_a_bevel_lights_the_side_that_faces_the_light(bench):
     row = after(bench, "add_bevel", "#808080", size=10, angle=180)[100, :, 0]
     assert row[65] > 170 and row[135] < 90 and row[100] == 128 and row[55] == 255

@@ -107,6 +107,11 @@ def test_halftone_and_dither_keep_the_tone(bench, level):
     assert squares.mean() == pytest.approx(level, abs=3) and set(squares.ravel()) <= {0, 255}
 
 
+def test_a_halftone_on_clear_paper_shows_what_is_below(bench):
+    with_picture(bench, GREY, background="#ff0000").halftone(layer="p", size=16, ink="#0000ff", paper="transparent")
+    assert error(drawn(bench).mean((0, 1)), (128, 0, 127)) < 5
+
+
 def test_find_edges_and_emboss_answer_only_to_edges(bench):
     edges = after(bench, STEP, "find_edges")[64, :, 0]
     assert edges[[20, 100]].tolist() == [255, 255] and edges[63] < 130
