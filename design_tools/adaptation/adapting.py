@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from design_tools.adaptation.anatomy import Anatomy, mean_color
+from design_tools.adaptation.anatomy import Anatomy
 from design_tools.adaptation.choosing import Candidate, candidates
 from design_tools.adaptation.composing import compose, surroundings
 from design_tools.adaptation.elements import Piece, alone, box_to_box, drawn_alone, resized, stretched
 from design_tools.adaptation.overrides import mapped
 from design_tools.adaptation.stacking import least_scale
 from design_tools.adaptation.target import Target
+from design_tools.adaptation.tones import headline_color, mean_color
 from design_tools.checks import remedies
 from design_tools.checks.design import check_page
 from design_tools.checks.findings import Finding
@@ -23,6 +24,7 @@ from design_tools.document.color import Color, contrast_ratio, legible_on
 from design_tools.document.document import Page
 from design_tools.document.geometry import Box, union
 from design_tools.document.layers import Layer, Shape, Text
+from design_tools.document.linking import Adaptation
 from design_tools.document.paint import Picture
 from design_tools.document.type_styles import TextStyle
 from design_tools.layout.pages import lay_out
@@ -32,6 +34,7 @@ from design_tools.text.spans import restyle_all
 PLANS_CHECKED = 5
 SHADINGS = (0, 0.6, 0.75, 0.9)
 SQUEEZES = (1, 0.85, 0.7, 0.5, 0.3)
+BEYOND_LAYOUT = ("placeholder", "missing-glyphs", "low-resolution", "fonts", "stretched")
 SAME_SHAPE = "scaled"
 
 
@@ -39,24 +42,28 @@ class Result(NamedTuple):
     arrangement: str
     layers: tuple[Layer, ...]  # under the ids of the source layers that they stand for
     cost: float
+    is_sound: bool
 
 
-def adapt(design: Anatomy, page: Page, arrangement: str = "") -> Result:
-    """`arrangement` is kept if it is still nearly as good as any other."""
+def adapt(design: Anatomy, page: Page, earlier: Adaptation) -> Result:
+    """The earlier arrangement stays for as long as it is sound and drops no more than it did."""
     target = Target(design, page)
     if layers := in_proportion(target):
-        return Result(SAME_SHAPE, layers, 0)
+        return Result(SAME_SHAPE, layers, 0, True)
+    for same in candidates(target, earlier.arrangement)[:1] if earlier.arrangement else ():
+        lost = len(design.items) - len(same.plan.slots) + bool(design.hero and not same.plan.hero)
+        if lost <= len(earlier.dropped) and (result := realised(target, same)).is_sound:
+            return result
     for squeeze in SQUEEZES:
-        if found := candidates(target := Target(design, page, squeeze)):
+        if ranked := candidates(target := Target(design, page, squeeze)):
             break
-    ranked = [one._replace(score=one.score + 0.8 * (one.name == arrangement)) for one in found]
     best = None
-    for candidate in sorted(ranked, key=lambda candidate: -candidate.score)[:PLANS_CHECKED]:
+    for candidate in ranked[:PLANS_CHECKED]:
         if best and best.cost <= -candidate.score:
             break
         result = realised(target, candidate)
         best = min(best or result, result, key=lambda one: one.cost)
-    return best or Result(SAME_SHAPE, fitted_whole(target), 0)
+    return best or Result(SAME_SHAPE, fitted_whole(target), 0, False)
 
 
 def in_proportion(target: Target) -> tuple[Layer, ...] | None:
@@ -95,15 +102,9 @@ def realised(target: Target, candidate: Candidate) -> Result:
     for slot in plan.slots:
         if slot.cell.piece.role == "logo":
             page = with_visible_logo(design, page, slot.cell.piece)
-    faults = sum(
-        6 if finding.severity == "error" else 0.3
-        for finding in check_page(design.doc, page)
-        if finding.rule not in BEYOND_LAYOUT
-    )
-    return Result(candidate.name, page.children, faults - candidate.score)
-
-
-BEYOND_LAYOUT = ("placeholder", "missing-glyphs", "low-resolution", "fonts", "stretched")
+    faults = [finding.severity for finding in check_page(design.doc, page) if finding.rule not in BEYOND_LAYOUT]
+    cost = 6 * faults.count("error") + 0.3 * faults.count("warning") - candidate.score
+    return Result(candidate.name, page.children, cost, "error" not in faults)
 
 
 def new_faults(design: Anatomy, page: Page) -> Iterator[Finding]:
@@ -124,10 +125,10 @@ def recoloured(design: Anatomy, page: Page) -> Page:
             backdrop = read(scene, text).backdrop
 
             def legible(style: TextStyle, backdrop: tuple[float, float] = backdrop) -> TextStyle:
-                own = style.fill if isinstance(style.fill, Color) else design.ink
+                own = style.fill if isinstance(style.fill, Color) else headline_color(design)
                 if remedies.least_contrast(own, backdrop) >= 2:
                     return replace(style, fill=remedies.legible_color(own, backdrop, 4.6))
-                known = (ink for ink in (design.ink, *inks) if isinstance(ink, Color) and ink.alpha == 1)
+                known = (ink for ink in (headline_color(design), *inks) if isinstance(ink, Color) and ink.alpha == 1)
                 fit = next((ink for ink in known if remedies.least_contrast(ink, backdrop) >= 4.6), None)
                 return replace(style, fill=fit or remedies.legible_color(own, backdrop, 7))
 
@@ -147,7 +148,7 @@ def with_visible_logo(design: Anatomy, page: Page, logo: Piece) -> Page:
         or showing > 0.6 * standing_out(design, design.page, [e.layer for e in logo.elements if e.layer.id in ids])[0]
     ):
         return page
-    ink = design.ink if contrast_ratio(design.ink, ground) >= 3 else legible_on(ground)
+    ink = headline_color(design) if contrast_ratio(headline_color(design), ground) >= 3 else legible_on(ground)
     if any(any(tree.parts(layer, Picture)) for layer in parts):
         x, y, width, height = box.grown(0.15 * box.height)
         plate = Shape(id="plate", name="logo plate", x=x, y=y, width=width, height=height, fill=ink)

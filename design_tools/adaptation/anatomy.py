@@ -1,24 +1,19 @@
 """What a design is made of: its ground, its picture, its message and its decoration."""
 
-from collections import Counter
 from functools import cached_property
 
-import numpy as np
-
 from design_tools.adaptation import grouping
-from design_tools.adaptation.elements import Dismantler, Element, Piece, box_to_box, drawn_alone, joined
+from design_tools.adaptation.elements import Dismantler, Element, Piece, box_to_box, joined
 from design_tools.adaptation.grouping import declared_role, share_inside
 from design_tools.checks.scene import Scene
 from design_tools.document import tree
-from design_tools.document.color import BLACK, WHITE, Color, contrast_ratio, mixed
+from design_tools.document.color import Color
 from design_tools.document.geometry import Box, union
 from design_tools.document.layers import Container, Image, Shape, Text
 from design_tools.document.masks import WHOLE
 from design_tools.document.paint import Gradient
 from design_tools.pixels.subject import find_subject
 from design_tools.render.images import picture_box
-from design_tools.render.page import render_page
-from design_tools.render.surface import Pixels
 
 PLAIN = ("rectangle", "ellipse")
 MOST_GROUPED = 400  # pieces; past this, loose shapes are one drawing
@@ -61,7 +56,7 @@ class Anatomy:
 
     def take_marks(self) -> list[Piece]:
         """Logos, codes and buttons that have no live text."""
-        marks = []
+        marks: list[Piece] = []
         for piece in self.art:
             layer, role = piece.elements[0].layer, declared_role(piece)
             top_or_foot = not 0.15 < piece.box.center[1] / self.trim.height < 0.85
@@ -216,7 +211,7 @@ class Anatomy:
 
     def take_rules(self) -> list[Piece]:
         """Short lines and small ornaments that stand between the lines of the message."""
-        rules = []
+        rules: list[Piece] = []
         for piece in self.art:
             box, worded = piece.box, [item for item in self.items if item.texts]
             thin = box.height < 0.02 * self.scene.short_side and box.width > 3 * box.height
@@ -257,7 +252,7 @@ class Anatomy:
     @cached_property
     def align(self) -> float:
         """0 for a design that is ranged left, 0.5 for a centred one, 1 for one ranged right."""
-        votes, lead = Counter[float](), self.headline
+        votes, lead = dict.fromkeys((0.0, 0.5, 1.0), 0.0), self.headline
         if not lead:
             return 0.5
         tolerance = 0.012 * self.trim.width
@@ -279,35 +274,6 @@ class Anatomy:
         least = min(box.x, self.trim.right - box.right, box.y, self.trim.bottom - box.bottom)
         return min(0.085, max(0.055, least / min(self.trim.width, self.trim.height)))
 
-    @cached_property
-    def ink(self) -> Color:
-        fill = self.headline.texts[0].runs[0].style.fill if self.headline else None
-        return fill if isinstance(fill, Color) else next(tree.parts(fill, Color), WHITE)
-
-    @cached_property
-    def shade(self) -> Color:
-        """The colour that protects text on the photo: the scrim's own, or one drawn from the photo."""
-        fills = [getattr(piece.elements[0].layer, "fill", None) for piece in (*self.scrims, *self.grounds[::-1])]
-        colors = [max(found, key=lambda c: c.alpha) for fill in fills if (found := list(tree.parts(fill, Color)))]
-        for color in colors:
-            if contrast_ratio(solid := Color(red=color.red, green=color.green, blue=color.blue), self.ink) >= 4.5:
-                return solid
-        mean = mean_color(drawn_alone(self.doc, [self.photo.layer], self.photo.box, 32)) if self.photo else BLACK
-        return mixed(mean, BLACK if self.ink.luminance > 0.18 else WHITE, 0.8)
-
-    def is_faint(self, piece: Piece) -> bool:
-        """True of decoration that text can run over: a glow, or a tone on a tone."""
-        if "faint" not in piece.__dict__:
-            area, placed = piece.box.grown(1).overlap(self.trim), self.scene.placed
-            layers = [element.layer for element in piece.elements]
-            ground = drawn_alone(self.doc, [e.layer for g in self.grounds for e in g.elements], area, 24) / 255
-            paper = render_page(type(placed)(placed.page, ()), 24 / max(area.width, area.height), area) / 255
-            under = ground + paper * (1 - ground[..., 3:])
-            own = drawn_alone(self.doc, layers, area, 24) / 255
-            change = np.abs(own - under * own[..., 3:])[..., :3].max()
-            piece.__dict__["faint"] = change < 0.13 or all(layer.filters for layer in layers)
-        return bool(piece.__dict__["faint"])
-
 
 def is_figure(subject: Box) -> bool:
     """True of a subject that rises from the foot of the picture, as a person or a tower does. Its top matters most."""
@@ -316,9 +282,3 @@ def is_figure(subject: Box) -> bool:
 
 def least_alpha(shape: Shape) -> float:
     return shape.opacity * min((color.alpha for color in tree.parts(shape.fill, Color)), default=1)
-
-
-def mean_color(pixels: Pixels) -> Color:
-    red, green, blue, alpha = pixels.reshape(-1, 4).sum(axis=0, dtype=float)
-    red, green, blue = (min(255, round(255 * channel / max(1, alpha))) for channel in (red, green, blue))
-    return Color(red=red, green=green, blue=blue)

@@ -7,8 +7,10 @@ from design_tools.adaptation.arrangements import Plan, padding, words_box
 from design_tools.adaptation.choosing import hero_shown
 from design_tools.adaptation.decorating import decorations
 from design_tools.adaptation.elements import Element, box_to_box, moved_whole, resized, stretched
-from design_tools.adaptation.stacking import Slot, ink_of
+from design_tools.adaptation.measuring import ink_of
+from design_tools.adaptation.stacking import Slot
 from design_tools.adaptation.target import Target
+from design_tools.adaptation.tones import shade_of
 from design_tools.document import tree
 from design_tools.document.color import Color
 from design_tools.document.geometry import NO_SIDES, Box
@@ -110,7 +112,7 @@ def scrim(target: Target, plan: Plan, shading: float) -> Layer | None:
     if not strength and plan.hero == target.trim:
         return None
     x, y, width, height = target.page.bleed_box
-    fill = framing.scrim_paint(target, plan, strength) if plan.hero else design.shade
+    fill = framing.scrim_paint(target, plan, strength) if plan.hero else shade_of(design)
     identity = {"id": own[0].id, "name": own[0].name} if own else {"id": "scrim", "name": "scrim"}
     return Shape(id=identity["id"], name=identity["name"], x=x, y=y, width=width, height=height, fill=fill)
 

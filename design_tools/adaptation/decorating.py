@@ -5,6 +5,7 @@ from design_tools.adaptation.choosing import hero_shown
 from design_tools.adaptation.elements import Element, Piece, box_to_box, drawn_alone, moved_whole, stretched
 from design_tools.adaptation.grouping import clusters, share_inside
 from design_tools.adaptation.target import Target
+from design_tools.adaptation.tones import is_faint
 from design_tools.document.geometry import Box
 from design_tools.document.layers import Layer
 
@@ -25,9 +26,9 @@ def decorations(target: Target, plan: Plan) -> dict[Element, Layer]:
             continue
         matrix = box_to_box(piece.box, target.to_bleed(band))
         placed = {e: stretched(design.doc, e, target.art_scale, matrix.box(e.bounds)) for e in piece.elements}
-        if design.is_faint(piece) or not in_the_way(target, placed, band, words):
+        if is_faint(design, piece) or not in_the_way(target, placed, band, words):
             layers |= placed
-    faint = [piece for piece in loose if design.is_faint(piece)]
+    faint = [piece for piece in loose if is_faint(design, piece)]
     taken: list[Box] = []
     for piece in faint:
         layers |= moved_whole(design.doc, piece, target.art_scale, spot(target, piece, target.art_scale))

@@ -18,8 +18,8 @@ from design_tools.document.paint import Gradient
 from design_tools.document.scaling import scaled
 from design_tools.document.type_styles import TextStyle
 from design_tools.layout.pages import lay_out
-from design_tools.layout.place import own_matrix
 from design_tools.layout.placed import OnPage, Placed, PlacedPage
+from design_tools.layout.repositioning import offset_of
 from design_tools.render.images import shown_box
 from design_tools.render.page import render_page
 from design_tools.render.surface import Pixels
@@ -180,7 +180,7 @@ class Dismantler:
         """True of a container that merely organises the page."""
         layer, texts = here.layer, self.copy.get(id(here.placed), [])
         share = here.bounds.overlap(self.trim).area / self.trim.area
-        if not isinstance(layer, Container) or layer.role in WHOLE_ROLES or getattr(layer, "recipe", ""):
+        if not isinstance(layer, Container) or layer.role in WHOLE_ROLES or (isinstance(layer, Frame) and layer.recipe):
             return False
         if "logo" in layer.name.lower() or layer.clipped or layer.distortion or abs(here.matrix.b) > 1e-3:
             return False
@@ -253,5 +253,5 @@ def frozen(placed: Placed) -> Layer:
 
 def pinned(placed: Placed) -> Layer:
     """A group's child, whose percentages and anchors may refer to the page."""
-    x, y = (mine - own for mine, own in zip(placed.matrix[4:], own_matrix(placed.layer, placed.box)[4:], strict=True))
+    x, y = offset_of(placed)
     return replace(frozen(placed), x=x, y=y)

@@ -6,6 +6,7 @@ from design_tools.adaptation.anatomy import is_figure
 from design_tools.adaptation.arrangements import Plan
 from design_tools.adaptation.elements import Element, box_to_box
 from design_tools.adaptation.target import Target
+from design_tools.adaptation.tones import shade_of
 from design_tools.document.geometry import Box, Point, union
 from design_tools.document.layers import Image
 from design_tools.document.paint import Gradient, Stop
@@ -80,6 +81,6 @@ def scrim_paint(target: Target, plan: Plan, strength: float) -> Gradient:
     places = {step / STOPS for step in range(STOPS + 1)} | {
         (start + (end - start) * step / STOPS) / length for step in range(STOPS + 1)
     }
-    shade = target.design.shade
+    shade = shade_of(target.design)
     stops = tuple(Stop(round(at, 4), replace(shade, alpha=round(alpha(at * length), 3))) for at in sorted(places))
     return Gradient(kind="linear", stops=stops, angle=180 if axis else 90)

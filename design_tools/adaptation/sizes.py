@@ -1,5 +1,8 @@
 """Making and refreshing the linked pages of a design."""
 
+from collections.abc import Hashable
+
+from cachetools import LRUCache
 from msgspec.structs import replace
 
 from design_tools.adaptation import overrides
@@ -12,13 +15,14 @@ from design_tools.document.layers import Layer
 from design_tools.document.linking import Adaptation
 from design_tools.layout.pages import lay_out
 
+# All sizes of a page share its analysis and the measurements of its text.
+ANALYSED: LRUCache[Hashable, Anatomy] = LRUCache(4)
+
 
 def anatomy_of(doc: Document, source: Page) -> Anatomy:
-    """Kept on the page, since all of its sizes share the analysis and the measurements of its text."""
     placed = lay_out(doc, source)
-    kept: Anatomy | None = source.__dict__.get("anatomy")
-    if kept is None or kept.scene.placed != placed:
-        kept = source.__dict__["anatomy"] = Anatomy(Scene(doc, placed))
+    if (kept := ANALYSED.get(key := (placed, doc.fonts, doc.dpi))) is None:
+        kept = ANALYSED[key] = Anatomy(Scene(doc, placed))
     return kept
 
 
@@ -26,7 +30,7 @@ def refreshed(doc: Document, page: Page, source: Page) -> Page:
     state, design = page.adaptation or Adaptation(), anatomy_of(doc, overrides.as_seen_by(page, source))
     if "background" not in state.overrides:
         page = replace(page, background=source.background)
-    result = adapt(design, replace(page, children=()), state.arrangement)
+    result = adapt(design, replace(page, children=()), state)
     shown = {layer.id for layer in result.layers}
     parts = [*design.items, *filter(None, [design.hero])]
     dropped = tuple(piece.name for piece in parts if not any(e.layer.id in shown for e in piece.elements))

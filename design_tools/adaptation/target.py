@@ -6,6 +6,7 @@ from functools import cached_property
 from design_tools.adaptation.anatomy import Anatomy
 from design_tools.adaptation.elements import Piece
 from design_tools.adaptation.grouping import share_inside
+from design_tools.adaptation.tones import is_faint
 from design_tools.checks.polish import smallest_size
 from design_tools.document.document import Page
 from design_tools.document.geometry import Box
@@ -67,7 +68,7 @@ class Target:
             field = field.overlap(self.border_box(border))
         for piece in self.design.decorations:
             band, touched = self.band_box(piece), self.design.edges_touched(piece.box)
-            if not band or sum(touched) != 3 or self.design.coverage(piece) > 0.4 or self.design.is_faint(piece):
+            if not band or sum(touched) != 3 or self.design.coverage(piece) > 0.4 or is_faint(self.design, piece):
                 continue
             lead = self.design.headline
             if not (lead and share_inside(lead.box, piece.box) > 0.3):

@@ -35,11 +35,12 @@ PAGE_RULES = {
 def check_page(doc: Document, page: Page) -> tuple[Finding, ...]:
     """The result is kept on the page, so an edit to a long document rechecks only the pages that it changed."""
     placed = lay_out(doc, page)
-    key = placed.children, doc.medium, doc.dpi, len(doc.pages) > 1
+    key = placed.children, doc.medium, doc.dpi
     if (kept := page.__dict__.get("findings")) is None or kept[0] != key:
         scene = Scene(doc, placed)
         found = [*text_findings(scene, scene.texts), *(finding for rule in PAGE_RULES for finding in rule(scene))]
-        kept = page.__dict__["findings"] = key, tuple(finding._replace(page=page.id) for finding in found)
+        kept = key, tuple(finding._replace(page=page.id) for finding in found)
+        page.__dict__["findings"] = None if scene.depends_on_neighbours else kept
     result: tuple[Finding, ...] = kept[1]
     return result
 

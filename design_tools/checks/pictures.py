@@ -32,7 +32,7 @@ def empty_page(scene: Scene) -> Iterator[Finding]:
         pixels = render_page(scene.placed, 64 / max(trim.width, trim.height)).astype(int)
         if max(np.abs(np.diff(pixels, axis=axis)).max(initial=0) for axis in (0, 1)) > 24:
             return
-    fixes = (("delete_page", {"page": scene.page.name}),) if len(scene.doc.pages) > 1 else ()
+    fixes = (("delete_page", {"page": scene.page.name}),)
     yield Finding("empty-page", "error", None, "nothing but a background is on the page", fixes)
 
 

@@ -22,6 +22,7 @@ DISPLAY, GIANT = 0.055, 0.16  # type sizes, as shares of the page's short side
 class Scene:
     def __init__(self, doc: Document, placed: PlacedPage) -> None:
         self.doc, self.placed, self.page = doc, placed, placed.page
+        self.depends_on_neighbours = False  # set by a rule that has looked at another page
         self.printed = is_printed(doc, self.page)
         self.items = list(placed.walk())
         self.short_side = max(min(self.page.width, self.page.height), max(self.page.width, self.page.height) / 3)

@@ -86,14 +86,12 @@ def plate_of(scene: Scene, text: Lettering) -> OnPage | None:
 
 def runs_on(scene: Scene, text: Lettering) -> bool:
     """True of big type that carries on across the edge onto the next page, as in a carousel."""
-    pages, width = scene.doc.pages, scene.page.width
+    pages, width, ink = scene.doc.pages, scene.page.width, text.ink
+    if not (scene.is_display(text) and 0 <= ink.y <= ink.bottom <= scene.page.height):
+        return False
+    scene.depends_on_neighbours = True
     at = next((index for index, page in enumerate(pages) if page.id == scene.page.id), -2)
-    step = 1 if text.ink.right > width else -1
-    if not (
-        0 <= at + step < len(pages)
-        and scene.is_display(text)
-        and 0 <= text.ink.y <= text.ink.bottom <= scene.page.height
-    ):
+    if not 0 <= at + (step := 1 if ink.right > width else -1) < len(pages):
         return False
     beside = Scene(scene.doc, lay_out(scene.doc, pages[at + step]))
     return any(other.words == text.words and abs(other.ink.x + step * width - text.ink.x) < 1 for other in beside.texts)
