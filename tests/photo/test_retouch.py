@@ -3,6 +3,7 @@ import zipfile
 
 import msgspec
 import numpy as np
+import pypdf
 import pytest
 from PIL import Image
 
@@ -102,3 +103,26 @@ def test_redaction_cuts_paths_and_forgets_a_table(bench):
     assert b"Zorblat" not in msgspec.json.encode(bench.document)
     bench.set_visibility(layer="redaction", visible=False)
     assert bench.pixels()[220, [50, 150], 1].tolist() == [255, 0]
+
+
+def test_redaction_reaches_other_sizes_and_vector_exports(bench):
+    place(bench, secret_photo(), page=(200, 300))
+    bench.add_text(name="note", text="Zorblat", x=100, y=60, size=14)
+    bench.adapt_to_sizes(sizes=["300x600"])
+    bench.redact_region(region=[98, 58, 64, 34])
+    assert b"Zorblat" not in msgspec.json.encode(bench.document)
+    pages = pypdf.PdfReader(bench.export(path="out.pdf")["path"]).pages
+    embedded = [image.data for page in pages for image in page.images]
+    assert embedded and not any(map(holds_secret, embedded))
+    assert not any("Zorblat" in page.extract_text() for page in pages)
+
+
+def test_redaction_follows_a_thread_and_a_component(bench):
+    bench.new(400, 400).add_text(name="a", text="one two three four Zorblat", width=190, height=30, size=20)
+    bench.add_text(name="b", text="", y=100, width=190, height=60, size=20)
+    bench.thread_text(layers=["a", "b"])
+    bench.add_text(name="tag", text="Quenvil", y=200, size=20)
+    bench.create_component(layers=["tag"], name="badge")
+    bench.redact_region(region=[0, 100, 400, 200])
+    stored = msgspec.json.encode(bench.document)
+    assert b"one two" in stored and b"Zorblat" not in stored and b"Quenvil" not in stored
