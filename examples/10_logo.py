@@ -63,9 +63,9 @@ async def job(designer):
                 text="SEA SWIMMING CLUB",
                 parent="words",
                 font="DM Sans",
-                size=42,
+                size=45,
                 weight=600,
-                letter_spacing=0.42,
+                letter_spacing=0.425,
                 color="deep",
             ),
             step("set_font_axes", layer="name", axes={"opsz": 48}),  # sturdier hairlines, for small uses
@@ -86,7 +86,10 @@ async def job(designer):
             step("preview_contact_sheet"),
         ],
     )
-    await designer.export_all(doc=doc, folder="logo", formats=["svg", "png", "pdf"], name="northwake", overwrite=True)
+    formats = ["svg", "png", "pdf"]
+    await designer.export_all(
+        doc=doc, folder="logo", layers=["*/logo"], formats=formats, name="northwake", overwrite=True
+    )
     await designer.export_icon_set(doc=doc, folder="favicons", page="icon", background="white", overwrite=True)
 
 

@@ -22,13 +22,16 @@ ON_DARK = "#6eafff #ffb054 #4fd1b5 #ff7f9b #b9a0ff #d3d96a #7fe0f5 #d9a583 #a9b6
 
 
 def palette(look: Look, given: list[Color], count: int) -> list[Color]:
-    """The given colours, then the accent, the swatches and stock colours, each unlike those before it."""
+    """The given colours, then the accent, the swatches and stock colours; those that look like a taken one come last."""
     stock = [parse_color(code) for code in (ON_LIGHT if look.ground.luminance > 0.25 else ON_DARK).split()]
     colors = list(given or [look.accent])
-    for least in (90, 1):
-        for color in (*filter(look.stands_out, look.doc.swatches), *stock):
-            if all(math.dist(color.rgb, taken.rgb) >= least for taken in colors):
-                colors.append(color)
+
+    def is_new(color: Color) -> bool:
+        return all(math.dist(color.rgb, taken.rgb) >= 80 for taken in colors)
+
+    for swatch in filter(look.stands_out, look.doc.swatches):
+        colors += [swatch] * is_new(swatch)
+    colors += sorted((color for color in stock if color not in colors), key=is_new, reverse=True)
     return colors[:count]
 
 

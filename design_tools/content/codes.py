@@ -6,18 +6,16 @@ from typing import Any, Literal
 
 import numpy as np
 import numpy.typing as npt
-import skia
 from msgspec.structs import replace
 
 from design_tools.content.look import UNSNAPPED
 from design_tools.document.color import BLACK
-from design_tools.document.geometry import Box
+from design_tools.document.geometry import Box, Outline
 from design_tools.document.layers import Frame, Layer, Shape, Text, descendants
 from design_tools.document.type_styles import ParagraphStyle, TextStyle
 from design_tools.document.units import Percent
 from design_tools.errors import DesignError
 from design_tools.limits import within
-from design_tools.vector.outlines import outline_in
 
 BarcodeFormat = Literal["ean13", "ean8", "upca", "isbn", "itf14", "code128", "code39", "datamatrix", "pdf417"]
 Modules = npt.NDArray[np.bool_]
@@ -63,13 +61,30 @@ def encoded(data: str, symbology: str, correction: str) -> Modules:
     return np.array(zxingcpp.write_barcode_to_image(code, add_quiet_zones=False)) < 128
 
 
-def runs(row: Modules) -> list[list[int]]:
-    """Where each dark run starts and stops."""
-    edges: list[list[int]] = np.flatnonzero(np.diff(row, prepend=False, append=False)).reshape(-1, 2).tolist()
-    return edges
+def outline_of(modules: Modules, box: Box) -> Outline:
+    """The dark modules as whole areas, so that no viewer shows hairlines between them.
+
+    Along any row or column the corners pair off into edges, and the even-odd rule fills the loops that these make.
+    """
+    corners = np.diff(np.diff(np.pad(modules, 1), axis=0), axis=1)
+    ys, xs = np.nonzero(corners)
+    points = list(zip((xs - box.x).tolist(), (ys - box.y).tolist(), strict=True))
+    by_column = np.lexsort((ys, xs))
+    upright = dict(zip(by_column.tolist(), by_column.reshape(-1, 2)[:, ::-1].ravel().tolist(), strict=True))
+    verbs, order = "", list[int]()
+    for corner in range(0, len(points), 2):
+        first = len(order)
+        while corner in upright:
+            order += corner, corner ^ 1
+            del upright[corner]
+            corner = upright.pop(corner ^ 1)
+        verbs += f"M{'L' * (len(order) - first - 1)}Z" if len(order) > first else ""
+    return Outline(
+        verbs=verbs, points=tuple(points[n] for n in order), width=box.width, height=box.height, even_odd=True
+    )
 
 
-def symbol(recipe: dict[str, Any]) -> tuple[skia.Path, Box, list[tuple[str, Box]]]:
+def symbol(recipe: dict[str, Any]) -> tuple[Modules, Box, list[tuple[str, Box]]]:
     """In modules: the dark parts, the box with its quiet zone, and the captions. A merge field gets a stand-in."""
     symbology, data = recipe.get("format", "qr"), recipe["data"]
     if not data:
@@ -77,32 +92,27 @@ def symbol(recipe: dict[str, Any]) -> tuple[skia.Path, Box, list[tuple[str, Box]
     if is_stand_in := MERGE_FIELD.search(data) and symbology not in (*QUIET_ZONES, "code128"):
         data = "978".ljust(DIGITS.get(symbology, 9) - 1, "0")
     data = with_check_digit(data, symbology) if symbology in DIGITS else data
-    modules, path = encoded(data, symbology, recipe.get("correction", "M")), skia.Path()
+    modules = encoded(data, symbology, recipe.get("correction", "M"))
     tall, wide = modules.shape
     if symbology in QUIET_ZONES:
-        for y, row in enumerate(modules):
-            for start, stop in runs(row):
-                path.addRect(start, y, stop, y + 1)
-        # Merged, so that no viewer shows hairlines between the rows.
-        return skia.Simplify(path), Box(0, 0, wide, tall).grown(QUIET_ZONES[symbology]), []
+        return modules, Box(0, 0, wide, tall).grown(QUIET_ZONES[symbology]), []
     groups = DIGIT_GROUPS.get(DIGITS.get(symbology, 0))
     bars, captions = 69 if groups else max(40, wide // 4), []
     if is_stand_in:  # its caption must not pass for a real number
         groups, data = None, recipe["data"]
-    for start, stop in runs(modules[0]):
-        is_guard = groups and modules[-1, start] and recipe.get("caption")
-        path.addRect(start, 0, stop, bars + (5 if is_guard else 0))
+    guards = modules[-1] & bool(groups and recipe.get("caption"))
+    modules = np.repeat([modules[0], guards], [bars, 5], axis=0)
     for count, first, span in (groups or [(len(data), 0, wide)]) if recipe.get("caption") else ():
         captions.append((data[:count], Box(first, bars + 0.5, span, CAPTION_BAND)))
         data = data[count:]
-    return path, Box(-BAR_QUIET, -4, wide + 2 * BAR_QUIET, bars + 6 + (CAPTION_BAND if captions else 2)), captions
+    return modules, Box(-BAR_QUIET, -4, wide + 2 * BAR_QUIET, bars + 6 + (CAPTION_BAND if captions else 2)), captions
 
 
 def drawn(frame: Frame, ink: Shape, style: TextStyle) -> Frame:
     """The frame with the children that its recipe describes."""
-    path, box, captions = symbol(json.loads(frame.recipe))
+    modules, box, captions = symbol(json.loads(frame.recipe))
     whole, centred = Percent(value=100), ParagraphStyle(align="center", line_height=1)
-    children: list[Layer] = [replace(ink, form=outline_in(path, box), width=whole, height=whole)]
+    children: list[Layer] = [replace(ink, form=outline_of(modules, box), width=whole, height=whole)]
     for number, (words, place) in enumerate(captions, 1):
         x, y, width, height = (
             Percent(value=100 * value / side)

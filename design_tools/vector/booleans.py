@@ -18,7 +18,7 @@ from design_tools.render.glyphs import run_path
 from design_tools.render.paints import stroke_paint
 from design_tools.render.paths import layer_path, rounded_path
 from design_tools.render.surface import skia_matrix
-from design_tools.vector.contours import Contour, contours_of, evenly, flattened, path_of, polygon
+from design_tools.vector.contours import Contour, contours_of, divided, evenly, flattened, path_of, polygon
 from design_tools.vector.outlines import tight_box, transformed
 
 Operation = Literal["unite", "subtract", "intersect", "exclude"]
@@ -54,14 +54,33 @@ def combined(one: skia.Path, other: skia.Path, operation: Operation) -> skia.Pat
 
 
 def attempts(one: skia.Path, other: skia.Path, box: Box) -> Iterator[tuple[skia.Path, skia.Path, Matrix]]:
-    """The operands at other sizes, where rounding falls differently, and at last as polygons."""
-    for side, steps in ((1024, 0), (777, 0), (3001, 0), (251, 0), (1024, 12), (1931, 7)):
+    """The operands at other sizes, where rounding falls differently; then with their curves cut up; then as polygons."""
+    fineness = min(96, 4 * MAX_SEGMENTS // (one.countVerbs() + other.countVerbs()))
+    for side, recast in (
+        (1024, None),
+        (777, None),
+        (1024, cut_up),
+        (3001, cut_up),
+        (1024, polygonal),
+        (1931, polygonal),
+    ):
         zoom = side / max(box.width, box.height)
         matrix = scaling(zoom, zoom) @ translation(-box.x, -box.y)
         a, b = transformed(one, matrix), transformed(other, matrix)
-        if steps:
-            a, b = (path_of([polygon(flattened(c, steps).round(2)) for c in contours_of(p)], p) for p in (a, b))
+        if recast:
+            a, b = (path_of([recast(contour, fineness) for contour in contours_of(path)], path) for path in (a, b))
         yield a, b, matrix
+
+
+def cut_up(contour: Contour, _: int) -> Contour:
+    knots = [contour.knots[0]]
+    for _start, end in contour.pairs():
+        knots[-1:] = divided(knots[-1], end, 0.43)
+    return Contour(knots, False)  # it ends where it began, and an area is filled as if closed
+
+
+def polygonal(contour: Contour, steps: int) -> Contour:
+    return polygon(flattened(contour, steps).round(3))
 
 
 def coverage(path: skia.Path, box: Box) -> np.ndarray:

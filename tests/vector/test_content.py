@@ -75,6 +75,13 @@ def test_price_lists_share_baselines_and_align_prices(bench):
     assert (np.diff((row > 0.2) * 1) == 1).sum() == approx(leader.width / 7.5, abs=2)
 
 
+def test_a_price_list_sits_on_the_pages_baseline_grid(bench):
+    bench.new(500, 700).set_baseline_grid(step=24, start=10)
+    bench.add_price_list(items=MENU, name="a", x=20, y=33, width=400, size=18)
+    steps = (np.array(baselines(bench, "a")) - bench.document.pages[0].baseline_grid[0]) / 24
+    assert steps == approx(steps.round(), abs=0.01)
+
+
 def test_a_table_is_the_same_from_rows_text_and_a_file(bench):
     text = 'Name,Fee\n"Osei, Zoë",12\nLee,7\n'
     (bench.work / "fees.csv").write_text(text, encoding="utf-8")
@@ -166,9 +173,8 @@ def test_editing_a_chart_keeps_its_colours_and_stacks(bench):
     assert "3 values" in bench.refusal("edit_chart", layer="c", series=[{"values": [1]}])
 
 
-@pytest.mark.parametrize(
-    ("size", "ground"), itertools.product([(1080, 1350), ("148mm", "210mm")], ["#fbf6ec", "#14202b"])
-)
+@pytest.mark.parametrize("size", [(1080, 1350), ("148mm", "210mm")])
+@pytest.mark.parametrize("ground", ["#fbf6ec", "#14202b"])
 def test_defaults_pass_the_checks_on_any_ground_and_medium(bench, size, ground):
     bench.new(*size).add_rectangle(width="fill", height="fill", fill=ground)
     bench.add_price_list(items=MENU[:3], x="8%", y="5%", width="40%")

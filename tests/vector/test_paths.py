@@ -5,6 +5,8 @@ import pytest
 from PIL import Image, ImageDraw
 from pytest import approx
 
+from benchmarks.vector import tangle
+from design_tools.vector.booleans import combined
 from tests.vector.measures import area, color_at, ink
 
 BOX = {"name": "box", "x": 50, "y": 50, "width": 100, "height": 100}
@@ -38,6 +40,15 @@ def test_booleans_agree_with_point_membership_across_parents_and_transforms(benc
         return
     bench.call(f"{operation}_shapes", layers=list("abc"))
     assert ((ink(bench) > 0.5) == expected)[clear].all()
+
+
+def test_curves_that_skia_cannot_combine_at_first_are_combined():
+    random = np.random.default_rng(0)
+    for _ in range(229):  # Skia 144 gives up on the last pair
+        tangles = [tangle(random), tangle(random)]
+        points = random.uniform(0, 200, (2_000, 2)).tolist()
+    whole = combined(*tangles, "unite")
+    assert sum(whole.contains(*point) != any(path.contains(*point) for path in tangles) for point in points) < 3
 
 
 def test_text_and_groups_are_cut_out_as_they_were_drawn(bench):
