@@ -15,7 +15,7 @@ from design_tools.limits import MAX_ROWS, within
 
 MAX_COLUMNS, MAX_TABLE_BYTES = 500, 50_000_000
 MAX_LINES = 5 * MAX_ROWS  # blank ones included
-SEPARATORS, ROWS_SAMPLED = ",;\t|", 50
+SEPARATORS, NO_SEPARATOR, ROWS_SAMPLED = ",;\t|", "\x1f", 50
 
 
 class Row(NamedTuple):
@@ -51,7 +51,7 @@ def parse_rows(text: str) -> list[Row]:
     text = text.removeprefix("\ufeff")
     if declared := re.match(r'"?sep=(.)"?(?=[\r\n])', text):  # Excel's own hint
         text = text[declared.end() :]
-    separator = declared[1] if declared else max(SEPARATORS, key=lambda mark: regularity(text[:100_000], mark))
+    separator = declared[1] if declared else separator_of(text[:100_000])
     # Spaces that pad a quoted cell are no part of it, and the strict reader would refuse them.
     mark = re.escape(separator)
     text = re.sub(rf'(?<![^{mark}\r\n]) *+("(?:[^"]|"")*+") +(?={mark}|\r|\n|\Z)', r"\1", text)
@@ -60,6 +60,13 @@ def parse_rows(text: str) -> list[Row]:
         return filled(reader)
     except csv.Error as error:
         raise DesignError(f"line {reader.line_num} of the table has a stray or unclosed quote ({error})") from None
+
+
+def separator_of(sample: str) -> str:
+    """One that splits only a single row, below the first, is part of a cell in a table with one column."""
+    best = max(SEPARATORS, key=lambda mark: regularity(sample, mark))
+    is_stray = regularity(sample, best)[0] < 2 and best not in sample.strip().partition("\n")[0]
+    return NO_SEPARATOR if is_stray else best
 
 
 def regularity(sample: str, separator: str) -> tuple[int, int]:

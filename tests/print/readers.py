@@ -4,6 +4,7 @@ import pathlib
 import shutil
 import subprocess
 
+import cv2
 import numpy as np
 import pypdf
 import pypdfium2
@@ -24,13 +25,13 @@ def run(program, *arguments):
     return done.stdout
 
 
-def by_pdfium(path, page=0):
+def by_pdfium(path, page=0, zoom=1):
     with pypdfium2.PdfDocument(path) as pdf:
-        return pdf[page].render(scale=96 / 72 - 1e-6).to_pil().convert("RGB")
+        return pdf[page].render(scale=zoom * 96 / 72 - 1e-6).to_pil().convert("RGB")
 
 
-def by_poppler(path, page=0):
-    run("pdftoppm", "-r", 96, "-f", page + 1, "-singlefile", "-png", path, path)
+def by_poppler(path, page=0, zoom=1):
+    run("pdftoppm", "-r", 96 * zoom, "-f", page + 1, "-singlefile", "-png", path, path)
     return Image.open(f"{path}.png").convert("RGB")
 
 
@@ -50,9 +51,13 @@ def on_white(pixels):
 
 
 def mismatch(one, other):
-    """The share of pixels that differ visibly, once each reader's own edge smoothing is blurred away."""
-    soft = [np.asarray(p.crop((0, 0, *one.size)).filter(ImageFilter.GaussianBlur(1.5)), int) for p in (one, other)]
-    return (np.abs(soft[0] - soft[1]).max(axis=2) > 32).mean()
+    """The share of pixels that differ visibly from all their neighbours in the other picture, either way round."""
+    soft = [picture.crop((0, 0, *one.size)).filter(ImageFilter.BoxBlur(1)) for picture in (one, other)]
+    pixels, near = [np.asarray(picture) for picture in soft], np.ones((5, 5), np.uint8)
+    beyond = [
+        cv2.subtract(a, cv2.dilate(b, near)) | cv2.subtract(cv2.erode(b, near), a) for a, b in (pixels, pixels[::-1])
+    ]
+    return (np.maximum(*beyond).max(axis=2) > 24).mean()
 
 
 def operations(path, page=0):
@@ -64,8 +69,6 @@ def operations(path, page=0):
 
 def plates(path):
     """Ghostscript's separations by ink name, as percentages indexed [y, x] at 96 ppi."""
-    run(
-        "gs", "-q", "-dNOPAUSE", "-dBATCH", "-sDEVICE=tiffsep", "-r96", "-dLastPage=1", f"-sOutputFile={path}.tif", path
-    )
+    run("gs", "-q", "-dNOPAUSE", "-dBATCH", "-sDEVICE=tiffsep", "-r96", f"-sOutputFile={path}.tif", path)
     found = pathlib.Path(path).parent.glob(f"{pathlib.Path(path).name}(*).tif")
     return {file.name.partition("(")[2][:-5]: 100 - np.asarray(Image.open(file)) / 2.55 for file in found}

@@ -34,6 +34,24 @@ def clusters(run: GlyphRun) -> Iterator[tuple[str, list[int]]]:
         yield run.text[start : ends[start]], list(indices)
 
 
+def widest(run: GlyphRun, indices: list[int]) -> int:
+    """The glyph that stands for its cluster."""
+    return (
+        indices[0]
+        if len(indices) == 1
+        else max(indices, key=lambda at: run.face.shaper.get_glyph_h_advance(run.glyphs[at]))
+    )
+
+
+def dots_and_vowels(run: GlyphRun) -> GlyphRun | None:
+    """The other glyphs of right-to-left clusters. As text they would scramble what readers copy, so they are paths."""
+    if not run.right_to_left:
+        return None
+    rest = [at for _, indices in clusters(run) for at in indices if at != widest(run, indices)]
+    glyphs, positions = tuple(run.glyphs[at] for at in rest), tuple(run.positions[at] for at in rest)
+    return dataclasses.replace(run, glyphs=glyphs, positions=positions) if rest else None
+
+
 def actual(text: str, content: str) -> str:
     return f"/Span<</ActualText<feff{utf16(text)}>>>BDC {content}EMC "
 
@@ -67,17 +85,23 @@ class Texts:
         if not paint:
             return self.stand_in(run)
         unturned = "" if run.matrix == IDENTITY else concat(run.matrix.inverse())  # a gradient is the layer's own
+
+        def outlines(part: GlyphRun | None) -> str:
+            return f"q {unturned}{self.paints.fill(layer_space_path(part), box, paint, scale)}Q\n" if part else ""
+
         if self.outlined or not is_plain(run):
-            if not can_embed(run.face):
+            if not (self.outlined or can_embed(run.face)):
                 self.notes.append(f"{run.face.family} does not allow embedding, so its letters are outlines")
-            return f"q {unturned}{self.paints.fill(layer_space_path(run), box, paint, scale)}Q\n{self.stand_in(run)}"
+            return outlines(run) + self.stand_in(run)
+        marks = outlines(dots_and_vowels(run))
         if isinstance(paint, Color):
-            ink = self.file.alpha(paint.alpha) + self.inks.select(paint)
-            if run.size * inches <= LARGEST_OVERPRINTED and paint.alpha == 1 and self.inks.is_black_ink(paint):
-                ink += self.file.overprint()
-            return f"q {ink}{self.shown(run, FILLED)}Q\n"
+            is_small = run.size * inches <= LARGEST_OVERPRINTED + 1e-6
+            state = self.file.overprint() if is_small and paint.alpha == 1 and self.inks.is_black_ink(paint) else ""
+            return (
+                f"q {state}{marks}{self.file.alpha(paint.alpha)}{self.inks.select(paint)}{self.shown(run, FILLED)}Q\n"
+            )
         flood = self.paints.flood(paint, box, run.matrix.box(run.box.grown(run.size)), scale)
-        return f"q {self.shown(run, CLIPPING)}{unturned}{flood}Q\n"
+        return f"{marks}q {self.shown(run, CLIPPING)}{unturned}{flood}Q\n"
 
     def stand_in(self, run: GlyphRun) -> str:
         if self.outlined:
@@ -97,14 +121,12 @@ class Texts:
             font = self.fonts[run.face] = Font(self.file, run.face)
         (pen, baseline), em, rise = run.positions[0], 1000 / run.size, 0.0
         start = Matrix(1, 0, -SLANT * run.face.synthetic_slant, -1, pen, baseline)
-        is_tracked = run.style.letter_spacing > WIDE_TRACKING and not run.right_to_left
-        body = ""
+        body, is_clear = "", run.style.letter_spacing <= WIDE_TRACKING
         for text, indices in clusters(run):
             # Readers turn right-to-left text back into typing order letter by letter, even within a ligature.
-            text = text[::-1] if run.right_to_left else text
-            main = max(indices, key=lambda at: run.face.shaper.get_glyph_h_advance(run.glyphs[at]))
+            text, main = text[::-1] if run.right_to_left else text, widest(run, indices)
             glyphs = ""
-            for at in indices:
+            for at in [main] if run.right_to_left else indices:
                 (x, y), code = run.positions[at], font.code(run.glyphs[at], text if at == main else "")
                 if abs(baseline - y - rise) > 1e-4:
                     glyphs += f"]TJ {number(rise := baseline - y)} Ts["
@@ -112,11 +134,12 @@ class Texts:
                     glyphs += number(kern, 2)
                 glyphs += f"<{code:04x}>"
                 pen = x + font.widths[code] / em
-            is_clear = is_tracked or (len(indices) == 1 and font.meanings[code] == text)
-            body += glyphs if is_clear else f"]TJ {actual(text, f'[{glyphs}]TJ ')}["
+            is_ambiguous = font.meanings[code] != text
+            is_clear = is_clear and len(indices) == 1 and not is_ambiguous
+            body += f"]TJ {actual(text, f'[{glyphs}]TJ ')}[" if is_ambiguous and run.right_to_left else glyphs
         body = f"[{body}]TJ ".replace("[]TJ ", "")
         setting = f"{font.name} {number(run.size)} Tf {numbers(start)} Tm" + f" {mode} Tr" * bool(mode)
-        return f"BT {setting} {actual(run.text, body) if is_tracked else body}ET\n"
+        return f"BT {setting} {body if is_clear or run.right_to_left else actual(run.text, body)}ET\n"
 
     def emoji(self, run: GlyphRun, paint: Paint, scale: float) -> str:
         """Each colour glyph as a picture, which all its uses at this size share."""
