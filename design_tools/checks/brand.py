@@ -91,9 +91,14 @@ def brand_findings(doc: Document, kit: BrandKit) -> list[Finding]:
 
 def page_findings(doc: Document, page: Page, kit: BrandKit) -> Iterator[Finding]:
     def finding(rule: str, layer: Layer | None, message: str) -> Finding:
-        scope = {"layers": [layer.id]} if layer else {"layers": []}
+        scope = {"layers": [layer.id] if layer else []}
         return Finding(
-            rule, "error", layer and layer.id, message, (("apply_brand_kit", {"name": kit.name} | scope),), page.id
+            rule,
+            "error",
+            layer.id if layer else None,
+            message,
+            (("apply_brand_kit", {"name": kit.name} | scope),),
+            page.id,
         )
 
     def listed(colors: list[Color]) -> str:

@@ -48,7 +48,7 @@ def visit(value: Any, factor: float, is_length: bool) -> Any:
     if isinstance(value, tuple):
         return getattr(value, "_make", tuple)([visit(part, factor, is_length) for part in value])
     if not isinstance(value, Node) or isinstance(value, RELATIVE):
-        return value * factor if is_length and type(value) in (int, float) else value
+        return value * factor if is_length and isinstance(value, int | float) else value
     if isinstance(value, Pattern):
         return replace(value, matrix=scaling(factor, factor) @ value.matrix)
     if isinstance(value, Instance) or (isinstance(value, Text) and value.saved):  # their lengths are not their own

@@ -17,6 +17,7 @@ from design_tools.document.document import Document
 from design_tools.document.node import Asset, Node
 from design_tools.document.styles import BrandKit
 from design_tools.errors import DesignError, unknown
+from design_tools.outcome import IN_HOME
 from design_tools.storage.assets import put_asset, read_asset
 from design_tools.storage.workspace import stage
 
@@ -64,8 +65,11 @@ class Shelf(Generic[Saved]):
         ctx.files[path] = stage(path, data.getvalue())
 
     def load(self, ctx: Context, name: str) -> Saved:
-        path = self.path(ctx, name)
-        if not (path := ctx.files.get(path, path)).exists():
+        if (path := self.path(ctx, name)) in ctx.files:
+            path = ctx.files[path]
+        elif path.exists():
+            ctx.workspace.read[f"{IN_HOME}{path.parent.name}/{path.name}"] = path  # so that a replay has it too
+        else:
             raise unknown(self.noun, name, self.names(ctx))
         try:
             with zipfile.ZipFile(path) as archive:

@@ -190,7 +190,7 @@ def snap_to_grid(
         here, page = resting(doc, found), found.page
         box = here.bounds
         if step:
-            return [shifted(doc, found, *(round(edge / step) * step - edge for edge in box[:2]))]
+            return [shifted(doc, found, round(box.x / step) * step - box.x, round(box.y / step) * step - box.y)]
         if column is None:
             if not (page.columns or page.guides or page.baseline_grid or any(page.insets)):
                 raise DesignError("the page has no grid; use set_column_grid or add_guide first, or give a step")

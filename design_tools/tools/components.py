@@ -16,7 +16,7 @@ from design_tools.document.summary import one_page
 from design_tools.document.transfer import unlinked
 from design_tools.errors import DesignError, unknown
 from design_tools.layout.place import scope_of
-from design_tools.layout.repositioning import keep_followers, resting, with_fixed_size
+from design_tools.layout.repositioning import resting, with_fixed_size
 from design_tools.registry import tool
 from design_tools.settling import settle
 from design_tools.storage.shelf import TEMPLATES
@@ -55,10 +55,10 @@ def create_component(doc: Document, layers: LayerRefs, name: Name) -> Reply:
     editing 'INSTANCE/part' changes only that one."""
     found, *others = matches = chosen(doc, layers)
     require_free_name(doc, name)
-    before, own_name = doc, found.layer.name
+    own_name = found.layer.name
     if others or type(found.layer) not in (Frame, Group):
         doc, group = gathered(doc, matches, new_id())
-        found, own_name = tree.find(doc, group.id), name
+        found, own_name = tree.find(doc, group.id), name if others else own_name
     frame, placed = as_frame(doc, found), resting(doc, found).placed
     root = with_fixed_size(doc, frame, placed) if isinstance(found.layer, Frame) else frame
     root = replace(unlinked(root), id=new_id(), name=name, **{key: getattr(Frame(), key) for key in POSITION})
@@ -70,7 +70,7 @@ def create_component(doc: Document, layers: LayerRefs, name: Name) -> Reply:
     width, height = (max(1, side) for side in placed.box[2:])
     sheet = Page(name=name, width=width, height=height, background=None, children=(root,), is_component=True)
     doc = tree.substitute(doc, [found], lambda _: [instance])
-    return Reply({"instance": own_name}, doc=keep_followers(before, replace(doc, masters=(*doc.masters, sheet))))
+    return Reply({"instance": own_name}, doc=replace(doc, masters=(*doc.masters, sheet)))
 
 
 def filled_in(ctx: Context, doc: Document, prefix: str, text: Texts | None, images: Paths | None) -> Document:

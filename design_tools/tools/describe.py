@@ -114,7 +114,11 @@ def describe_layer(doc: Document, layer: LayerRef, offset: Start = 0) -> dict[st
     items = ITEMS_SHOWN
     while len(json.dumps(settings := summary(tree.alone(own), items))) > PAGE_CHARACTERS // 4 and items:
         items //= 2
-    about = {"path": clipped(found.path, 300), "type": own.type, "box": [round(v, 2) for v in here.bounds]} | settings
+    about: dict[str, Any] = {
+        "path": clipped(found.path, 300),
+        "type": own.type,
+        "box": [round(v, 2) for v in here.bounds],
+    } | settings
     if own.anchor and own.anchor.target:
         target = next(tree.every_layer(doc, own.anchor.target), None)
         about["anchor"]["target"] = clipped(target.layer.name, 200) if target else own.anchor.target

@@ -16,7 +16,6 @@ from design_tools.layout.repositioning import (
     carried_together,
     has_flow,
     is_in_flow,
-    keep_followers,
     kept_out_of_flow,
     parent_matrix,
     resting,
@@ -65,7 +64,7 @@ def gathered(doc: Document, matches: list[Found], name: str) -> tuple[Document, 
     after = tree.substitute(doc, matches, lambda found: [standing] if found.layer.id == top.layer.id else [])
     if sum(layer.name == name for layer in tree.find(after, group.id).parent.children) > 1:
         tree.require_free_name(top.parent, name)
-    return keep_followers(doc, after), group
+    return after, group
 
 
 @tool({"layers": ["card", "dot"], "name": "badge"}, words="combine together bundle")
@@ -122,7 +121,7 @@ def ungroup(ctx: Context, doc: Document, layer: LayerRef) -> Document:
             layers = [kept_out_of_flow(one, found.parent) for one in layers]
         return uniquely_named(layers, tuple(one for one in found.parent.children if one.id != group.id))
 
-    return keep_followers(doc, tree.substitute(doc, outermost(tree.find_all(doc, layer)), release))
+    return tree.substitute(doc, outermost(tree.find_all(doc, layer)), release)
 
 
 @tool({"layers": ["headline"], "parent": "row"}, words="reparent nest take out another page")
@@ -150,4 +149,4 @@ def move_into(
     after = tree.substitute(doc, matches, lambda _: ())
     sheet, chain = tree.destination(after, chain[-1].id if chain else None, sheet.id)
     siblings = (chain[-1] if chain else sheet).children
-    return keep_followers(doc, tree.with_children(after, sheet, chain, (*siblings, *uniquely_named(moved, siblings))))
+    return tree.with_children(after, sheet, chain, (*siblings, *uniquely_named(moved, siblings)))

@@ -17,7 +17,6 @@ from design_tools.document.transfer import copies_of, with_resources_of, without
 from design_tools.errors import DesignError
 from design_tools.layout.repositioning import (
     carried_together,
-    keep_followers,
     parent_matrix,
     resting,
     shifted,
@@ -42,7 +41,7 @@ def rename_layer(doc: Document, layer: LayerRef, name: Name) -> Document:
 def delete_layers(ctx: Context, doc: Document, layers: LayerRefs) -> Reply:
     """Delete layers and all that is in them. What was anchored to them stays where it is."""
     matches = outermost(tree.find_all(doc, layers))
-    return Reply({"deleted": len(matches)}, doc=keep_followers(doc, without(doc, matches)))
+    return Reply({"deleted": len(matches)}, doc=without(doc, matches))
 
 
 @tool({"layer": "dot", "dx": -100}, words="copy clone paste")

@@ -235,7 +235,7 @@ def anchor_layer(
         if None in across.values():
             spot = released(doc, found)
             own = replace(own, x=spot.x, y=spot.y)
-        return [replace(own, anchor=Anchor(target=target and target.id, side=way, gap=gap, **across))]
+        return [replace(own, anchor=Anchor(target=target.id if target else None, side=way, gap=gap, **across))]
 
     matches = tree.find_all(doc, layer)
     after = tree.substitute(doc, matches, change)

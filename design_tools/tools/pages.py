@@ -105,7 +105,7 @@ def emptied(page: Page) -> Page:
 
 
 def with_new_pages(doc: Document, pages: Sequence[Page], after: int, name: str | None) -> Reply:
-    taken, named = names_of(doc), []
+    taken, named = names_of(doc), list[Page]()
     for number, page in enumerate(pages, after + 1):
         if name:
             own = require_free_name(doc, name) if len(pages) == 1 else f"{name} {number - after}"
@@ -233,9 +233,9 @@ def add_page_numbers(
         raise DesignError("format: must hold {page}, as in 'Page {page} of {pages}'")
     wanted = {doc.page(page).id for page in pages} if pages else set(doc.page_numbers)
     doc = with_pages(doc, list(doc.page_numbers), lambda page: replace(page, numbered=page.id in wanted))
-    if bare := [page.id for page in doc.pages if page.id in wanted and not page.master]:
+    if bare := [page.id for page in doc.pages if not (page.master or page.linked_to)]:
         doc = create_master(doc, tree.unique_name("numbers", names_of(doc)), pages=list(bare))
-    for key in {page.master for page in doc.pages if page.id in wanted}:
+    for key in {page.master for page in doc.pages if not page.linked_to}:
         master = doc.page(key)
         small = 9 * doc.dpi / 72 if doc.medium == "print" else max(12, round(min(master.width, master.height) / 42))
         ink = color or (legible_on(master.background) if isinstance(master.background, Color) else BLACK)
