@@ -19,7 +19,7 @@ from design_tools.vector.outlines import outline_in, transformed
 
 
 def redact_shapes(doc: Document, covered: Sequence[OnPage], region: Box) -> tuple[Document, int]:
-    """Cuts the region out of drawn paths, such as a signature, a code or outlined type, and empties shapes inside it."""
+    """Cuts the region out of paths, such as a signature, a code or outlined type, and empties shapes inside it."""
     changes = dict[str, dict[str, object]]()
     for here in covered:
         if not (isinstance(shape := here.layer, Shape) and here.matrix.scale):

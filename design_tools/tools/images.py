@@ -9,7 +9,7 @@ from design_tools.context import Context, Reply
 from design_tools.document import tree
 from design_tools.document.document import Document, Page
 from design_tools.document.geometry import NO_SIDES, translation
-from design_tools.document.layers import BaseLayer, Container, Frame, Group, Image, Layer, Shape
+from design_tools.document.layers import BaseLayer, Container, Frame, Group, Image, Layer, Shape, Text
 from design_tools.document.masks import Mask
 from design_tools.document.paint import Picture
 from design_tools.errors import DesignError
@@ -101,6 +101,8 @@ def replace_image(
         usual: Fit = old.fit if isinstance(old, Image) else "contain" if isinstance(old, Group) else "cover"
         usual = "contain" if old.role == "logo" else "cover" if usual == "stretch" else usual
         new = Image(picture=picture_at(ctx, path), fit=fit or usual, focus=focus, **kept)
+    if isinstance(old, Container) and any(tree.parts(old, Text)):
+        ctx.note(f"the text inside {old.name!r} was replaced too")
     if any(mask.on_picture for mask in old.masks):
         ctx.note(f"the masks made from the old picture of {old.name!r} went with it")
     return Reply(data, doc=tree.edit(doc, old.id, lambda _: new))
