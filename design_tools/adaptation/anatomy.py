@@ -16,17 +16,12 @@ from design_tools.pixels.subject import find_subject
 from design_tools.render.images import picture_box
 
 PLAIN = ("rectangle", "ellipse")
-MOST_GROUPED = 400  # pieces; past this, loose shapes are one drawing
 
 
 class Anatomy:
     def __init__(self, scene: Scene) -> None:
         self.scene, self.doc, self.page, self.trim = scene, scene.doc, scene.page, scene.page.trim_box
-        pieces = Dismantler(scene).pieces()
-        if len(pieces) > MOST_GROUPED:
-            loose = [p for p in pieces if not p.texts and self.coverage(p) < 0.05 and declared_role(p) != "logo"]
-            pieces = [*(piece for piece in pieces if piece not in set(loose)), joined(loose)] if loose else pieces
-        self.pieces = pieces = grouping.group(pieces, self.trim)
+        self.pieces = pieces = grouping.group(grouping.manageable(Dismantler(scene).pieces()), self.trim)
         self.items = [piece for piece in pieces if piece.texts]
         grouping.assign_roles(self.items, self.trim)
         self.headline = max((p for p in self.items if p.role == "headline"), key=lambda p: p.size, default=None)

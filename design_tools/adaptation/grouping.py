@@ -8,6 +8,7 @@ from design_tools.adaptation.elements import SMALL, Piece, joined
 from design_tools.document.geometry import Box
 from design_tools.document.layers import Frame, Shape, descendants
 
+MOST_SHAPES, MOST_TEXTS = 250, 80
 NAMES = {
     "logo": r"logo|wordmark|\bbrand\b",
     "cta": r"\bcta\b|button|\bbtn\b|call.to.action",
@@ -48,6 +49,15 @@ def leading(pieces: list[Piece]) -> Piece | None:
     named = [piece for piece in worded if declared_role(piece) == "headline"]
     unclaimed = [piece for piece in worded if not declared_role(piece)]
     return max(named or unclaimed or worded, key=lambda piece: piece.size, default=None)
+
+
+def manageable(pieces: list[Piece]) -> list[Piece]:
+    """On a crowded page, the lesser shapes count as one drawing and the lesser texts as one block."""
+    shapes = sorted((p for p in pieces if not p.texts), key=lambda p: (declared_role(p) != "logo", -p.box.area))
+    texts = sorted((piece for piece in pieces if piece.texts), key=lambda piece: -piece.size)
+    if len(shapes) > MOST_SHAPES:
+        shapes = [*shapes[:12], joined(shapes[12:])]
+    return shapes + (texts if len(texts) <= MOST_TEXTS else [*texts[:2], joined(texts[2:])])
 
 
 def merge(pieces: list[Piece], members_of: Callable[[Piece, list[Piece]], list[Piece]]) -> list[Piece]:
@@ -167,7 +177,9 @@ def assign_roles(pieces: list[Piece], page: Box) -> None:
     for piece in (piece for piece in rest if not piece.role):
         words, top = " ".join(text.words for text in piece.texts), piece.box.bottom < 0.16 * page.height
         first = piece.box.y <= min(other.box.y for other in pieces) and not re.search(r"\d", words)
-        if headline and piece.size > 0.8 * headline.size and piece.text:
+        parts = [other for other in pieces if other.role == "headline"]
+        touching = any(part.box.grown(0.8 * part.size).overlap(piece.box).area for part in parts)
+        if headline and piece.size > 0.8 * headline.size and touching and len(parts) < 4 and len(words) < 40:
             piece.role = "headline"
         elif LEGAL_COPY.search(words):
             piece.role = "legal"

@@ -143,7 +143,9 @@ def merged(page: Page, made: tuple[Layer, ...], source: Page) -> tuple[Layer, ..
         if layer.id not in following or not link:
             return replace(layer, children=weave(layer.children, ())) if isinstance(layer, Container) else layer
         if not new:  # one that no longer fits is hidden, so that its overrides are there when it fits again
-            return replace(layer, visible=False) if link.overrides and link.source in source.keys else None
+            found = next(tree.layers_of(source, link.source), None) if link.overrides else None
+            hidden = found and with_fields(linked(page, found.layer), layer, link.overrides)
+            return hidden and replace(hidden, visible=False, link=link, anchor=None)
         result = replace(with_fields(new, layer, link.overrides), link=link)
         if isinstance(result, Container) and isinstance(layer, Container) and isinstance(new, Container):
             return replace(result, children=weave(layer.children, new.children))
