@@ -47,7 +47,9 @@ def report(label: str, runs: list[tuple[float, float]]) -> None:
 
 def time_photo(timer: Timer, folder: Path) -> None:
     grain = Image.effect_noise(SIZE, 6).convert("RGB")
-    ImageChops.add(Image.fromarray(photos.coffee()).resize(SIZE), grain, offset=-128).save(folder / "photo.jpg")
+    ImageChops.add(Image.open(Path(photos.data_dir, "coffee.png")).resize(SIZE), grain, offset=-128).save(
+        folder / "photo.jpg"
+    )
     del grain
     timer.start(*SIZE)
     report("load 24 MP and preview", [timer.run(("place_image", {"name": "p", "path": "photo.jpg"}), ("preview", {}))])

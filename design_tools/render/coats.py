@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 import skia
+from msgspec.structs import replace
 
 from design_tools.document import effects as fx
 from design_tools.document.color import Color
@@ -42,6 +43,17 @@ def flat_color(placed: Placed) -> Color | None:
     """The colour of a shape that is nothing more than its path in one colour."""
     layer = placed.layer
     return layer.fill if isinstance(layer, Shape) and not layer.stroke and isinstance(layer.fill, Color) else None
+
+
+def grown_box(placed: Placed, by: float) -> Placed | None:
+    """A rectangle or a circle, offset exactly. None for any other layer."""
+    layer, (_, _, width, height) = placed.layer, placed.box
+    if not isinstance(layer, Shape) or min(width, height) <= max(0, -2 * by):
+        return None
+    if layer.form != "rectangle" and (layer.form != "ellipse" or width != height):
+        return None
+    a, b, c, d = (max(0, min(corner, max(width, height)) + by) for corner in layer.radius)
+    return Placed(replace(layer, radius=(a, b, c, d)), placed.box.grown(by), placed.matrix)
 
 
 def blurred_path(placed: Placed, matrix: Matrix, color: Color, sigma: float, shape: tuple[int, ...]) -> Pixels:
@@ -135,11 +147,12 @@ class Silhouette:
 
     def drop_shadow(self, shadow: fx.DropShadow) -> Pixels:
         layer, fill, sigma = self.placed.layer, flat_color(self.placed), shadow.blur * self.scale
-        changed = layer.filters or layer.masks or layer.distortion or self.growth(shadow) or shadow.contour
-        if changed or not fill or fill.alpha < 1 or sigma > WIDEST_MASK_FILTER:
-            return self.tinted(shadow, self.soft(shadow, self.growth(shadow), shadow.dx, shadow.dy))
+        changed = layer.filters or layer.masks or layer.distortion or shadow.contour
+        placed = self.placed if not (growth := self.growth(shadow)) else grown_box(self.placed, growth)
+        if changed or not placed or not fill or fill.alpha < 1 or sigma > WIDEST_MASK_FILTER:
+            return self.tinted(shadow, self.soft(shadow, growth, shadow.dx, shadow.dy))
         offset = Matrix(e=shadow.dx * self.scale, f=shadow.dy * self.scale)
-        return blurred_path(self.placed, offset @ self.matrix, shadow.color, sigma, self.body.shape)
+        return blurred_path(placed, offset @ self.matrix, shadow.color, sigma, self.body.shape)
 
     def satin(self, satin: fx.Satin) -> Pixels:
         one, other = (contoured(self.soft(satin, 0, way * satin.dx, way * satin.dy), satin) for way in (1, -1))

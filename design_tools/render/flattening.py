@@ -5,14 +5,14 @@ from collections.abc import Collection
 import numpy as np
 from msgspec.structs import replace
 
-from design_tools.document.effects import BlendMode
+from design_tools.document.effects import BackdropBlur, BlendMode, DropShadow, OuterGlow
 from design_tools.document.geometry import Box, Matrix, scaling
-from design_tools.document.layers import Adjustment
+from design_tools.document.layers import Adjustment, Frame
 from design_tools.layout.placed import Placed, PlacedPage
 from design_tools.pixels.planes import masked, softened
 from design_tools.render import traits
 from design_tools.render.compositor import job_for, render_layer
-from design_tools.render.extent import EVERYWHERE, footprint, ink_box
+from design_tools.render.extent import EVERYWHERE, backdrop_reach, footprint, ink_box
 from design_tools.render.looks import with_coats
 from design_tools.render.page import render_page
 from design_tools.render.surface import Patch, Surface
@@ -36,6 +36,36 @@ def depends_on_backdrop(placed: Placed, blends: Collection[BlendMode] = traits.N
 def holds_dependent(placed: Placed, blends: Collection[BlendMode]) -> bool:
     shown = (child for child in placed.children if child.layer.visible)
     return any(depends_on_backdrop(child, blends) or holds_dependent(child, blends) for child in shown)
+
+
+def with_glass_apart(page: PlacedPage) -> PlacedPage:
+    """The same picture with each frosted frame as a pane and then its contents, which can so stay live."""
+    return PlacedPage(page.page, glass_apart(page.children)) if backdrop_reach(page.children) else page
+
+
+def glass_apart(layers: tuple[Placed, ...]) -> tuple[Placed, ...]:
+    result = []
+    for at, placed in enumerate(layers):
+        layer, parts = placed.layer, [placed]
+        if placed.children and backdrop_reach((placed,)):
+            parts = [replace(placed, children=glass_apart(placed.children))]
+            if (
+                isinstance(layer, Frame)
+                and is_plain_glass(placed)
+                and not any(p.layer.clipped for p in layers[at : at + 2])
+            ):
+                pane = replace(layer, id=f"{layer.id}glass", name=f"{layer.name} glass", stroke=None, children=())
+                contents = replace(parts[0], layer=replace(layer, fill=None, effects=()))
+                parts = [replace(placed, layer=pane, children=()), contents]
+        result += parts
+    return tuple(result)
+
+
+def is_plain_glass(placed: Placed) -> bool:
+    layer, kinds = placed.layer, {type(effect) for effect in placed.layer.effects}
+    bare = replace(placed, layer=replace(layer, effects=()))
+    frosted = BackdropBlur in kinds and kinds <= {BackdropBlur, DropShadow, OuterGlow}
+    return frosted and traits.draws_directly(bare) and not traits.children_read_backdrop(placed)
 
 
 def up_to(layers: tuple[Placed, ...], ids: list[str], inclusive: bool) -> tuple[Placed, ...]:

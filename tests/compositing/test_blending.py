@@ -11,6 +11,7 @@ from design_tools.document.color import BLACK
 from design_tools.document.effects import BlendMode, DropShadow
 from design_tools.layout.pages import lay_out
 from design_tools.render import flattening
+from design_tools.render.page import render_page
 from design_tools.render.surface import to_pillow
 from tests.compositing.scenes import PHOTO, drawn, drawn_with, error, with_picture, with_square
 
@@ -102,6 +103,16 @@ def test_pixels_in_place_complete_the_page_below_them(bench):
     page = Image.fromarray(PHOTO).convert("RGBA")
     page.alpha_composite(to_pillow(patch.pixels).convert("RGBA"), patch[1:])
     assert error(np.asarray(page)[..., :3], expected) <= 2 and patch.pixels[0, 0, 3] == 0
+
+
+def test_text_on_frosted_glass_is_parted_from_the_pane(bench):
+    with_picture(bench).add_frame(name="card", x=20, y=20, padding=12, radius=8, fill="#fff4", stroke="#fff")
+    bench.add_text(parent="card", text="Hi", size=30)
+    bench.run(("add_backdrop_blur", {"layer": "card"}), ("add_drop_shadow", {"layer": "card"}))
+    doc = bench.document
+    parted = flattening.with_glass_apart(lay_out(doc, doc.pages[0]))
+    assert [flattening.depends_on_backdrop(one) for one in parted.children] == [False, True, False]
+    assert error(drawn(bench), render_page(parted)[..., :3]) <= 3
 
 
 def test_behind_effects_can_be_drawn_without_the_layer(bench):

@@ -2,6 +2,7 @@
 
 import contextlib
 import random
+import sys
 from typing import get_args
 
 import numpy as np
@@ -104,6 +105,15 @@ def test_an_edit_redraws_only_the_layers_that_it_touches(bench, monkeypatch):
     names, draw = [], compositor.draw_layer
     monkeypatch.setattr(compositor, "draw_layer", lambda *given: (names.append(given[1].layer.name), draw(*given)))
     assert error(drawn_with(bench, d55={"opacity": 0.5})[210, 210], 127) <= 1 and names == ["all", "d55"]
+
+
+def test_blurs_and_shadows_of_shapes_do_not_need_opencv(bench, monkeypatch):
+    for module in ("cv2", "design_tools.pixels.movement"):
+        monkeypatch.setitem(sys.modules, module, None)
+    with_square(bench).add_drop_shadow(layer="s", spread=3)
+    bench.add_text(name="t", text="Hi", size=40)
+    bench.run(("add_drop_shadow", {"layer": "t"}), ("gaussian_blur", {"layer": "t", "radius": 2}))
+    assert drawn(bench)[145, 100, 0] < 230
 
 
 def test_kept_pictures_stay_within_their_budget(bench, monkeypatch):
