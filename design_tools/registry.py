@@ -17,6 +17,8 @@ from design_tools.errors import DesignError, unknown
 Function = TypeVar("Function", bound=Callable[..., Any])
 Call = tuple[str, dict[str, Any]]
 Kind = Literal["read", "edit", "destroy"]
+# Length limits are checked but not published: servers that compile a schema to a grammar choke on large ones.
+UNPUBLISHED = ("title", "$defs", "description", "anyOf", "maxItems", "maxLength", "minLength")
 STRICT = ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
 
 
@@ -111,7 +113,7 @@ def flat(schema: Any, definitions: dict[str, Any]) -> Any:
         return flat(definitions[schema["$ref"].rpartition("/")[2]] | rest, definitions)
     if "prefixItems" in schema:
         raise TypeError("tool arguments cannot be tuples; use a list")
-    result = {key: value for key, value in schema.items() if key not in ("title", "$defs", "description", "anyOf")}
+    result = {key: value for key, value in schema.items() if key not in UNPUBLISHED}
     if "default" in result and (
         not isinstance(result["default"], str | int | float) or result["default"] in ("", False)
     ):

@@ -61,7 +61,7 @@ def note_surprises(ctx: Context, here: OnPage) -> None:
     if isinstance(layer, Text) and block:
         if block.overflow and block.part:
             ctx.note(f"{layer.name!r} is cut off at the end of its thread")
-        elif block.overflow and layer.flow.max_lines:
+        elif block.overflow and layer.flow.max_lines and len(block.lines) > layer.flow.max_lines:
             ctx.note(
                 f"{layer.name!r} does not fit: it takes {len(block.lines)} lines, of {layer.flow.max_lines} allowed"
             )

@@ -25,6 +25,10 @@ def prompt(name: str) -> str:
     return (Path(__file__).with_name("prompts") / f"{name}.txt").read_text(encoding="utf-8")
 
 
+def is_claude(model: str) -> bool:
+    return "claude" in model
+
+
 def as_data(value: object) -> str:
     """JSON in a tag that nothing inside it can close."""
     text = json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("</", "<\\/")
@@ -80,7 +84,7 @@ class Model:
             "messages": [{"role": "user", "content": content}],
         }
         # Claude's newest models refuse a forced tool, and other servers ignore `output_config`.
-        if name.startswith("claude"):
+        if is_claude(name):
             return request | {"output_config": {"format": {"type": "json_schema", "schema": schema_of(answer)}}}
         tool = {"name": "answer", "description": "Give your answer.", "input_schema": schema_of(answer)}
         return request | {"tools": [tool], "tool_choice": {"type": "any"}}

@@ -10,7 +10,7 @@ from mcp_types import CallToolResult, ImageContent, TextContent
 from design_tools.outcome import IN_HOME, STARTERS
 from evolution.cases import Case
 from evolution.faults import Blind, Void
-from evolution.model import CACHED, Model, prompt
+from evolution.model import CACHED, Model, is_claude, prompt
 from server.app import INSTRUCTIONS, build_server
 from server.service import Service
 
@@ -26,7 +26,7 @@ class Session:
         self.client, self.brief, self.workspace = client, brief, str(service.settings.workspaces[0])
         self.aliases: dict[str, str] = {}
         self.doc: str | None = None  # the last one that changed
-        self.engine_failed = False
+        self.engine_failed = self.has_edited = False
 
     async def call(self, tool: str, given: Any) -> CallToolResult:
         real = {alias: doc for doc, alias in self.aliases.items()}
@@ -43,7 +43,7 @@ class Session:
         if result.is_error:
             self.engine_failed |= first.text.startswith(("engine_crashed", "engine fault", "storage failed"))
         elif doc := json.loads(first.text).get("doc"):
-            self.doc = doc
+            self.doc, self.has_edited = doc, tool not in STARTERS
             self.aliases.setdefault(doc, f"d{len(self.aliases) + 1}")
         return result
 
@@ -100,8 +100,10 @@ async def converse(model: Model, session: Session, case: Case, doc: str | None, 
     }
     messages: list[Block] = [{"role": "user", "content": opening}]
     for _ in range(model.config.max_turns):
+        # Small models talk about the work instead of doing it. Claude needs no push, and its newest models refuse one.
+        push = {} if session.has_edited or is_claude(model.config.solver_model) else {"tool_choice": {"type": "any"}}
         try:
-            reply = await model.send(request | {"messages": messages, "cache_control": CACHED}, owner)
+            reply = await model.send(request | push | {"messages": messages, "cache_control": CACHED}, owner)
         except Blind:
             model.is_blind, messages = True, without_pictures(messages)
             continue

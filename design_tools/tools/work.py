@@ -3,7 +3,7 @@
 from typing import Annotated, Any, NotRequired
 
 import msgspec
-from pydantic import Field
+from pydantic import Field, WithJsonSchema
 from typing_extensions import TypedDict
 
 from design_tools.context import Context, Reply
@@ -21,7 +21,7 @@ PROBLEMS_SHOWN, PICTURES_SHOWN = 12, 2
 @record
 class BatchCall(TypedDict):
     tool: str
-    args: NotRequired[dict[str, Any] | str]
+    args: NotRequired[Annotated[dict[str, Any] | str, WithJsonSchema({"type": "object"})]]
 
 
 @tool({"calls": [{"tool": "set_text", "args": {"layer": "headline", "text": "Hello"}}], "preview": True}, kind="edit")

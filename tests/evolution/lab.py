@@ -42,7 +42,7 @@ def poster_skill(steps="- Stack the copy.", name="poster", description="Poster l
         {"tool": "set_background", "args": {"fill": "paper"}},
         {
             "tool": "add_text",
-            "args": {"name": "title", "text": "Title", "x": 20, "y": 40, "size": 28, "color": "#fff3e2"},
+            "args": {"name": "title", "text": "Title", "x": 20, "y": 40, "size": 12, "color": "#fff3e2"},
         },
     ]
     example = json.dumps({"document": {"width": 300, "height": 200}, "calls": calls})

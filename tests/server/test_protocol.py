@@ -24,6 +24,7 @@ async def refusal(client, tool, /, **arguments):
     return result.content[0].text
 
 
+@pytest.mark.filterwarnings("ignore:resources/subscribe")
 @pytest.mark.parametrize("mode", ["legacy", "auto"])
 async def test_skills_are_served_every_way_and_reload_without_a_restart(service, mode):
     path = plant(service.settings.home, poster_skill()).path("poster")
