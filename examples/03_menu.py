@@ -40,7 +40,7 @@ def column(name, courses):
     for heading, dishes in courses.items():
         items.append({"heading": heading})
         items += [{"name": dish, "price": price, "description": about} for dish, price, about in dishes]
-    look = {"font": "DM Sans", "heading_font": SERIF, "size": "9pt", "color": "Ink", "accent": "Rust"}
+    look = {"font": "DM Sans", "heading_font": SERIF, "size": "9.5pt", "color": "Ink", "accent": "Rust"}
     return step("add_price_list", name=name, parent="courses", items=items, width="57mm", **look)
 
 
@@ -51,7 +51,7 @@ async def job(designer):
         doc=doc,
         calls=[
             step("define_swatch", name="Kelp", color="cmyk(88, 42, 68, 48)"),
-            step("define_swatch", name="Rust", color="cmyk(15, 75, 90, 12)"),
+            step("define_swatch", name="Rust", color="cmyk(15, 78, 90, 18)"),
             step("define_swatch", name="Cream", color="cmyk(2, 3, 10, 0)"),
             step("define_swatch", name="Gold", color="cmyk(5, 22, 60, 0)"),
             step("define_swatch", name="Ink", color="cmyk(0, 0, 0, 100)"),
@@ -96,7 +96,7 @@ async def job(designer):
             step(
                 "add_text",
                 name="footer",
-                text="Please tell us about any allergies before you order.\n4 Ropewalk Quay · Wednesday to Sunday from 6 pm",
+                text="Please tell us about any allergies.\n4 Ropewalk Quay · Wednesday to Sunday from 6 pm",
                 font="DM Sans",
                 size="8pt",
                 line_height=1.5,
@@ -106,8 +106,7 @@ async def job(designer):
             ),
         ],
     )
-    report = await designer.batch(doc=doc, calls=[step("preflight"), step("check_design"), step("soft_proof")])
-    print(report)
+    print(await designer.batch(doc=doc, calls=[step("preflight"), step("check_design"), step("soft_proof")]))
     await designer.export(doc=doc, path="menu.pdf", profile="print", marks=True, overwrite=True)
 
 

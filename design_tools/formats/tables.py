@@ -16,6 +16,7 @@ from design_tools.limits import MAX_ROWS, within
 MAX_COLUMNS, MAX_TABLE_BYTES = 500, 50_000_000
 MAX_LINES = 5 * MAX_ROWS  # blank ones included
 SEPARATORS, NO_SEPARATOR, ROWS_SAMPLED = ",;\t|", "\x1f", 50
+CONTROLS = re.compile(r"\x1b\[[\d;]*m|_x000D_|[\x00-\x08\x0b-\x1f\x7f]")  # which no font draws and XML forbids
 
 
 class Row(NamedTuple):
@@ -48,7 +49,7 @@ def parse_rows(text: str) -> list[Row]:
     within(len(text), MAX_TABLE_BYTES, "characters in the table")
     if "\0" in text:
         raise DesignError("the table is not UTF-8 text; save it as 'CSV UTF-8' or as .xlsx")
-    text = text.removeprefix("\ufeff")
+    text = re.sub(r"(?m)^```\w*\r?$", "", text.removeprefix("\ufeff"))  # a code fence, as pasted from a chat
     if declared := re.match(r'"?sep=(.)"?(?=[\r\n])', text):  # Excel's own hint
         text = text[declared.end() :]
     separator = declared[1] if declared else separator_of(text[:100_000])
@@ -80,7 +81,7 @@ def filled(lines: Iterable[list[str]]) -> list[Row]:
     rows = []
     for number, line in enumerate(lines, 1):
         within(number, MAX_LINES, "lines in the table")
-        cells = [unicodedata.normalize("NFC", cell.strip()) for cell in line]
+        cells = [unicodedata.normalize("NFC", CONTROLS.sub("", cell).strip()) for cell in line]
         while cells and not cells[-1]:
             cells.pop()
         if cells:

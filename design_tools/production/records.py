@@ -8,6 +8,8 @@ from design_tools.errors import DesignError, unknown
 from design_tools.formats.tables import ROWS_SAMPLED, Row, column_key
 
 FIELD = re.compile(r"\{\{([^{}\n]+)\}\}")
+TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?", re.IGNORECASE)
+UNIT = re.compile(r"[$€£¥%]|\(.{1,8}\)|\[.{1,8}\]|")
 
 
 class Record(NamedTuple):
@@ -39,6 +41,17 @@ def header_of(rows: list[Row], fields: dict[str, str]) -> int:
     return at
 
 
+def not_data(cells: list[str], header: list[str], is_first: bool, is_last: bool) -> str:
+    """What a row is, if it is no record."""
+    if len(cells) == len(header) > 1 and [column_key(cell) for cell in cells] == header:
+        return "repeats the header"
+    if is_first and len(header) > 1 and all(map(UNIT.fullmatch, cells)):
+        return "gives units"
+    label, *sums = filter(None, cells)
+    is_total = is_last and sums and TOTAL.fullmatch(label) and all(re.search(r"\d", cell) for cell in sums)
+    return "is a total" if is_total else ""
+
+
 def records_of(rows: list[Row], fields: Iterable[str], notes: list[str]) -> list[Record]:
     wanted = {column_key(name): name.strip() for name in fields}
     at = header_of(rows, wanted)
@@ -53,8 +66,8 @@ def records_of(rows: list[Row], fields: Iterable[str], notes: list[str]) -> list
         values = {key: cells[column] if column < len(cells) else "" for key, column in columns.items()}
         if not any(values.values()):
             empty.append(number)
-        elif len(cells) == len(header) > 1 and [column_key(cell) for cell in cells] == header:
-            notes.append(f"row {number} repeats the header, and was left out")
+        elif kind := not_data(cells, header, is_first=number == rows[at + 1].number, is_last=number == rows[-1].number):
+            notes.append(f"row {number} {kind}, and was left out")
         else:
             records.append(Record(number, values))
     if not records:

@@ -15,7 +15,7 @@ from design_tools.layout.text_edges import kept_in_place
 from design_tools.text.spans import scaled_type
 
 STEP, LEAST_SHARE, SMALLEST = 0.9, 0.45, "6pt"
-QUIET_EDGE = "3mm"
+QUIET_EDGE, AIR = "3mm", "2mm"  # what text keeps from the trim, and from its neighbours
 TOUCH = 0.5  # pixels of overlap that do not count
 
 
@@ -56,8 +56,9 @@ def letters(placed: Placed) -> Box:
     return union(r.matrix.box(Box(r.box.x, r.positions[0][1] - 0.72 * r.size, r.box.width, 0.9 * r.size)) for r in runs)
 
 
-def meets(one: Box, other: Box) -> bool:
-    return min(one.overlap(other)[2:]) > TOUCH
+def distance(one: Box, other: Box) -> float:
+    """The clear space between two boxes, which is negative if they overlap."""
+    return max(one.x - other.right, other.x - one.right, one.y - other.bottom, other.y - one.bottom)
 
 
 class Refitter:
@@ -66,7 +67,7 @@ class Refitter:
     def __init__(self, doc: Document, template: Page, texts: set[str], varying: set[str]) -> None:
         self.doc, self.texts, self.varying = doc, texts, varying
         self.before = parts_of(lay_out(doc, template), varying)
-        self.smallest = parse_length(SMALLEST, doc.dpi)
+        self.smallest, self.air = parse_length(SMALLEST, doc.dpi), parse_length(AIR, doc.dpi)
         self.trim = template.trim_box.grown(TOUCH)
         self.inside = self.trim.grown(-parse_length(QUIET_EDGE, doc.dpi))
 
@@ -86,7 +87,9 @@ class Refitter:
                     if earlier.ink.grown(TOUCH).contains(was.ink):
                         if not box.grown(TOUCH).contains(ink):
                             yield key, f"runs out of {neighbour.layer.name!r}"
-                    elif meets(ink, box) and not meets(was.ink, earlier.ink):
+                    elif (gap := distance(was.ink, earlier.ink)) > -TOUCH and distance(ink, box) < min(
+                        gap / 3, self.air
+                    ) - TOUCH:
                         yield key, f"runs into {neighbour.layer.name!r}"
 
     def fit(self, page: Page) -> Fit:

@@ -18,6 +18,9 @@ SAVED = {
     "untidy header": CLEAN.replace("Name,Ticket No", " NAME\u00a0, ticket_no ,"),
     "excel hint": "sep=|\nName|Ticket No\nÅngström, Zoë|007\nBo|012\n",
     "padded quotes": CLEAN.replace('",', '" , '),
+    "total": CLEAN + "Total,19\n",
+    "units": CLEAN.replace("No\n", "No\n,(no.)\n"),
+    "fenced": f"```csv\n{CLEAN}```",
     "decomposed": CLEAN.replace("ë", "e\u0308"),
 }
 

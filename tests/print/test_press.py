@@ -63,7 +63,7 @@ def test_cmyk_is_kept_exactly_and_grey_text_is_black_ink(bench):
 
 def test_screen_colours_and_photos_go_through_the_profile(bench):
     noise = np.random.default_rng(1).integers(-6, 7, (100, 100, 3))
-    Image.fromarray((noise + (200, 90, 40)).astype(np.uint8)).save(bench.work / "rust.png")
+    Image.fromarray((np.add(noise, (200, 90, 40))).astype(np.uint8)).save(bench.work / "rust.png")
     bench.new().add_rectangle(x=0, y=0, width=50, height=50, fill="rgb(200 90 40)")
     bench.place_image(path="rust.png", x=100, y=100, width=100)
     sample, srgb = Image.new("RGB", (1, 1), (200, 90, 40)), ImageCms.createProfile("sRGB")
