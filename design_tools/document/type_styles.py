@@ -28,6 +28,7 @@ class Hyphenation(Node, frozen=True, kw_only=True):
 class DropCap(Node, frozen=True, kw_only=True):
     lines: int = 3
     characters: int = 1
+    style: "TextStyle | None" = None  # in place of the first letter's own; its size does not matter
 
 
 class ParagraphStyle(Node, frozen=True, kw_only=True):

@@ -48,15 +48,17 @@ def thread_of(doc: Document, page: Page, story: str | None, place_page: PlacePag
     """None once its first frame is deleted. `page` may be a trial that the document does not hold."""
     pages = doc.pages + doc.masters
     is_own = any(page is other for other in pages)
-    kept: dict[str | None, Thread | None] = doc.__dict__.setdefault("threads", {}) if is_own else {}
-    if story not in kept:
+    kept: dict[tuple[str | None, bool], Thread | None] = doc.__dict__.setdefault("threads", {}) if is_own else {}
+    if (key := (story, bool(page.linked_to))) not in kept:
         pages = tuple({other.id: other for other in (*pages, page)}.values())
-        sheets = (settled(doc, other, place_page) for other in pages if other is page or story in stories_on(other))
+        # Another size of a page must not take text from the original's thread.
+        own = (o for o in pages if o is page or (story in stories_on(o) and bool(o.linked_to) == bool(page.linked_to)))
+        sheets = (settled(doc, other, place_page) for other in own)
         frames = [frame for sheet in sheets for _, frame in sheet.threaded if frame.layer.flow.story == story]
         frames.sort(key=lambda frame: frame.layer.flow.order)
         has_head = frames[0].layer.id == story
-        kept[story] = shared_thread(tuple(frames), doc.fonts) if has_head else None
-    return kept[story]
+        kept[key] = shared_thread(tuple(frames), doc.fonts) if has_head else None
+    return kept[key]
 
 
 shared_thread = lru_cache(8)(Thread)

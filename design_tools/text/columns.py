@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple, Protocol
 
+from design_tools.errors import DesignError
 from design_tools.text.breaking import TOLERANCE, Break, Breaker, plan
-from design_tools.text.story import Entry, Story
+from design_tools.text.story import MOST_LINES, Entry, Story
 
 NARROWEST_SLOT = 5  # ems of room beside an obstacle that are worth setting text in
 HEIGHT_TOLERANCE = 0.5
@@ -136,7 +138,9 @@ class Column(NamedTuple):
 
     def filled(self, story: Story, cursor: Cursor, height: float) -> list[Row]:
         """The lines that fit, less those that must go on with what follows them."""
-        rows = list(self.rows(story, cursor, height + HEIGHT_TOLERANCE))
+        rows = list(islice(self.rows(story, cursor, height + HEIGHT_TOLERANCE), MOST_LINES + 1))
+        if len(rows) > MOST_LINES:
+            raise DesignError(f"the text runs past {MOST_LINES:,} lines; widen its box, or divide it")
         if not rows or rows[-1].bottom <= height + HEIGHT_TOLERANCE:
             return rows
         for count in range(len(rows) - 1, max(0, len(rows) - 8), -1):
@@ -154,7 +158,7 @@ def may_part(before: Row, after: Row) -> bool:
 
 def pour(story: Story, cursor: Cursor, columns: list[Column], height: float, spills: bool) -> list[list[Row]]:
     """Each column's lines. If it `spills`, the last column takes all that is left."""
-    poured = []
+    poured = list[list[Row]]()
     for column in columns:
         while (poured or cursor.paragraph) and cursor.paragraph < len(story) and not story[cursor.paragraph].body.text:
             cursor = Cursor(cursor.paragraph + 1)  # an empty line does not start a column

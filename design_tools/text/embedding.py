@@ -16,14 +16,14 @@ from design_tools.errors import DesignError
 from design_tools.storage.assets import put_asset
 from design_tools.storage.workspace import Workspace
 from design_tools.text import icu
-from design_tools.text.face import Face
+from design_tools.text.face import open_typeface
 from design_tools.text.fallback import face_of_cluster, needs_glyph
 from design_tools.text.font_files import Cut, unpacked
 from design_tools.text.font_names import name_key, names_in
 from design_tools.text.fonts import Fonts, Match, distance, embedded_cuts, face_for, match_name
 from design_tools.text.installed import characters_of, system_cuts, workspace_cuts
 
-PLAIN = TextStyle()
+PLAIN, MOST_SEARCHES = TextStyle(), 100
 
 
 class Caller(Protocol):
@@ -46,22 +46,27 @@ def fonts_for(ctx: Caller, fonts: Fonts, layers: Iterable[Text], workspace_first
     """
     asked, characters = dict[tuple[str, int, bool], TextStyle](), set[str]()
     for layer in layers:
-        for style in (layer.style, *(span.style for span in layer.spans)):
+        styles = [layer.style, *(span.style for span in layer.spans)]
+        caps = (paragraph.drop_cap for paragraph in (layer.paragraph, *(s.paragraph for s in styles)) if paragraph)
+        for style in styles + [cap.style for cap in caps if cap and cap.style]:
             asked[style.font, style.weight, style.italic] = style
         if not layer.text.isascii():
             characters.update(layer.text)
     for style in asked.values():
         fonts = with_font_of(ctx, fonts, style, workspace_first)
-    for character in sorted(filter(needs_glyph, characters)):
+    for character in islice((one for one in sorted(characters) if is_lacking(one, fonts)), MOST_SEARCHES):
         fonts = with_character(ctx, fonts, character)
     return fonts
 
 
+def is_lacking(character: str, fonts: Fonts) -> bool:
+    """What a font has at a private-use code is its own invention, so such a code is not looked for."""
+    is_wanted = character.isprintable() and needs_glyph(character)
+    return is_wanted and not face_of_cluster(character, icu.script_of(character), "", PLAIN, fonts)
+
+
 def with_character(ctx: Caller, fonts: Fonts, character: str) -> Fonts:
     """A script that no packaged font has is looked for among the installed ones."""
-    # What a font has at a private-use code is its own invention, so no other font can stand in for it.
-    if not character.isprintable() or face_of_cluster(character, icu.script_of(character), "", PLAIN, fonts):
-        return fonts
     able = [cut for cuts in installed(ctx) for cut in cuts if ord(character) in characters_of(cut)]
     able = [cut for cut in able if name_key(cut.family) not in ("lastresort", "adobeblank")]
     return (*fonts, copied_in(ctx, Match(tuple(able)).best(PLAIN))) if able else fonts
@@ -113,7 +118,7 @@ def copied_in(ctx: Caller, cut: Cut) -> FontFile:
     if any(map(path.is_relative_to, ctx.workspace.roots)):
         ctx.workspace.existing(path)  # so that a replay has it too
     asset = put_asset(unpacked(path))
-    if not Face(cut.family, asset, cut.index).typeface:
+    if not open_typeface(asset, cut.index):
         raise DesignError(f"{path.name} is a damaged font; replace the file, or choose another font")
     return FontFile(
         family=cut.family,

@@ -1,7 +1,7 @@
 """A font ready to shape and draw with."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +13,14 @@ from design_tools.storage.assets import asset_path, put_asset
 from design_tools.text.font_files import Source, font_bytes, is_mapped, open_font
 
 FONT_MANAGER = skia.FontMgr.New_Custom_Empty()
+
+
+@lru_cache(64)
+def open_typeface(source: Source, index: int) -> skia.Typeface:
+    """None if Skia cannot read it."""
+    if is_mapped(source):
+        return FONT_MANAGER.makeFromFile(str(source), index)
+    return FONT_MANAGER.makeFromData(skia.Data.MakeWithCopy(font_bytes(source)), index)
 
 
 class Metrics(NamedTuple):
@@ -55,10 +63,7 @@ class Face:
 
     @cached_property
     def typeface(self) -> skia.Typeface:
-        if is_mapped(self.source):
-            typeface = FONT_MANAGER.makeFromFile(str(self.source), self.index)
-        else:
-            typeface = FONT_MANAGER.makeFromData(skia.Data.MakeWithCopy(font_bytes(self.source)), self.index)
+        typeface = open_typeface(self.source, self.index)
         if not (typeface and self.axes):
             return typeface
         position = skia.FontArguments.VariationPosition

@@ -16,16 +16,12 @@ from design_tools.text.font_files import SUFFIXES, Cut, cuts_in, unpacked
 
 def system_folders() -> tuple[Path, ...]:
     home = Path.home()
-    folders = {
-        "darwin": [home / "Library/Fonts", "/Library/Fonts", "/System/Library/Fonts"],
-        "win32": [
-            home / "AppData/Local/Microsoft/Windows/Fonts",
-            Path(os.environ.get("WINDIR", "C:/Windows"), "Fonts"),
-        ],
-    }
+    if sys.platform == "darwin":
+        return home / "Library/Fonts", Path("/Library/Fonts"), Path("/System/Library/Fonts")
+    if sys.platform == "win32":
+        return home / "AppData/Local/Microsoft/Windows/Fonts", Path(os.environ.get("WINDIR", "C:/Windows"), "Fonts")
     data = Path(os.environ.get("XDG_DATA_HOME") or home / ".local/share")
-    others = [data / "fonts", home / ".fonts", "/usr/local/share/fonts", "/usr/share/fonts"]
-    return tuple(Path(str(folder)) for folder in folders.get(sys.platform, others))
+    return data / "fonts", home / ".fonts", Path("/usr/local/share/fonts"), Path("/usr/share/fonts")
 
 
 def font_paths(folders: Iterable[Path]) -> Iterator[Path]:

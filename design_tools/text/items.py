@@ -48,8 +48,9 @@ def itemize(pieces: Sequence[Piece], right_to_left: bool, vertical: bool, langua
     items, at = [], 0
     for cluster, script in zip(clusters, scripts_of(clusters), strict=True):
         style = styles[at]
-        if items and items[-1].style is style and not items[-1].face.is_color and not any(map(needs_glyph, cluster)):
-            face = items[-1].face
+        follows_letter = items and items[-1].style is style and icu.script_of(text[items[-1].start])
+        if follows_letter and not any(map(needs_glyph, cluster)):
+            face = items[-1].face  # so that a space does not cut a run in two
         else:
             face = face_of_cluster(cluster, script, language, style, fonts) or face_for(style, fonts)
         upright = vertical and (face.is_color or icu.property_of(cluster[0], icu.VERTICAL_ORIENTATION))

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from design_tools.document.layers import Text
-from design_tools.document.type_styles import ParagraphStyle, Span, TextStyle
+from design_tools.document.type_styles import DropCap, ParagraphStyle, Span, TextStyle
+from design_tools.limits import within
 from design_tools.text import icu
 from design_tools.text.caches import kept_by_length
 from design_tools.text.fonts import Fonts, face_for
@@ -18,6 +18,7 @@ from design_tools.text.spans import Piece, paragraph_ranges, slicer
 
 NUMBERED = re.compile(r"(\(?)(\d{1,6}|[aAiI])([.):]?)")
 ROMAN = dict(M=1000, CM=900, D=500, CD=400, C=100, XC=90, L=50, XL=40, X=10, IX=9, V=5, IV=4, I=1)  # noqa: C408
+MOST_LINES = 30_000
 MARKER_GAP, LEAST_HANG, CAP_GAP = 0.5, 1.1, 0.3  # in ems
 
 
@@ -39,9 +40,10 @@ def story_of(layer: Text, fonts: Fonts) -> Story:
 def story_from(
     text: str, base: TextStyle, spans: tuple[Span, ...], default: ParagraphStyle, vertical: bool, fonts: Fonts
 ) -> Story:
+    within(text.count("\n"), MOST_LINES, "paragraphs in one text layer")
     between, kana = slicer(Text(id="", text=text, style=base, spans=spans)), bool(KANA.search(text))
     entries, counts = list[Entry](), dict[tuple[float, str], int]()
-    for number, (start, end) in enumerate(paragraph_ranges(text)):
+    for start, end in paragraph_ranges(text):
         pieces = between(start, end - (text[end - 1 : end] == "\n"))
         pieces = pieces or [("", style) for _, style in between(start, end)] or [("", base)]
         style = pieces[0][1].paragraph or default
@@ -50,10 +52,13 @@ def story_from(
             level = style.inset, style.marker
             counts = {key: n for key, n in counts.items() if key == level or key[0] < style.inset}
             counts[level] = counts.get(level, 0) + 1
+        may_drop = body.text.strip() and not vertical and not (entries and entries[-1].body.style.drop_cap)
         if style.marker and body.text:
             entries.append(Entry(body, marker=marker_of(body, counts[level])))
-        elif style.drop_cap and body.text.strip() and (style is not default or not number) and not vertical:
-            entries.append(with_drop_cap(body, style.drop_cap.lines, style.drop_cap.characters))
+        elif (
+            style.drop_cap and body.text.strip() and not vertical and not (entries and entries[-1].body.style.drop_cap)
+        ):
+            entries.append(with_drop_cap(body, style.drop_cap))
         else:
             entries.append(Entry(body))
     return tuple(hung(entries))
@@ -94,20 +99,13 @@ def hung(entries: list[Entry]) -> Iterator[Entry]:
     return (entry._replace(hang=hangs[entry.body.style]) if entry.marker else entry for entry in entries)
 
 
-def with_drop_cap(body: Paragraph, lines: int, characters: int) -> Entry:
+def with_drop_cap(body: Paragraph, drop: DropCap) -> Entry:
     """The cap stands on the last of its lines and reaches the first line's capitals. An opening quote goes with it."""
-    characters += not body.text[0].isalnum()
-    end = len("".join(islice(icu.clusters(body.text[:200]), characters)))
+    end = len("".join(icu.clusters(body.text[:200])[: drop.characters + (not body.text[0].isalnum())]))
     rest = body.between(end, len(body.text)) or [("", body.first_style)]
-    plain = rest[0][1]
-    tall = ((lines - 1) * body.style.line_height + face_for(plain, body.fonts).metrics.cap_height) * plain.size
-    cap = beside(
-        body,
-        [
-            (text, replace(s, size=tall / face_for(s, body.fonts).metrics.cap_height))
-            for text, s in body.between(0, end)
-        ],
-    )
+    plain, own = rest[0][1], drop.style or body.first_style
+    tall = ((drop.lines - 1) * body.style.line_height + face_for(plain, body.fonts).metrics.cap_height) * plain.size
+    cap = beside(body, [(body.text[:end], replace(own, size=tall / face_for(own, body.fonts).metrics.cap_height))])
     style = replace(body.style, direction=cap.style.direction, indent=0)
     remainder = paragraph_of(tuple(rest), style, False, False, body.fonts)
     return Entry(remainder, cap=cap, hang=cap.width(0, len(cap.text)) + CAP_GAP * plain.size)

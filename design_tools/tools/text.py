@@ -168,12 +168,13 @@ def measure_text(
             leading = in_ems(line_height, trial.style.size, "line_height", 0.1, 10)
             trial = restyle_paragraphs(trial, None, line_height=leading)
         block = placed.text if trial == old and not width else None
-        width, height = width or (old.width and placed.box.width), old.height and placed.box.height
+        width = width or (None if old.width is None else placed.box.width)
+        height = None if old.height is None else placed.box.height
     elif text is not None:
         trial, block, height = new_text(doc, text, options, line_height), None, None
     else:
         raise DesignError("give a layer, some text, or both")
-    block = block or typeset(trial, width or None, height or None, fonts_for(ctx, doc.fonts, [trial]))
+    block = block or typeset(trial, width, height, fonts_for(ctx, doc.fonts, [trial]))
     return {
         "width": round(block.width, 1),
         "height": round(block.height, 1),

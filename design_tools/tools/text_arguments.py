@@ -8,9 +8,10 @@ from pydantic import AfterValidator, Field
 from typing_extensions import TypedDict
 
 from design_tools.document import tree, units
+from design_tools.document.addressing import instance_parts, layers_of
 from design_tools.document.document import Document
-from design_tools.document.layers import Container, Layer, Text, descendants
-from design_tools.document.tree import Found, opened
+from design_tools.document.layers import Container, Layer, Text
+from design_tools.document.tree import Found
 from design_tools.document.type_styles import Case
 from design_tools.errors import DesignError
 from design_tools.text.font_names import WEIGHTS, name_key
@@ -100,11 +101,13 @@ def text_layers(doc: Document, references: str | Sequence[str]) -> list[Found]:
     """A group or a frame stands for the text inside it, and a threaded frame for its whole thread."""
     matches, founds = tree.find_all(doc, references), dict[str, Found]()
     for match in matches:
-        inner = descendants(opened(doc, match.layer).children) if isinstance(match.layer, Container) else [match.layer]
-        for layer in inner:
-            if isinstance(layer, Text):
-                own = match if layer is match.layer else tree.find(doc, layer.id)
-                head = next(tree.every_layer(doc, layer.flow.story), own) if layer.flow.story else own
+        inner = [match]
+        if isinstance(match.layer, Container):
+            inner = list(layers_of(match.page, None, (*match.ancestors, tree.opened(doc, match.layer))))
+        for own in (*inner, *instance_parts(doc, (one for one in inner if one is not match))):
+            if isinstance(own.layer, Text):
+                story = own.layer.flow.story
+                head = next(tree.every_layer(doc, story), own) if story else own
                 founds[head.layer.id] = head
     if not founds:
         tree.as_kind(matches[0].layer, Text)
@@ -131,6 +134,6 @@ def ranges_of(layer: Text, match: str | None, occurrence: int | None = None) -> 
     return [one.span() for one in (found[occurrence - 1 : occurrence] if occurrence else found)]
 
 
-def require_some(options: Mapping[str, Any]) -> None:
-    if not options:
+def require_some(*given: object) -> None:
+    if not any(given):
         raise DesignError("give at least one thing to change")

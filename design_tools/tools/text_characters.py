@@ -56,7 +56,7 @@ def format_text(
     **options: Unpack[CharacterOptions],
 ) -> Document:
     """Restyle a whole text layer, or all the text in a group or glob. Spans keep what they set differently."""
-    require_some({**options} | {key: 1 for key in (align, vertical_align, line_height) if key})
+    require_some(options, align, vertical_align, line_height)
 
     def formatted(old: Text) -> Text:
         new = restyled(old, **style_fields(options, old.style.size))
@@ -81,7 +81,7 @@ def format_span(
     **options: Unpack[CharacterOptions],
 ) -> Document:
     """Restyle the words that `match` inside a text layer: everywhere, or at one `occurrence` from 1."""
-    require_some({**options} | ({position: 1} if position else {}))
+    require_some(options, position)
 
     def formatted(style: TextStyle) -> TextStyle:
         if position:

@@ -10,11 +10,10 @@ from typing_extensions import TypedDict
 from design_tools.document import tree
 from design_tools.document.document import Document
 from design_tools.document.layers import Text
-from design_tools.document.type_styles import DropCap, Hyphenation, TabStop, TextAlign, TextStyle
+from design_tools.document.type_styles import DropCap, Hyphenation, TabStop, TextAlign
 from design_tools.document.units import Percent
 from design_tools.errors import DesignError
 from design_tools.registry import tool
-from design_tools.text import icu
 from design_tools.text.hyphens import dictionary_for
 from design_tools.text.spans import (
     Range,
@@ -185,13 +184,10 @@ def set_drop_cap(
     look = {key: value for key, value in (("font", font), ("weight", weight), ("fill", color)) if value}
 
     def dropped(old: Text) -> Text:
-        [(start, end)] = chosen(old, [paragraph]) or []
-        count = characters + (not old.text[start].isalnum())
-        cap = start + len("".join(icu.clusters(old.text[start:end][:200])[:count]))
-        drop = DropCap(lines=lines, characters=characters) if lines > 1 else None
-        new = restyle_paragraphs(old, [(start, end)], drop_cap=drop)
-        plain: TextStyle = slicer(new)(end - 1, end)[0][1]
-        return restyle_ranges(new, [(start, cap)], lambda style: replace(style, **look) if drop else plain)
+        ranges = chosen(old, [paragraph]) or []
+        own = replace(slicer(old)(*ranges[0])[0][1], paragraph=None, **look) if look else None
+        drop = DropCap(lines=lines, characters=characters, style=own) if lines > 1 else None
+        return restyle_paragraphs(old, ranges, drop_cap=drop)
 
     return edit_text(doc, layer, dropped)
 
