@@ -22,7 +22,7 @@ ON_DARK = "#6eafff #ffb054 #4fd1b5 #ff7f9b #b9a0ff #d3d96a #7fe0f5 #d9a583 #a9b6
 
 
 def palette(look: Look, given: list[Color], count: int) -> list[Color]:
-    """The given colours, then the accent, the swatches and stock colours; those that look like a taken one come last."""
+    """The given colours or the accent, then swatches and stock colours. Look-alikes come last."""
     stock = [parse_color(code) for code in (ON_LIGHT if look.ground.luminance > 0.25 else ON_DARK).split()]
     colors = list(given or [look.accent])
 

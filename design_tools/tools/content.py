@@ -23,6 +23,7 @@ from design_tools.registry import tool
 from design_tools.text.embedding import fonts_for
 from design_tools.tools.arguments import ColorArg, Copy, PaintArg, SidesArg, Size
 from design_tools.tools.placement import Placement, add_layer, stroke_of, visible
+from design_tools.tools.shapes import add_in_proportion
 from design_tools.tools.text_arguments import FontArg, Weight
 
 
@@ -81,9 +82,8 @@ def add_icon(
     **place: Unpack[Placement],
 ) -> Document:
     """Add a Lucide icon, such as 'map-pin', as a filled shape. `line_width` is in 24ths of its size."""
-    side = next((given for given in (place.get("width"), place.get("height")) if isinstance(given, float)), size)
-    shape = Shape(name="icon", form=icon_outline(icon, line_width), width=side, height=side, fill=color, alt=icon)
-    doc = add_layer(doc, shape, place)
+    shape = Shape(name="icon", form=icon_outline(icon, line_width), fill=color, alt=icon)
+    doc, _ = add_in_proportion(doc, shape, (size, size), place)
     if color:
         return doc
     found = tree.find(doc, shape.id)
@@ -151,14 +151,9 @@ def add_code(
     _, modules, _ = codes.symbol(recipe)
     is_square = modules.width == modules.height
     module = (0.7 if is_square else 0.33) * doc.dpi / 25.4 if printed else 6 if is_square else 3
-    frame = Frame(name=recipe["kind"], width=modules.width * module, height=modules.height * module)
-    doc = add_layer(doc, replace(frame, fill=visible(background), recipe=json.dumps(recipe)), place)
-    found = tree.find(doc, frame.id)
-    frame, (_, _, width, height) = tree.as_kind(found.layer, Frame), on_page(doc, found).placed.box
-    if "height" not in place:
-        frame = replace(frame, height=(height := width * modules.height / modules.width))
-    elif "width" not in place:
-        frame = replace(frame, width=(width := height * modules.width / modules.height))
+    frame = Frame(name=recipe["kind"], fill=visible(background), recipe=json.dumps(recipe))
+    doc, (_, _, width, height) = add_in_proportion(doc, frame, (modules.width * module, modules.height * module), place)
+    frame = tree.as_kind(tree.find(doc, frame.id).layer, Frame)
     module = width / modules.width
     if module < (0.25 * doc.dpi / 25.4 if printed else 1.5):
         ctx.note(f"{frame.name!r} is too small to scan reliably; make it larger or its data shorter")

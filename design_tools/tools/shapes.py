@@ -52,21 +52,27 @@ def dashed(stroke: Stroke, dash: Dash) -> Stroke:
     return replace(stroke, dash=tuple(length * stroke.width for length in lengths), cap=cap)
 
 
+def add_in_proportion(doc: Document, layer: Layer, natural: Point, place: Placement) -> tuple[Document, Box]:
+    """Adds a layer that keeps its natural proportions if it is given only one side. Also returns its box."""
+    doc = add_layer(doc, replace(layer, width=natural[0], height=natural[1]), place)
+    box = on_page(doc, tree.find(doc, layer.id)).placed.box
+    if "height" not in place:
+        box = box._replace(height=box.width * natural[1] / natural[0])
+        return tree.update(doc, layer.id, height=box.height), box
+    if "width" not in place:
+        box = box._replace(width=box.height * natural[0] / natural[1])
+        return tree.update(doc, layer.id, width=box.width), box
+    return doc, box
+
+
 def add_figure(
     doc: Document, name: str, natural: Point, draw: Callable[[float, float], skia.Path], options: ShapeOptions
 ) -> Document:
-    """Adds a shape that is drawn for its real size. Given one side, it keeps its natural proportions."""
-    shape = Shape(name=name, width=natural[0], height=natural[1])
-    doc = add_layer(doc, shape, options)
-    _, _, width, height = on_page(doc, tree.find(doc, shape.id)).placed.box
-    sizes = {}
-    if "height" not in options:
-        height = sizes["height"] = width * natural[1] / natural[0]
-    elif "width" not in options:
-        width = sizes["width"] = height * natural[0] / natural[1]
+    """Adds a shape that is drawn for its real size."""
+    doc, (_, _, width, height) = add_in_proportion(doc, shape := Shape(name=name), natural, options)
     box = Box(0, 0, *((width, height) if min(width, height) >= 0.01 else natural))
     form = outline_in(draw(box.width, box.height), box)
-    return tree.edit_as(doc, shape.id, Shape, lambda old: painted(replace(old, form=form, **sizes), options))
+    return tree.edit_as(doc, shape.id, Shape, lambda old: painted(replace(old, form=form), options))
 
 
 def add_stretched(doc: Document, name: str, path: skia.Path, options: ShapeOptions, radius: float = 0) -> Document:

@@ -54,7 +54,7 @@ def combined(one: skia.Path, other: skia.Path, operation: Operation) -> skia.Pat
 
 
 def attempts(one: skia.Path, other: skia.Path, box: Box) -> Iterator[tuple[skia.Path, skia.Path, Matrix]]:
-    """The operands at other sizes, where rounding falls differently; then with their curves cut up; then as polygons."""
+    """The operands at other sizes, where rounding falls differently; then with curves cut up; then as polygons."""
     fineness = min(96, 4 * MAX_SEGMENTS // (one.countVerbs() + other.countVerbs()))
     for side, recast in (
         (1024, None),

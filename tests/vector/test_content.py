@@ -40,7 +40,7 @@ def scanned(bench):
 
 @pytest.mark.parametrize("name", ["coffee", "tag", "palette", "calendar", "wifi", "database"])
 def test_an_icon_draws_as_resvg_draws_its_source(bench, name):
-    bench.new(192, 192).add_icon(icon=name, size=192, color="black")
+    bench.new(192, 192).add_icon(icon=name, width="100%", color="black")
     [(svg,)] = icons.query("select svg from icons where name = ?", name)
     theirs = np.asarray(Image.open(io.BytesIO(bytes(resvg_py.svg_to_bytes(svg_string=svg, width=192)))))[..., 3] / 255
     assert np.abs(ink(bench) - theirs).sum() < 0.02 * theirs.sum()
