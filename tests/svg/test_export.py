@@ -12,7 +12,7 @@ from tests.svg.viewers import in_chromium, in_resvg, share_unlike
 BOX = {"name": "it", "x": 40, "y": 50, "width": 120, "height": 90}
 CARD = ("add_rectangle", BOX | {"fill": "#17324d", "radius": 12})
 WORDS = ("add_text", {"name": "it", "text": "Blue Hour", "x": 10, "y": 60, "size": 36, "font": "Poppins"})
-TURN = ("rotate_layer", {"layer": "it", "degrees": 25})
+TURN = ("rotate_layer", {"layer": "it", "angle": 25})
 SHADOW = ("add_drop_shadow", {"layer": "it", "dx": 10, "dy": 8, "blur": 4, "color": "#c00"})
 UNDER = ("add_ellipse", {"name": "under", "x": 0, "y": 0, "width": 130, "height": 130, "fill": "gold"})
 VECTOR = {

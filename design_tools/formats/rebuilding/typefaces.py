@@ -30,7 +30,7 @@ class Typefaces:
         key = style.font, style.weight, style.italic, frozenset("" if text.isascii() else text)
         if key not in self.asked:
             self.asked.add(key)
-            self.files = fonts_for(self, self.files, [Text(text=text, style=style)])
+            self.files = fonts_for(self, self.files, [Text(text=text, style=style)], workspace_first=True)
         return face_for(style, self.files)
 
     def has(self, style: TextStyle) -> bool:

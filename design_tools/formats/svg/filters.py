@@ -4,26 +4,21 @@ import math
 import re
 from typing import NamedTuple
 
-import numpy as np
 from msgspec.structs import replace
-from PIL import Image as Pillow
 
 from design_tools.document.color import BLACK, Color
-from design_tools.document.document import Page
 from design_tools.document.effects import DropShadow
 from design_tools.document.filters import GaussianBlur
 from design_tools.document.geometry import IDENTITY, Matrix
 from design_tools.document.layers import Group, Layer
+from design_tools.formats.rebuilding.proof import difference, on_grid, our_picture
 from design_tools.formats.rebuilding.shapes import keeps_angles
 from design_tools.formats.svg import values
 from design_tools.formats.svg.flatten import Excerpt, detached
 from design_tools.formats.svg.paints import color_of
 from design_tools.formats.svg.scope import Scope, Unsupported
 from design_tools.formats.svg.source import Element
-from design_tools.layout.placed import PlacedPage
 from design_tools.render.extent import ink_box
-from design_tools.render.page import render_page
-from design_tools.render.surface import from_pillow
 
 REASON = "a filter that is not a plain blur or drop shadow"
 FUNCTION = re.compile(r"\s*([a-z-]+)\(((?:[^()]|\([^()]*\))*)\)")
@@ -135,12 +130,11 @@ def with_effects(layer: Layer, sheets: Sheets, element: Element, scope: Scope, o
     placed, page = scope.job.typefaces.placed(layer), scope.job.page
     if not (area := ink_box(placed, placed.matrix).overlap(page)).area:
         return layer
-    twin, size = detached(element), min(scope.job.resolution, PROOF_SIDE / max(area.width, area.height))
+    twin, excerpt_zoom = detached(element), min(scope.job.resolution, PROOF_SIDE / max(area.width, area.height))
     for name in ("clip-path", "mask"):
         twin.attrib.pop(name, None)
-    theirs = from_pillow(Excerpt(twin, scope, outer).drawn(area, size))
-    ours = render_page(PlacedPage(Page(width=page.width, height=page.height, background=None), (placed,)), size, area)
-    small = [np.asarray(Pillow.fromarray(one, "CMYK").reduce(3), int) for one in (ours, theirs)]
-    if (np.abs(small[0] - small[1]).max(axis=2) > 20).mean() > 0.004:
+    excerpt = Excerpt(twin, scope, outer)
+    area = on_grid(area, zoom := min(excerpt_zoom, excerpt.affordable(area)))
+    if (difference(our_picture((placed,), area, zoom), excerpt.drawn(area, zoom)) > 20).mean() > 0.004:
         raise Unsupported("a filter whose region or colour space changes its look")
     return layer

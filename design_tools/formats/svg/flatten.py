@@ -14,18 +14,19 @@ from design_tools.document.masks import Mask
 from design_tools.document.units import CSS_DPI
 from design_tools.errors import DesignError
 from design_tools.formats.raster_reader import store_picture
-from design_tools.formats.rebuilding.shapes import drawn_picture
+from design_tools.formats.rebuilding.proof import MAX_FLATTENED_PIXELS, Cutting, flat_layer, on_grid, trimmed
 from design_tools.formats.svg.cascade import declare
 from design_tools.formats.svg.fonts import pin_fonts
 from design_tools.formats.svg.links import as_markup
 from design_tools.formats.svg.scope import Scope
 from design_tools.formats.svg.source import Element, referred_to
-from design_tools.formats.svg.values import written, written_matrix
+from design_tools.formats.svg.values import numbers, written, written_matrix
 from design_tools.limits import within
 
-MAX_FLATTENED_PIXELS = 600_000_000
+SCREEN_ZOOM = 2
 LEAST_COST = 200_000  # even a tiny part costs as much as this many pixels
 PROBE_SIDE = 256
+MOST_READS, MAX_ORDER = 2e9, 100
 LEFT_TO_THE_LAYER = ("transform", "transform-origin", "opacity", "display", "style")
 
 
@@ -63,6 +64,8 @@ class Excerpt:
         self.scope, self.root = scope, etree.Element("svg", viewBox=written(0, 0, *scope.viewport))
         self.root.set("preserveAspectRatio", "none")
         self.root.append(holder := inheritance(outer))
+        if rules := " ".join(filter(None, (around.get("text-decoration") for around in outer.entered))):
+            holder.set("text-decoration", rules)
         holder.append(twin := detached(element))
         for name in LEFT_TO_THE_LAYER:
             twin.attrib.pop(name, None)
@@ -80,14 +83,18 @@ class Excerpt:
         width, height = max(1, round(area.width * zoom)), max(1, round(area.height * zoom))
         job.pixels += max(width * height, LEAST_COST)
         within(job.pixels, MAX_FLATTENED_PIXELS, "pixels in parts that must be flattened")
+        # resvg lays text along paths by the file's own size, so it is given that size and magnifies afterwards.
+        times = max(1, round(zoom))
+        wide, tall = math.ceil(width / times), math.ceil(height / times)
+        self.root.attrib.update({"width": str(wide), "height": str(tall)})
         # The viewBox stays the element's own viewport, which its percentages are measured against.
-        onto_port = scaling(port_x / area.width, port_y / area.height) @ translation(-area.x, -area.y)
+        onto_port = scaling(port_x * zoom / times / wide, port_y * zoom / times / tall) @ translation(-area.x, -area.y)
         self.holder.set("transform", written_matrix(onto_port @ self.scope.matrix))
-        self.root.attrib.update({"width": str(width), "height": str(height)})
         try:
             png = resvg_py.svg_to_bytes(
                 as_markup(copy.deepcopy(self.root)),
                 dpi=CSS_DPI,
+                zoom=times,
                 skip_system_fonts=True,
                 font_files=self.fonts,
                 languages=["en"],
@@ -96,26 +103,38 @@ class Excerpt:
             if isinstance(error, KeyboardInterrupt | SystemExit):
                 raise
             raise DesignError(f"part of the SVG cannot be drawn: {str(error)[:100]}") from None
-        return Pillow.open(io.BytesIO(bytes(png))).convert("RGBA")
+        return Pillow.open(io.BytesIO(bytes(png))).convert("RGBA").crop((0, 0, width, height))
 
-    def trimmed(self, area: Box) -> tuple[Pillow.Image, Box] | None:
-        """The pixels that it covers within an area of the page, and where they lie."""
-        zoom, coarse = self.scope.job.resolution, PROBE_SIDE / max(area.width, area.height)
-        if coarse < zoom / 2 and (found := self.drawn(area, coarse).getchannel("A").getbbox()):
-            left, top, right, bottom = (side / coarse for side in found)
-            area = Box(area.x + left, area.y + top, right - left, bottom - top).grown(3 / coarse).overlap(area)
-        x, y, width, height = scaling(zoom, zoom).box(area).whole_pixels()
-        image = self.drawn(Box(x / zoom, y / zoom, max(1, width) / zoom, max(1, height) / zoom), zoom)
-        if not (found := image.getchannel("A").getbbox()):
-            return None
-        image = image.crop(found)
-        return image, Box((x + found[0]) / zoom, (y + found[1]) / zoom, image.width / zoom, image.height / zoom)
+    def affordable(self, area: Box) -> float:
+        """The finest resolution at which its filters, some of which read many pixels for each, end in seconds."""
+        zoom = self.scope.job.resolution
+        if self.root.xpath("//feConvolveMatrix | //feDiffuseLighting | //feSpecularLighting"):
+            zoom = min(
+                zoom, max(SCREEN_ZOOM, PROBE_SIDE / max(area[2:]))
+            )  # they act on single pixels, so finer fades them
+        for step in self.root.iter("feMorphology", "feConvolveMatrix", "feTurbulence"):
+            size = max(map(abs, numbers(step.get("radius") or step.get("order") or step.get("numOctaves"))), default=3)
+            if step.tag == "feMorphology":
+                is_share = step.getparent().get("primitiveUnits") == "objectBoundingBox"
+                reach = 2 * size * (max(area[2:]) if is_share else self.scope.matrix.scale)
+                zoom = min(zoom, (MOST_READS / area.area / max(1e-6, min(reach**2, 4 * area.area))) ** 0.25)
+            else:
+                within(size, MAX_ORDER, f"steps in a <{step.tag}>")
+                zoom = min(zoom, math.sqrt(MOST_READS / area.area / max(1, size**2)))
+        return zoom
+
+    def cutting(self, area: Box) -> Cutting | None:
+        """The pixels that it covers within an area of the page."""
+        zoom, coarse = self.affordable(area), PROBE_SIDE / max(area.width, area.height)
+        if coarse < zoom / 2 and (found := trimmed(self.drawn(grid := on_grid(area, coarse), coarse), grid)):
+            area = found[1].grown(3 / coarse).overlap(area)
+        return trimmed(self.drawn(area := on_grid(area, zoom), zoom), area)
 
 
 def flattened(element: Element, scope: Scope, outer: Scope) -> Image | None:
     """The element with its filter, clip and mask, but not its opacity. None if it leaves no mark on the page."""
-    found = Excerpt(element, scope, outer).trimmed(scope.job.page)
-    return found and drawn_picture(store_picture(found[0]), found[1])
+    found = Excerpt(element, scope, outer).cutting(scope.job.page)
+    return found and flat_layer(found)
 
 
 def mask_picture(mask: Element, scope: Scope, box: Box, region: Box) -> Mask | None:
@@ -127,5 +146,5 @@ def mask_picture(mask: Element, scope: Scope, box: Box, region: Box) -> Mask | N
     width = 2 * math.hypot(abs(reach.x - box.x) + reach.width, abs(reach.y - box.y) + reach.height)
     sheet = etree.Element("rect", {key: str(value or 1e-3) for key, value in box._asdict().items()})
     sheet.attrib.update({"stroke": "#fff", "stroke-width": str(width), "mask": f"url(#{mask.get('id')})"})
-    found = Excerpt(sheet, scope, Scope(scope.job, scope.ids, scope.viewport)).trimmed(area)
+    found = Excerpt(sheet, scope, Scope(scope.job, scope.ids, scope.viewport)).cutting(area)
     return found and Mask(source=store_picture(found[0].getchannel("A")), box=found[1])

@@ -1,4 +1,4 @@
-"""Linked pictures. Afterwards every `href` is an element of the file or embedded bytes, so nothing else reads a path."""
+"""Linked pictures. Afterwards every `href` is an element of the file or embedded bytes, and never a path."""
 
 import base64
 import binascii

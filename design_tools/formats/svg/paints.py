@@ -18,6 +18,7 @@ from design_tools.render.paths import layer_path
 from design_tools.vector.outlines import outline_in
 
 MAX_STOPS = 1_000
+SHARED = ("gradientUnits", "gradientTransform", "spreadMethod")  # by linear and radial gradients
 
 
 def color_of(text: str | None, scope: Scope) -> Color | None:
@@ -91,7 +92,10 @@ def template(element: Element, scope: Scope) -> Template:
         within(len(chain), MAX_DEPTH, "gradients or patterns linked in a row")
     content = "stop" if element.tag in GRADIENTS else "*"
     holder = next((one for one in chain if one.find(content) is not None), element)
-    return Template(element, {key: value for one in reversed(chain) for key, value in one.items()}, holder)
+    attributes: dict[str, str] = {}
+    for one in reversed(chain):
+        attributes |= {key: value for key, value in one.items() if one.tag == element.tag or key in SHARED}
+    return Template(element, attributes, holder)
 
 
 def gradient(given: Template, scope: Scope, measure: Measure, opacity: float) -> Paint | None:

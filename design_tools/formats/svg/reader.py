@@ -6,11 +6,11 @@ from pathlib import Path
 from design_tools.document.document import Document, Page
 from design_tools.document.geometry import Box
 from design_tools.document.layers import Group, Layer
-from design_tools.document.units import CSS_DPI
 from design_tools.errors import DesignError
-from design_tools.formats.job import PRINT_PPI, Imported
+from design_tools.formats.job import Imported
 from design_tools.formats.rebuilding.clips import is_plain_group
 from design_tools.formats.rebuilding.names import losses, with_names
+from design_tools.formats.rebuilding.proof import resolution_for
 from design_tools.formats.rebuilding.typefaces import Typefaces
 from design_tools.formats.svg import values
 from design_tools.formats.svg.elements import LEFT_OUT, build, in_viewport, natural_size
@@ -21,7 +21,6 @@ from design_tools.formats.svg.source import Element, by_id
 from design_tools.limits import MAX_LENGTH, within
 from design_tools.storage.workspace import Workspace
 
-LEAST_FLAT_SIDE, MOST_FLAT_PIXELS = 1_200, 24_000_000
 UNSIZED = 1_000  # the viewport in which a file without any size is measured
 MAX_NOTES = 12
 
@@ -60,12 +59,6 @@ def page_size(root: Element, scope: Scope, name: str) -> tuple[float, float]:
         raise DesignError(f"{name} has no positive width and height; give its <svg> a size or a viewBox")
     within(max(width, height), MAX_LENGTH, f"pixels along a side of {name}")
     return width, height
-
-
-def resolution_for(width: float, height: float) -> float:
-    """Enough for print, and for an icon that will be enlarged."""
-    wanted = max(math.ceil(PRINT_PPI / CSS_DPI * 2) / 2, LEAST_FLAT_SIDE / max(width, height))
-    return min(wanted, math.sqrt(MOST_FLAT_PIXELS / (width * height)))
 
 
 def top_layers(whole: Layer | None) -> tuple[Layer, ...]:

@@ -183,9 +183,12 @@ def rows_of(characters: list[Character], styles: dict[int, TextStyle], scope: Sc
         is_rtl = inherited.get("direction") == "rtl"
         align = ALIGNS.get(inherited.get("text-anchor", ""), ("left", "right"))[is_rtl]
         pieces = merged(stretched(letters, chunk, zoom, typefaces))
+        hanging = 0.0
+        if align != "left" and pieces[-1][0].endswith(" "):  # SVG aligns a line with its last spaces, and we without
+            hanging = (advance(pieces, typefaces) - typefaces.set(text_of([Row(pieces, 0, 0)])).width) * ANCHORS[align]
         is_plain = "".join(text for text, _ in pieces).isascii() and not is_rtl
         direction = "auto" if is_plain else "rtl" if is_rtl else "ltr"
-        yield (previous := Row(pieces, x + first.get("dx", 0) * zoom, baseline, align, direction))
+        yield (previous := Row(pieces, x + first.get("dx", 0) * zoom - hanging, baseline, align, direction))
 
 
 def merged(letters: list[Piece]) -> tuple[Piece, ...]:

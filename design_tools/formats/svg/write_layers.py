@@ -13,6 +13,7 @@ from design_tools.document.geometry import IDENTITY, Box, Matrix, scaling, trans
 from design_tools.document.layers import Container, Frame, Image, Shape, Text
 from design_tools.document.masks import Mask
 from design_tools.formats.raster_reader import JPEG
+from design_tools.formats.rebuilding.proof import CSS_BLENDS
 from design_tools.formats.svg.sheet import Attributes, Sheet, given, legal, node
 from design_tools.formats.svg.source import Element
 from design_tools.formats.svg.write_looks import blur_of, has_svg_effects, has_svg_filters, masks_of, shadows_of
@@ -21,7 +22,7 @@ from design_tools.formats.svg.write_text import text_nodes
 from design_tools.layout.placed import Placed
 from design_tools.render import traits
 from design_tools.render.compositor import render_layer
-from design_tools.render.extent import spread
+from design_tools.render.extent import ink_box
 from design_tools.render.flattening import (
     depends_on_backdrop,
     has_only_behind_effects,
@@ -36,10 +37,6 @@ from design_tools.render.surface import Patch, to_pillow
 from design_tools.storage.assets import asset_path
 from design_tools.vector.outlines import outline_in, transformed
 
-CSS_BLENDS: Collection[BlendMode] = (
-    "normal", "multiply", "screen", "overlay", "darken", "lighten", "color-dodge", "color-burn",
-    "hard-light", "soft-light", "difference", "exclusion", "hue", "saturation", "color", "luminosity",
-)  # fmt: skip
 KEPT_MARGIN = 3  # pixels beyond a mask, so that its edge still has something to smooth
 
 
@@ -152,7 +149,8 @@ def live_nodes(sheet: Sheet, placed: Placed, parent: Parent) -> list[Element]:
     layer, matrix = placed.layer, parent.matrix @ placed.matrix
     inner = parent._replace(matrix=matrix)
     if traits.is_reworked(layer):  # what is just out of sight can still cast a shadow or be blurred into view
-        inner = Parent(matrix, parent.view.grown(spread(placed) * matrix.scale))
+        ink, box = ink_box(placed, matrix), matrix.box(placed.box)
+        inner = Parent(matrix, parent.view.grown(max(ink.width - box.width, ink.height - box.height)))
     if layer.masks:
         inner = inner._replace(covers=(*inner.covers, (placed, matrix)))
     looks: list[Attributes] = [
