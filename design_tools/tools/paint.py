@@ -234,8 +234,8 @@ def copy_appearance(doc: Document, source: LayerRef, layers: LayerRefs) -> Docum
         elif not isinstance(old, Text | Shape) or any(paints_of(model)):  # or it would vanish
             old = repainted(old, lambda part: shared(part, "fill", "stroke"))
         whole = ("opacity", "fill_opacity", "blend", "effects", "filters")
-        old = shared(old, "radius")
-        return replace(old, **{name: getattr(model, name) for name in whole})
+        cornered: Layer = shared(old, "radius")
+        return replace(cornered, **{name: getattr(model, name) for name in whole})
 
     return tree.edit(doc, layers, change)
 
