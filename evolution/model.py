@@ -69,12 +69,17 @@ class Model:
         return self.config.vision and not self.is_blind
 
     def question(
-        self, name: str, task: str, data: object, answer: type[BaseModel], pictures: Sequence[bytes] = ()
+        self,
+        name: str,
+        task: str,
+        data: object,
+        answer: type[BaseModel],
+        pictures: Sequence[bytes] = (),
+        remark: str = "",
     ) -> dict[str, Any]:
-        content = [
-            *(picture_block(picture) for picture in pictures if self.sees),
-            {"type": "text", "text": as_data(data)},
-        ]
+        text, shown = as_data(data) + remark, [picture_block(picture) for picture in pictures if self.sees]
+        # Some servers silently drop text that comes in blocks, so blocks are sent only beside pictures.
+        content = [*shown, {"type": "text", "text": text}] if shown else text
         request: dict[str, Any] = {
             "model": name,
             "max_tokens": self.config.max_tokens,
@@ -95,13 +100,8 @@ class Model:
         """Raises Void after refusals, or replies that are cut short or malformed."""
         problem = ""
         for attempt in range(ATTEMPTS):
-            request = self.question(name, task, data, answer, pictures)
-            if problem:
-                again = (
-                    f"Attempt {attempt} could not be used ({problem}). Answer briefly, as JSON: "
-                    f"{json.dumps(schema_of(answer))}"
-                )
-                request["messages"][0]["content"].append({"type": "text", "text": again})
+            again = f"\nAttempt {attempt} could not be used ({problem}). Answer briefly, in the form asked for."
+            request = self.question(name, task, data, answer, pictures, again if problem else "")
             try:
                 reply = await self.send(request, owner)
                 if reply.get("stop_reason") in ("end_turn", "tool_use"):

@@ -15,7 +15,7 @@ from server.app import INSTRUCTIONS, build_server
 from server.service import Service
 
 PREVIEW_SIZE = 640
-UNUSED = ("give_feedback", "suggest_skill", "open_document", "start_revision")
+UNUSED: tuple[str, ...] = ("give_feedback", "suggest_skill")
 Block = dict[str, Any]
 
 
@@ -76,16 +76,15 @@ async def solve(model: Model, service: Service, case: Case, doc: str | None, own
 
 
 async def converse(model: Model, session: Session, case: Case, doc: str | None, owner: str) -> None:
-    opening: list[Block] = [{"type": "text", "text": f"The brief:\n{case.brief}"}]
-    unused: tuple[str, ...] = ("give_feedback", "suggest_skill")
+    opening, unused = [f"The brief:\n{case.brief}"], UNUSED
+    if files := sorted(name for name in case.files if not name.startswith(IN_HOME)):
+        opening.insert(0, f"Files in the workspace: {json.dumps(files)}")
     if doc or case.canvas:
         started = await session.call(*(("start_revision", {"doc": doc}) if doc else ("create_document", case.canvas)))
         if started.is_error:
             raise Void(session.blocks(started, False)[0]["text"])
         # The skills come first, so that rollouts which share a skill share a cached prefix.
-        opening, unused = [*session.blocks(started, False), *opening], (*UNUSED, "create_document")
-    if files := sorted(name for name in case.files if not name.startswith(IN_HOME)):
-        opening.append({"type": "text", "text": f"Files in the workspace: {json.dumps(files)}"})
+        opening, unused = [session.blocks(started, False)[0]["text"], *opening], (*UNUSED, *STARTERS)
     tools = [
         {"name": tool.name, "description": tool.description, "input_schema": tool.input_schema}
         for tool in (await session.client.list_tools()).tools
@@ -98,7 +97,7 @@ async def converse(model: Model, session: Session, case: Case, doc: str | None, 
         "system": system,
         "tools": tools,
     }
-    messages: list[Block] = [{"role": "user", "content": opening}]
+    messages: list[Block] = [{"role": "user", "content": "\n\n".join(opening)}]
     for _ in range(model.config.max_turns):
         # Small models talk about the work instead of doing it. Claude needs no push, and its newest models refuse one.
         push = {} if session.has_edited or is_claude(model.config.solver_model) else {"tool_choice": {"type": "any"}}
@@ -111,7 +110,7 @@ async def converse(model: Model, session: Session, case: Case, doc: str | None, 
         if stop == "refusal":
             raise Void("the model refused")
         if stop == "max_tokens":
-            messages = [*messages, {"role": "user", "content": [{"type": "text", "text": prompt("cut_short")}]}]
+            messages = [*messages, {"role": "user", "content": prompt("cut_short")}]
             continue
         if not calls and stop != "pause_turn":
             return

@@ -42,10 +42,10 @@ async def ask(client: Client, tool: str, arguments: Reply) -> Reply:
 async def do_brief(client: Client, case: Case) -> tuple[str, int]:
     """The stand-in works through the client as a chat model would. Returns the document and its check errors."""
     started = await ask(client, "create_document", {"brief": case.brief} | case.canvas)
-    messages: list[Reply] = [{"content": [{"text": json.dumps(started)}, {"text": f"The brief:\n{case.brief}"}]}]
+    messages: list[Reply] = [{"content": f"{json.dumps(started)}\nThe brief:\n{case.brief}"}]
     while call := next_call(messages, 0, random.Random()):
-        result = {"type": "tool_result", "content": [{"text": json.dumps(await ask(client, *call))}]}
-        messages += [{}, {"content": [result]}]
+        result = {"tool_use_id": "", "content": [{"text": json.dumps(await ask(client, *call))}]}
+        messages.append({"content": [result]})
     return started["doc"], (await ask(client, "check_design", {"doc": started["doc"]}))["errors"]
 
 
@@ -54,7 +54,8 @@ async def run_sidecar(home: Path, endpoint: Endpoint) -> None:
     own = {"DESIGNER_RSI_HOME": str(home), "ANTHROPIC_BASE_URL": endpoint.url or "", "ANTHROPIC_API_KEY": endpoint.key}
     process = await asyncio.create_subprocess_exec(
         sys.executable, *COMMAND, "evolve", "run", "--now", "--model", "stand-in",
-        env=inherited | own | {"NO_PROXY": "127.0.0.1"}, stdout=asyncio.subprocess.PIPE, stderr=asyncio.subprocess.STDOUT,
+        env=inherited | own | {"NO_PROXY": "127.0.0.1"},
+        stdout=asyncio.subprocess.PIPE, stderr=asyncio.subprocess.STDOUT,
     )  # fmt: skip
     assert process.stdout
     async for line in process.stdout:

@@ -50,7 +50,8 @@ class StandIn(ThreadingHTTPServer):
     def message(self, request: Data) -> Data:
         system = request["system"][0]["text"]
         if task := next((name for name in self.tasks if prompt(name) in system), None):
-            text = "".join(block.get("text", "") for block in request["messages"][0]["content"])
+            content = request["messages"][0]["content"]
+            text = content if isinstance(content, str) else content[-1]["text"]
             answer = self.tasks[task](json.loads(re.findall(r"<data>(.*?)</data>", text, re.DOTALL)[0]))
             if task == "grade" and self.chance.random() < self.flip:
                 answer["requirements"] = [each | {"met": not each["met"]} for each in answer["requirements"]]

@@ -75,7 +75,6 @@ def briefs(data: Data) -> Data:
 
     def brief() -> str:
         paper = chance.choice(["#16213a", "#22313a", "#2d1b2e", "#f4ecdc"])
-        copy = f'"{phrase(4)}", "{phrase(3)}", "{chance.randint(2, 28)} May"'
-        return f"A {subject} for the {phrase(1)} {chance.choice(OCCASIONS)}, on {paper}. Copy: {copy}."
+        return f'A {subject} for the {phrase(1)} {chance.choice(OCCASIONS)}, on {paper}. Copy: "{phrase(3)}".'
 
     return {"briefs": [brief() for _ in range(data["count"])]}

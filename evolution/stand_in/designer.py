@@ -20,12 +20,12 @@ MOST_CHECKS = 3
 
 def next_call(messages: list[dict[str, Any]], slip: float, chance: random.Random) -> tuple[str, dict[str, Any]] | None:
     """The tool to call now, or None when the work is done."""
-    opening = [block["text"] for block in messages[0]["content"]]
-    brief = next(text for text in opening if text.startswith("The brief:")).partition("\n")[2]
-    results = [block for message in messages[2::2] for block in message["content"] if block["type"] == "tool_result"]
+    opening, _, brief = messages[0]["content"].partition("The brief:
+")
+    results = [block for message in messages[1:] for block in message.get("content", ()) if "tool_use_id" in block]
     if any(result.get("is_error") for result in results):
         return None
-    replies = [json.loads(text) for text in opening if text[0] == "{"] + [
+    replies = [json.loads(text) for text in opening.split("\n") if text[:1] == "{"] + [
         json.loads(r["content"][0]["text"]) for r in results
     ]
     if not replies:

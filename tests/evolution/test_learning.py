@@ -37,7 +37,7 @@ def test_a_round_refuses_the_edit_that_breaks_and_ships_the_one_that_repairs(evo
 
 
 async def test_widening_writes_a_skill_for_what_none_covers(graded):
-    long_copy = briefs(7, DARK, "ticket", 40, ' "Admits one guest to every talk, tour and tasting" "Keep it dry" ' * 3)
+    long_copy = briefs(7, DARK, "ticket", 40, ' "Admit" ' * 7)  # more lines than fit without a skill
     async with sidecar_in(graded, only="widen") as sidecar:
         await do(sidecar, long_copy)
         await run_round(sidecar)
@@ -136,7 +136,8 @@ async def test_triage_and_the_users_word(home):
         await run_round(sidecar)
         grades = [episode.grade for episode in journal.episodes()]
         assert [(g["kind"], g["passed"]) for g in grades] == [
-            ("abandoned", False), ("replayable", True), ("replayable", False), ("replayable", False), ("conversion", False),
+            ("abandoned", False), ("replayable", True), ("replayable", False), ("replayable", False),
+            ("conversion", False),
         ]  # fmt: skip
         assert grades[2]["by"] == "user" and grades[2]["shortfalls"][0]["skill"] == "poster"
         assert grades[3]["shortfalls"][0]["cause"] == "engine" and len(status(home)["engine_faults"]) == 1
