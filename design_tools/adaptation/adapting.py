@@ -10,6 +10,7 @@ from design_tools.adaptation.anatomy import Anatomy
 from design_tools.adaptation.choosing import Candidate, candidates
 from design_tools.adaptation.composing import compose, surroundings
 from design_tools.adaptation.elements import Piece, alone, box_to_box, drawn_alone, resized, stretched
+from design_tools.adaptation.grouping import is_plated
 from design_tools.adaptation.overrides import mapped
 from design_tools.adaptation.stacking import least_scale
 from design_tools.adaptation.target import Target
@@ -100,8 +101,8 @@ def realised(target: Target, candidate: Candidate) -> Result:
             break
     page = recoloured(design, page)
     for slot in plan.slots:
-        if slot.cell.piece.role == "logo":
-            page = with_visible_logo(design, page, slot.cell.piece)
+        if slot.cell.piece.role == "logo" or (slot.cell.piece.role == "cta" and is_plated(slot.cell.piece)):
+            page = with_visible_mark(design, page, slot.cell.piece)
     faults = [finding.severity for finding in check_page(design.doc, page) if finding.rule not in BEYOND_LAYOUT]
     cost = 6 * faults.count("error") + 0.3 * faults.count("warning") - candidate.score
     return Result(candidate.name, page.children, cost, "error" not in faults)
@@ -136,9 +137,9 @@ def recoloured(design: Anatomy, page: Page) -> Page:
     return tree.rewrite(page, Text, lambda layer: mended.get(layer.id, layer))
 
 
-def with_visible_logo(design: Anatomy, page: Page, logo: Piece) -> Page:
-    """A drawn logo that would vanish on its new backdrop becomes its one-colour version; a picture gets a plate."""
-    ids = {element.layer.id for element in logo.elements if not isinstance(element.layer, Text)}
+def with_visible_mark(design: Anatomy, page: Page, logo: Piece) -> Page:
+    """A drawn logo or button that would vanish on its new backdrop is reversed; a picture gets a plate."""
+    ids = {element.layer.id for element in logo.elements if logo.role == "cta" or not isinstance(element.layer, Text)}
     parts = [layer for layer in page.children if layer.id in ids]
     if not parts:
         return page

@@ -135,6 +135,25 @@ class Anatomy:
                 return None if self.coverage(piece) > 0.9 else self.take([piece])[0].elements[0]
         return None
 
+    @cached_property
+    def on_header(self) -> list[Piece]:
+        """With no picture, the part of the message that is on a band of its own, across the head or the foot."""
+        panel = self.panel
+        if self.hero or not panel or self.has_card or panel.box.width < self.trim.width - 4:
+            return []
+        held = [item for item in self.items if share_inside(item.box, panel.box) > 0.5]
+        return held if len(held) < len(self.items) else []
+
+    def trims_panel(self, piece: Piece) -> bool:
+        """True of a wave or a stripe along the panel's edge."""
+        box, panel = piece.box, self.panel
+        edges = (panel.box.y, panel.box.bottom) if panel and not self.has_card else ()
+        return (
+            box.width >= self.trim.width - 4
+            and any(2 < at < self.trim.bottom - 2 and box.y - 2 <= at <= box.bottom + 2 for at in edges)
+            and self.coverage(piece) < 0.15
+        )
+
     @property
     def has_card(self) -> bool:
         return self.panel is not None and sum(self.edges_touched(self.panel.box)) < 3
@@ -186,6 +205,7 @@ class Anatomy:
         loose = [p for p in loose if not self.band_under(p.box, 0.05)]  # a sun on the horizon is part of the scenery
         loose = [p for p in loose if not p.elements[0].layer.filters and not isinstance(p.elements[0].layer, Text)]
         drawings = [d for d in grouping.clusters(loose) if self.coverage(d) > 0.06]
+        drawings = [d for d in drawings if not any(self.edges_touched(d.box))]  # else it hangs from that edge
         drawings = [
             d
             for d in drawings

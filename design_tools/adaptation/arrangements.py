@@ -100,7 +100,16 @@ def words_only(target: Target, rows: Rows) -> Plan | None:
     slots = column_in(
         target, rows, room, 0.5 if not 0.5 < target.aspect <= 1.15 or design.hero else drop_of(target), pad=pad
     )
-    return None if slots is None else Plan(slots, panel=target.trim, carded=bool(pad))
+    if slots is None:
+        return None
+    on, off = ([slot.box for slot in slots if (slot.cell.piece in design.on_header) == held] for held in (True, False))
+    if on and off and target.aspect <= 2.8:
+        held, rest, trim = union(on), union(off), target.trim
+        if held.bottom < rest.y:
+            return Plan(slots, side="top", panel=part(trim, "top", (held.bottom + rest.y) / 2))
+        if rest.bottom < held.y:
+            return Plan(slots, side="bottom", panel=part(trim, "bottom", trim.bottom - (rest.bottom + held.y) / 2))
+    return Plan(slots, panel=target.trim, carded=bool(pad))
 
 
 def words_side(target: Target) -> Side:

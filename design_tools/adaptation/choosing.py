@@ -71,7 +71,8 @@ def with_riders(target: Target, arrange: Arrange, kept: list[Piece]) -> Plan | N
                 seats[other] = None
         if all(seats.values()):
             return plan._replace(slots=[*plan.slots, *filter(None, seats.values())])
-        riders = [rider for rider in riders if seats[rider]]
+        bands = {design.band_under(rider.box, 0.95) for rider in riders if not seats[rider] and rider.role != "detail"}
+        riders = [r for r in riders if seats[r] and design.band_under(r.box, 0.95) not in bands - {None}]
 
 
 def hero_shown(target: Target, region: Box) -> Box:
@@ -92,13 +93,14 @@ def seat_on_band(target: Target, plan: Plan, rider: Piece, band: Piece) -> Slot 
     area = area.overlap(target.trim.grown(-0.3 * target.margin))
     if (plan.hero and plan.hero.overlap(box).area) or target.aspect > 2.8:
         return None
-    scale = min(target.scale, target.across * 1.3)
+    scale = min(target.scale, target.across * 1.15, box.height / source.height * 1.15)
     if not (cell := rigid_cell(target, rider, scale, area.width, 0.6 * area.height)):
         return None
     inside = target.design.trim.grown(-target.design.margin * min(target.design.trim[2:]))
     across = round(2 * min(1, max(0, (rider.box.x - inside.x) / max(1, inside.width - rider.box.width)))) / 2
-    y = box.y + (rider.box.center[1] - source.y) / source.height * box.height - cell.height / 2
-    y = min(max(y, area.y), area.bottom - cell.height)
+    lift = target.lift(top := source.y < 2)
+    middle = box.y + lift * top + (rider.box.center[1] - source.y) / source.height * (box.height - lift)
+    y = min(max(middle - cell.height / 2, area.y), area.bottom - cell.height)
     return Slot(cell, Box(area.x + (area.width - cell.width) * across, y, cell.width, cell.height), 0.5)
 
 

@@ -21,6 +21,9 @@ def decorations(target: Target, plan: Plan) -> dict[Element, Layer]:
         if not (slot.cell.piece in design.riders and not target.field.contains(slot.box))
     ]
     for piece in design.decorations:
+        if design.trims_panel(piece):
+            layers |= along_panel(target, plan, piece)
+            continue
         if not (band := target.band_box(piece)):
             loose.append(piece)
             continue
@@ -29,12 +32,26 @@ def decorations(target: Target, plan: Plan) -> dict[Element, Layer]:
         if is_faint(design, piece) or not in_the_way(target, placed, band, words):
             layers |= placed
     faint = [piece for piece in loose if is_faint(design, piece)]
+    solid = [piece for piece in loose if piece not in faint]  # the faint parts of a drawing stay with it
+    faint = [piece for piece in faint if not any(share_inside(piece.box, other.box) > 0.8 for other in solid)]
     taken: list[Box] = []
     for piece in faint:
         layers |= moved_whole(design.doc, piece, target.art_scale, spot(target, piece, target.art_scale))
     for piece in sorted(clusters([p for p in loose if p not in faint]), key=lambda piece: -piece.box.area):
         layers |= out_of_the_way(target, plan, piece, taken)
     return layers
+
+
+def along_panel(target: Target, plan: Plan, piece: Piece) -> dict[Element, Layer]:
+    """The trimming of a panel's edge goes with that edge, if the panel still has it."""
+    design, old, new = target.design, target.design.panel, plan.panel
+    if not (old and new) or new == target.trim or plan.side != ("top" if old.box.y < 2 else "bottom"):
+        return {}
+    edge, now = (old.box.bottom, new.bottom) if plan.side == "top" else (old.box.y, new.y)
+    scale = min(target.scale, target.across, target.margin / max(1, piece.box.height))
+    box = Box(0, now + (piece.box.y - edge) * scale, target.trim.width, piece.box.height * scale)
+    matrix = box_to_box(piece.box, target.to_bleed(box))
+    return {element: stretched(design.doc, element, scale, matrix.box(element.bounds)) for element in piece.elements}
 
 
 def spot(target: Target, piece: Piece, scale: float, flip: tuple[bool, bool] = (False, False)) -> Box:

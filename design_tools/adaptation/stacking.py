@@ -157,6 +157,9 @@ class Column:
         sizes = [cell.piece.size * cell.scale for cell in both if cell.piece.texts] or [self.target.least_size]
         small, large, roles = min(sizes), max(sizes), {cell.piece.role for cell in both}
         scale = min(cell.scale for cell in both)
+        header = self.design.on_header
+        if (above[0].piece in header) != (cells[0].piece in header) and self.target.aspect <= 2.8:
+            return Row(cells, 1.7 * self.target.margin)
         if roles == {"headline"}:
             return Row(cells, min(max(gap * scale, 0.08 * small), 0.4 * small))
         least = (0.95 if roles & {"cta", "logo", "code"} else 0.6) * min(small, 2.5 * self.target.least_size)

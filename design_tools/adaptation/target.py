@@ -51,14 +51,22 @@ class Target:
             factor *= self.squeeze**4
             height = box.height * factor
             y = box.y * factor if top else trim.bottom - (source.bottom - box.y) * factor
-            if any(self.design.band_under(rider.box, 0.95) for rider in self.design.riders):
-                covered = self.page.safe_area[0 if top else 2] * 0.9  # the band's words must still show
-                y, height = y - covered * bottom, height + covered
+            y, height = y - self.lift(top) * bottom, height + self.lift(top)
         elif left != right:
             factor = min(self.scale, self.across * (1.1 if self.aspect > 0.5 else 0.5)) * self.squeeze**4
             width = box.width * factor
             x = box.x * factor if left else trim.right - (source.right - box.x) * factor
         return Box(x, y, width, height)
+
+    def on_band(self, top: bool) -> list[Piece]:
+        design = self.design
+        seated = (rider for rider in design.riders if design.band_under(rider.box, 0.95))
+        return [rider for rider in seated if (rider.box.y < design.trim.height / 2) == top]
+
+    def lift(self, top: bool) -> float:
+        """How much deeper a band must be for its words to clear the platform's own buttons."""
+        clear = [rider.box.y if top else self.design.trim.bottom - rider.box.bottom for rider in self.on_band(top)]
+        return max(0, self.page.safe_area[0 if top else 2] - 0.8 * min(clear, default=math.inf) * self.scale)
 
     @cached_property
     def field(self) -> Box:
@@ -68,7 +76,9 @@ class Target:
             field = field.overlap(self.border_box(border))
         for piece in self.design.decorations:
             band, touched = self.band_box(piece), self.design.edges_touched(piece.box)
-            if not band or sum(touched) != 3 or self.design.coverage(piece) > 0.4 or is_faint(self.design, piece):
+            if not band or sum(touched) != 3 or self.design.coverage(piece) > 0.4:
+                continue
+            if is_faint(self.design, piece) and not self.on_band(touched[0]):
                 continue
             lead = self.design.headline
             if not (lead and share_inside(lead.box, piece.box) > 0.3):

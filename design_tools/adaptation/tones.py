@@ -32,8 +32,11 @@ def shade_of(design: Anatomy) -> Color:
 def is_faint(design: Anatomy, piece: Piece) -> bool:
     """True of decoration that text can run over: a glow, or a tone on a tone."""
     if "faint" not in piece.__dict__:
+        panel = [design.panel.layer] if design.panel else []
         area, layers = piece.box.grown(1).overlap(design.trim), [element.layer for element in piece.elements]
-        ground = drawn_alone(design.doc, [e.layer for g in design.grounds for e in g.elements], area, 24) / 255
+        ground = (
+            drawn_alone(design.doc, [*(e.layer for g in design.grounds for e in g.elements), *panel], area, 24) / 255
+        )
         paper = render_page(PlacedPage(design.page, ()), 24 / max(area.width, area.height), area) / 255
         under, own = ground + paper * (1 - ground[..., 3:]), drawn_alone(design.doc, layers, area, 24) / 255
         change = np.abs(own - under * own[..., 3:])[..., :3].max()

@@ -247,7 +247,7 @@ def worst(glyphs: Labels, ratios: Values) -> float:
     counts = np.bincount(glyphs)
     letters = np.sort(median_by_glyph(glyphs, ratios)[counts >= max(1, 0.3 * np.median(counts[counts > 0]))])
     second = letters[1] if len(letters) > 12 else letters[0]
-    return float(min(second, 1.5 * letters[0], 1.8 * np.percentile(ratios, 12)))
+    return float(min(second, 1.5 * letters[0], 1.8 * np.percentile(ratios, 10)))
 
 
 def slab(paint: Paint, areas: list[Box], box: Box) -> Placed:
