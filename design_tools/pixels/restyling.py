@@ -85,9 +85,9 @@ def relit(pixels: Pixels, step: nodes.ShadowsHighlights, stage: Stage) -> Pixels
 
 def grainy(colors: Pixels, step: nodes.Grain, stage: Stage) -> Pixels:
     fields = [noise(stage, step.size, 3 * step.seed + n, colors.shape) for n in range(3 if step.colored else 1)]
-    planes = [np.asarray(cv2.multiply(field, np.array([step.amount * 0.6]), dtype=cv2.CV_16S)) for field in fields]
+    planes = [np.rint(field * (step.amount * 0.6)).astype(np.int16) for field in fields]
     grain = cv2.merge([*(planes * 3)[:3], np.zeros_like(planes[0])])
-    return np.asarray(cv2.add(colors, grain, dtype=cv2.CV_8U), np.uint8)
+    return np.asarray(np.clip(grain + colors, 0, 255), np.uint8)
 
 
 def vignetted(colors: Pixels, step: nodes.Vignette, stage: Stage) -> Pixels:

@@ -12,10 +12,13 @@ from msgspec.structs import replace
 
 from design_tools.document import tree
 from design_tools.document.effects import BlendMode
-from design_tools.document.geometry import Box
+from design_tools.document.filters import Movement, Restyling
+from design_tools.document.geometry import IDENTITY, Box
 from design_tools.document.layers import Adjustment, Container, descendants
 from design_tools.errors import DesignError
 from design_tools.manifest import load_tool
+from design_tools.pixels.filtering import filtered
+from design_tools.pixels.stage import Stage
 from design_tools.render import cache, compositor
 from design_tools.tools.effect_stack import MAKERS
 from tests.compositing.scenes import drawn, drawn_with, error, with_picture, with_square
@@ -95,6 +98,16 @@ def test_a_region_is_a_crop_and_a_preview_is_the_export_scaled_down(bench, tool)
     # Thresholds cannot be averaged exactly, so the sizes are compared over blocks of four units.
     small, large = drawn(bench).reshape(32, 4, 32, 4, 3), full.reshape(32, 12, 32, 12, 3)
     assert abs(small.mean((1, 3)) - large.mean((1, 3))).mean() < 4
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 4), (4, 1)])
+def test_every_filter_takes_a_sliver_of_pixels(shape):
+    pixels, stage = np.full((*shape, 4), 200, np.uint8), Stage(IDENTITY, Box(0, 0, *shape[::-1]))
+    needed = {"radius": 9, "size": 3, "amount": 20, "distance": 9}
+    for kind in get_args(Movement | Restyling):
+        step = kind(**{name: value for name, value in needed.items() if name in kind.__struct_fields__})
+        result = filtered(pixels, step, stage, keep_shape=True)
+        assert result.shape == pixels.shape and (result[..., 3] == 200).all(), kind
 
 
 def test_an_edit_redraws_only_the_layers_that_it_touches(bench, monkeypatch):
