@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from design_tools.document.node import Asset
 from design_tools.document.type_styles import DEFAULT_FONT, FontFile, TextStyle
 from design_tools.text.face import Face
@@ -75,6 +77,15 @@ def font_named(name: str, fonts: Fonts = ()) -> FontName:
     cut = match.best(TextStyle())
     weight = cut.weights[0] if cut.weights[0] == cut.weights[1] else match.weight
     return FontName(cut.family, weight, match.italic or cut.italic)
+
+
+def plainly_named(style: TextStyle, fonts: Fonts) -> TextStyle:
+    """With a weight or slant that the font's name holds moved to its own field, where it can be changed."""
+    match = matches_for(style.font, fonts)[0]
+    if not (match.weight or match.italic):
+        return style
+    weight, italic = match.wanted(style)
+    return replace(style, font=font_named(names_in(style.font)[0], fonts).family, weight=weight, italic=italic)
 
 
 @lru_cache(4096)

@@ -55,9 +55,7 @@ def story_from(
         may_drop = body.text.strip() and not vertical and not (entries and entries[-1].body.style.drop_cap)
         if style.marker and body.text:
             entries.append(Entry(body, marker=marker_of(body, counts[level])))
-        elif (
-            style.drop_cap and body.text.strip() and not vertical and not (entries and entries[-1].body.style.drop_cap)
-        ):
+        elif style.drop_cap and may_drop:
             entries.append(with_drop_cap(body, style.drop_cap))
         else:
             entries.append(Entry(body))

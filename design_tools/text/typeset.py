@@ -93,6 +93,10 @@ class Thread:
     """One story in several frames. What the last has no room for is not shown, and counts as its overflow."""
 
     def __init__(self, frames: tuple[TextFrame, ...], fonts: Fonts) -> None:
+        vertical = frames[0].layer.flow.vertical
+        frames = tuple(
+            f._replace(layer=replace(f.layer, flow=replace(f.layer.flow, vertical=vertical))) for f in frames
+        )
         self.head = fitted(frames[0].layer, frames, fonts) if len(frames) > 1 else frames[0].layer
         pourings = zip(frames, pour_frames(story_of(self.head, fonts), frames), strict=True)
         self.pourings = {frame.layer.id: (frame, pouring) for frame, pouring in pourings}

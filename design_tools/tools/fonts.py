@@ -11,7 +11,7 @@ from pydantic import Field
 
 from design_tools.context import Context, Reply
 from design_tools.document import tree
-from design_tools.document.arrangement import Stack
+from design_tools.document.arrangement import Grid, Stack
 from design_tools.document.color import parse_color
 from design_tools.document.document import Document, Page
 from design_tools.document.layers import Frame, Text
@@ -24,7 +24,7 @@ from design_tools.text.embedding import copied_in, fonts_for
 from design_tools.text.fallback import needs_glyph
 from design_tools.text.font_files import Cut, cuts_in, open_font, unpacked
 from design_tools.text.font_names import likeness, name_key, names_in
-from design_tools.text.fonts import face_for, font_named, matches_for
+from design_tools.text.fonts import face_for, font_named, plainly_named
 from design_tools.text.installed import characters_of, system_cuts, workspace_cuts
 from design_tools.text.packaged import BY_KEY, FAMILIES, NOTO, packaged_cuts
 from design_tools.text.spans import restyle_all
@@ -147,8 +147,7 @@ def replace_font(doc: Document, old: FontArg, new: FontArg, layers: LayerRefs | 
         used[own.family] = None
         if wanted != name_key(own.family) and name_key(old) != name_key(style.font):
             return style
-        weight, italic = matches_for(style.font, doc.fonts)[0].wanted(style)
-        return replace(style, font=new, weight=weight, italic=italic, axes=())
+        return replace(plainly_named(style, doc.fonts), font=new, axes=())
 
     if layers:
         result = edit_text(doc, layers, lambda layer: restyle_all(layer, swapped))
@@ -168,13 +167,19 @@ def preview_fonts(
 ) -> Reply:
     """See some text in several fonts, or in all the packaged ones."""
     styles = [TextStyle(font=font, size=44, weight=weight) for font in fonts or FAMILIES]
-    samples = [Text(text=" ".join(text.split()), style=s, width=SPECIMEN_WIDTH - 80, min_size=8) for s in styles]
+    count = 1 + (len(styles) > 8)
+    wide = (SPECIMEN_WIDTH - 40) / count - 40
+    samples = [Text(text=" ".join(text.split()), style=s, width=wide, min_size=8) for s in styles]
     samples = [replace(sample, flow=replace(sample.flow, max_lines=1)) for sample in samples]
     files = fonts_for(ctx, (), samples)
     shown = [face_for(style, files).family for style in styles]
     labels = (Text(text=family, style=TextStyle(size=15, fill=parse_color("#667"))) for family in shown)
     rows = tuple(Frame(flow=Stack(), children=pair) for pair in zip(labels, samples, strict=True))
-    page = Page(width=SPECIMEN_WIDTH, height=1, children=(Frame(flow=Stack(gap=14), padding=(40,) * 4, children=rows),))
+    page = Page(
+        width=SPECIMEN_WIDTH,
+        height=1,
+        children=(Frame(flow=Grid(tracks=(wide,) * count, gap=40, row_gap=14), padding=(40,) * 4, children=rows),),
+    )
     sheet = Document(fonts=files)
     page = replace(page, height=lay_out(sheet, page).children[0].box.height)
     return Reply({"fonts": shown}, [encode_preview(page_picture(sheet, page, 1400))])

@@ -140,9 +140,7 @@ def fit_text(
         new = tree.changed(scaled_type(old, most / old.style.size), width=width, height=height, min_size=least)
         is_free = new.height is None and not (old.flow.track or old.flow.story or old.flow.max_lines)
         lines = max_lines or (len(placed.text.lines) if is_free and placed.text else old.flow.max_lines)
-        if new.width is None and most > old.style.size and not old.flow.stays_inside:
-            new = replace(new, width=placed.box.width)
-        return replace(new, flow=replace(new.flow, max_lines=lines))
+        return replace(new, flow=replace(new.flow, max_lines=lines, stays_inside=True))
 
     return edit_each(doc, text_layers(doc, layer), fitting)
 

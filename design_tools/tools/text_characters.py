@@ -13,7 +13,7 @@ from design_tools.document.layers import Text
 from design_tools.document.type_styles import Highlight, TextAlign, TextStyle
 from design_tools.errors import DesignError, unknown
 from design_tools.registry import tool
-from design_tools.text.fonts import face_for, features_of
+from design_tools.text.fonts import face_for, features_of, plainly_named
 from design_tools.text.spans import restyle_all, restyle_paragraphs, restyle_ranges, restyled
 from design_tools.tools.arguments import Count, Distance, LayerRef, PaintArg, default
 from design_tools.tools.placement import visible
@@ -59,6 +59,8 @@ def format_text(
     require_some(options, align, vertical_align, line_height)
 
     def formatted(old: Text) -> Text:
+        if options.keys() & {"weight", "italic"}:
+            old = restyle_all(old, lambda style: plainly_named(style, doc.fonts))
         new = restyled(old, **style_fields(options, old.style.size))
         paragraph: dict[str, Any] = {"align": align} if align else {}
         if line_height:
@@ -87,7 +89,7 @@ def format_span(
         if position:
             factor = (1 if position == "normal" else SCRIPT_SIZE) / (SCRIPT_SIZE if style.baseline_shift else 1)
             style = replace(style, size=round(style.size * factor, 9), baseline_shift=SCRIPT_SHIFTS[position])
-        return replace(style, **style_fields(options, style.size))
+        return replace(plainly_named(style, doc.fonts), **style_fields(options, style.size))
 
     return edit_text(doc, layer, lambda old: restyle_ranges(old, ranges_of(old, match, occurrence), formatted))
 

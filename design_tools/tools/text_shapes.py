@@ -70,9 +70,13 @@ def text_on_path(
     position: Literal["above", "center", "below"] | None = None,
 ) -> Document:
     """Set text along a copy of a shape's `path`, or arch it where it is with a `radius`. It centres on the top of a
-    closed shape; `flip` puts it along the bottom, or reverses an open path. `at` is a share of the path's length."""
+    closed shape; `flip` puts it along the bottom, or reverses an open path. `at` is a share of the path's length.
+    With neither a path nor a radius, the text is made straight again."""
     found = tree.find(doc, layer)
     old, here = tree.as_kind(found.layer, Text), on_page(doc, found)
+    if old.flow.track and path is None and radius is None:
+        straight_layer = replace(old, flow=TextFlow(stays_inside=True), width=None, height=None)
+        return edit_each(doc, [found], lambda _: straight_layer)
     if (path is None) == (radius is None) or old.flow.story:
         raise DesignError("threaded text cannot go on a path" if old.flow.story else "give either a path or a radius")
     if path is not None:

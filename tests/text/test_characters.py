@@ -170,3 +170,24 @@ def test_colouring_a_letter_keeps_its_kerning(bench):
     before = block(bench).runs[0].positions
     bench.format_span(layer="t", match="V", color="red")
     assert [run.positions[0] for run in block(bench).runs] == [pytest.approx(position) for position in before]
+
+
+def test_text_comes_off_its_path(bench):
+    bench.new().add_text(name="t", text="abcd", **MONO)
+    bench.text_on_path(layer="t", radius=20)
+    bench.text_on_path(layer="t")
+    assert bench.box("t")[2:] == pytest.approx((24, 12))
+
+
+def test_a_weight_in_the_font_name_can_be_changed(bench):
+    bench.new().add_text(name="t", text="ab", font="Montserrat-BoldItalic")
+    bench.format_text(layer="t", weight="regular")
+    face = block(bench).runs[0].face
+    assert (face.family, face.weight, face.italic) == ("Montserrat", 400, True)
+
+
+def test_a_wide_highlight_is_not_cut_off_by_an_effect(bench):
+    bench.new().add_text(name="t", text="ab", x=90, y=90, **MONO)
+    bench.highlight_text(layer="t", color="black", padding=40)
+    bench.gaussian_blur(layer="t", radius=0.3)
+    assert ink(bench.pixels())[::2] == (50, 142)

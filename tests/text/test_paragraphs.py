@@ -98,3 +98,10 @@ def test_a_drop_cap_spans_its_lines(bench):
     assert (top, bottom) == pytest.approx((ink(pixels[:, 100:])[1], rows[2].baseline), abs=1)
     assert rows[1].box.x == rows[2].box.x > cap.box.right and rows[3].box.x == 0
     assert "".join(lines(bench)).count("H") == 96
+
+
+def test_a_drop_cap_keeps_its_style_to_itself_when_the_copy_changes(bench):
+    bench.new().add_text(name="t", text=PROSE, width=190, **MONO)
+    bench.set_drop_cap(layer="t", color="red", font="Lora")
+    bench.set_text(layer="t", text="Here " + PROSE)
+    assert [(run.text, run.face.family) for run in block(bench).runs if run.style.fill.red] == [("H", "Lora")]
