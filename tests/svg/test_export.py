@@ -117,6 +117,6 @@ def test_chromium_shows_live_text_in_every_script_with_the_embedded_fonts(bench)
         ("add_text", {"text": "Spaced out", "x": 300, "y": 120, "letter_spacing": "0.1em", "case": "upper", "size": 20})
     ]
     bench.new(500, 500).run(*calls)
-    markup, notes = exported(bench)
+    markup, notes = exported(bench, width=1500)  # browsers snap baselines to pixels
     assert not notes and len(markup) < 150_000
-    assert share_unlike(in_chromium(bench.work / "out.svg", 500, 500), bench.pixels()) < 0.006
+    assert share_unlike(in_chromium(bench.work / "out.svg", 1500, 1500), bench.pixels(width=1500)) < 0.006

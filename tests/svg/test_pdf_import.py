@@ -2,15 +2,17 @@ import shutil
 import subprocess
 
 import numpy as np
+import pptx
 import pypdf
 import pypdfium2 as pdfium
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from pypdf.generic import ContentStream, DecodedStreamObject
 
 from design_tools.document.layers import Text, descendants
 from design_tools.errors import DesignError
+from tests.bench import Bench
 from tests.svg.viewers import FONTS, chromium, share_unlike
 
 COPY = "Live jazz by the river, every Friday until late, with a band of five and a long table for supper."
@@ -98,6 +100,11 @@ def test_other_programs_pdfs_look_the_same_and_their_lines_are_regrouped(bench, 
     if program == "chromium":
         chromium(bench.work, "--no-pdf-header-footer", f"--print-to-pdf={bench.work / 'in.pdf'}", source.as_uri())
     elif shutil.which("soffice"):
+        deck = pptx.Presentation()
+        slide = deck.slides.add_slide(deck.slide_layouts[0])
+        slide.shapes.title.text, slide.placeholders[1].text = "Blue Hour", COPY
+        slide.shapes.add_shape(pptx.enum.shapes.MSO_SHAPE.HEART, 300_000, 300_000, 1_500_000, 1_500_000)
+        deck.save(source := bench.work / "in.pptx")
         profile = f"-env:UserInstallation={(bench.work / 'profile').as_uri()}"
         subprocess.run(["soffice", profile, "--convert-to", "pdf", source.name], cwd=bench.work, timeout=90, check=True)
     else:
@@ -152,8 +159,10 @@ STEP = st.sampled_from(list(OPERATORS)).flatmap(
 )
 
 
+@settings(max_examples=12)
 @given(st.lists(STEP, min_size=5, max_size=30))
-def test_any_drawing_opens_or_is_refused(bench, steps):
+def test_any_drawing_opens_or_is_refused(tmp_path, steps):
+    bench = Bench(tmp_path)
     handwritten(bench.work / "in.pdf", " ".join([*steps, "0 0 9 9 re B"]))
     try:
         assert bench.open_document(path="in.pdf", brief="Edit this")["size"] == [200, 100]

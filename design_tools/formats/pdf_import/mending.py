@@ -10,11 +10,11 @@ from msgspec.structs import replace
 from design_tools.document.color import Color
 from design_tools.document.geometry import Box, scaling, translation
 from design_tools.document.layers import Group, Layer, Text
+from design_tools.formats.pdf.layers import SCREEN_BLENDS
 from design_tools.formats.pdf_import.objects import Enclosure, Part
 from design_tools.formats.pdf_import.sheet import Sheet, with_members
 from design_tools.formats.rebuilding.clips import clipped
 from design_tools.formats.rebuilding.proof import (
-    CSS_BLENDS,
     difference,
     flat_layer,
     on_grid,
@@ -102,7 +102,7 @@ class Mender:
 
     def find_blend(self, part: Part, layer: Layer, bounds: Box) -> None:
         zoom, errors = min(PART_SIDE / 2 / max(bounds[2:]), 8), {}
-        for blend in CSS_BLENDS:
+        for blend in SCREEN_BLENDS:
             part.layer = replace(layer, blend=blend)
             errors[blend] = self.misses(part, on_grid(bounds, zoom), zoom, GROUND, 1).mean()
             if errors["normal"] < 2:

@@ -9,7 +9,7 @@ import pypdfium2.raw as raw
 from PIL import Image as Pillow
 
 from design_tools.document.color import Color
-from design_tools.document.geometry import Box, Matrix, rotation, scaling, translation
+from design_tools.document.geometry import IDENTITY, Box, Matrix, rotation, scaling, translation
 from design_tools.document.units import CSS_DPI, PER_INCH
 from design_tools.errors import DesignError
 from design_tools.formats.rebuilding.proof import Cutting, on_grid, resolution_for, trimmed
@@ -32,7 +32,7 @@ def address(handle: Handle) -> int | None:
 
 
 def matrix_of(handle: Handle) -> Matrix:
-    raw.FPDFPageObj_GetMatrix(handle, found := raw.FS_MATRIX())
+    raw.FPDFPageObj_GetMatrix(handle, found := raw.FS_MATRIX(*IDENTITY))  # a shading has none
     return Matrix(found.a, found.b, found.c, found.d, found.e, found.f)
 
 

@@ -23,7 +23,7 @@ from design_tools.text.fonts import font_named
 from design_tools.text.spans import Piece, restyle_all
 
 FILLED, STROKED, UNSEEN = (0, 2, 4, 6), (1, 2, 5, 6), (3, 7)  # PDF's text rendering modes
-COLUMN_GAP, NEAR = 1.5, 0.12  # in ems
+WORD_GAP, JUSTIFIED_GAP, NEAR = 0.6, 2, 0.12  # in ems
 SPLIT_WORD = "\x02\ufffe"  # pdfium's marks for a hyphen that ends a line
 
 
@@ -38,6 +38,7 @@ class Strip:
     right: float
     baseline: float
     is_unseen: bool
+    ends_in_space: bool  # one that the file has, and not one that pdfium supposes
 
     @property
     def size(self) -> float:
@@ -84,7 +85,13 @@ class Lettering:
             reach += self.reach(at, turn.inverse() @ self.sheet.matrix, size, bool(turn.a and turn.b))
         mode = raw.FPDFTextObj_GetTextRenderMode(handle)
         pieces = [(text, self.style_of(part, size, mode))]
-        return Strip([part], turn, pieces, min(reach), max(reach), baseline, mode in UNSEEN)
+        return Strip(
+            [part], turn, pieces, min(reach), max(reach), baseline, mode in UNSEEN, self.ends_in_space(indices)
+        )
+
+    def ends_in_space(self, indices: list[int]) -> bool:
+        own = [at for at in indices if not raw.FPDFText_IsGenerated(self.page, at)]
+        return bool(own) and not self.is_inked(own[-1])
 
     def is_inked(self, at: int) -> bool:
         return not raw.FPDFText_IsGenerated(self.page, at) and raw.FPDFText_GetUnicode(self.page, at) != 32
@@ -115,8 +122,12 @@ class Lettering:
         lines: list[Strip] = []
         for part in parts:
             if strip := self.strip_of(part):
-                if not (lines and extend(lines[-1], strip)) and strip.pieces[0][0].strip():
+                if lines and extend(lines[-1], strip):
+                    continue
+                if strip.pieces[0][0].strip():
                     lines.append(strip)
+                elif part.bounds.area:
+                    yield part
             elif lines and lines[-1].parts[-1].bounds.grown(lines[-1].size / 2).overlap(part.bounds).area:
                 lines[-1].parts.append(part)  # a mark or a ligature's part, whose text a neighbour holds
             elif part.bounds.area:
@@ -160,7 +171,9 @@ class Lettering:
 def extend(line: Strip, strip: Strip) -> bool:
     """Adds a strip to the line, if it runs on from it."""
     gap, drop = (strip.left - line.right) / line.size, (strip.baseline - line.baseline) / line.size
-    if not (line.is_beside(strip) and -0.6 < gap < COLUMN_GAP and abs(drop) < 0.55):
+    if not (
+        line.is_beside(strip) and -0.6 < gap < (JUSTIFIED_GAP if line.ends_in_space else WORD_GAP) and abs(drop) < 0.55
+    ):
         return False
     text, style = strip.pieces[0]
     if abs(drop) > 0.02:
@@ -169,6 +182,7 @@ def extend(line: Strip, strip: Strip) -> bool:
         text = text.lstrip()
     line.pieces += [(text, style)] if text else []
     line.parts += strip.parts
+    line.ends_in_space = strip.ends_in_space
     line.right = max(line.right, strip.right) if text.strip() else line.right
     return True
 

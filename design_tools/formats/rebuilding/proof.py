@@ -10,7 +10,6 @@ from PIL import ImageFilter
 
 from design_tools.document.color import Color
 from design_tools.document.document import Page
-from design_tools.document.effects import BlendMode
 from design_tools.document.geometry import Box, Matrix, scaling, translation
 from design_tools.document.layers import Image, Text
 from design_tools.formats.raster_reader import store_picture
@@ -19,12 +18,8 @@ from design_tools.layout.placed import Placed, PlacedPage
 from design_tools.render.page import drawn
 from design_tools.render.surface import to_pillow
 
-PRINT_ZOOM, LEAST_FLAT_SIDE, MOST_FLAT_PIXELS = 3.5, 1_200, 24_000_000
+PRINT_ZOOM, LEAST_FLAT_SIDE, MOST_FLAT_PIXELS = 3.5, 800, 24_000_000
 MAX_FLATTENED_PIXELS = 600_000_000
-CSS_BLENDS: tuple[BlendMode, ...] = (
-    "normal", "multiply", "screen", "overlay", "darken", "lighten", "color-dodge", "color-burn",
-    "hard-light", "soft-light", "difference", "exclusion", "hue", "saturation", "color", "luminosity",
-)  # fmt: skip
 Cutting = tuple[Pillow.Image, Box]  # pixels, and where they lie on the page
 
 

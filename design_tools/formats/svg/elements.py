@@ -70,7 +70,7 @@ def editable(element: Element, scope: Scope, outer: Scope) -> Layer | None:
     else:
         if element.tag == "use":
             scope = scope.moved(translation(*scope.box(element)[:2]))
-        inner = content(element, scope)
+        inner = text_layer(element, scope, outer) if element.tag == "text" else content(element, scope)
         layer, measure = inner, cache(lambda: object_box(inner, scope))
     if layer is None:
         return None
@@ -99,8 +99,6 @@ def finished(layer: Layer, element: Element, scope: Scope) -> Layer:
 
 def content(element: Element, scope: Scope) -> Layer | None:
     match element.tag:
-        case "text":
-            return text_layer(element, scope)
         case "image":
             return image_layer(element, scope)
         case "use":

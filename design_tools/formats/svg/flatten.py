@@ -26,7 +26,7 @@ from design_tools.limits import within
 SCREEN_ZOOM = 2
 LEAST_COST = 200_000  # even a tiny part costs as much as this many pixels
 PROBE_SIDE = 256
-MOST_READS, MAX_ORDER = 2e9, 100
+MOST_READS, MAX_ORDER = 3e8, 100
 LEFT_TO_THE_LAYER = ("transform", "transform-origin", "opacity", "display", "style")
 
 
@@ -120,7 +120,7 @@ class Excerpt:
                 zoom = min(zoom, (MOST_READS / area.area / max(1e-6, min(reach**2, 4 * area.area))) ** 0.25)
             else:
                 within(size, MAX_ORDER, f"steps in a <{step.tag}>")
-                zoom = min(zoom, math.sqrt(MOST_READS / area.area / max(1, size**2)))
+                zoom = min(zoom, math.sqrt(5 * MOST_READS / area.area / max(1, size**2)))
         return zoom
 
     def cutting(self, area: Box) -> Cutting | None:

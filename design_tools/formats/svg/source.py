@@ -25,6 +25,7 @@ RENAMED = {
     "{http://www.serif.com/}id": "data-name",
 }
 REFERENCE = re.compile(r"""url\(\s*['"]?#([^'")]{1,300}?)\s*['"]?\s*\)""")
+VERTEX = re.compile(r"[A-Za-z]|[\d.]+[^\dA-Za-z.]+[\d.]+")
 GRADIENTS = ("linearGradient", "radialGradient")
 
 
@@ -78,6 +79,11 @@ def referred_to(element: Element, ids: dict[str, Element]) -> Iterator[Element]:
         yield from (ids[name] for name in names if name in ids)
 
 
+def vertices_in(element: Element) -> int:
+    """Roughly, and in all of its branch."""
+    return max(1, sum(len(VERTEX.findall(data)) for data in element.xpath("descendant-or-self::*/@d | .//@points")))
+
+
 def refuse_bombs(root: Element, ids: dict[str, Element]) -> None:
     """A few nested references can stand for billions of elements, so count before drawing."""
     sizes: dict[Element, tuple[int, int]] = {}
@@ -88,7 +94,9 @@ def refuse_bombs(root: Element, ids: dict[str, Element]) -> None:
             sizes[element] = 1, 1  # what a circular reference counts as
             parts = [*element, *(one for one in referred_to(element, ids) if one.tag not in GRADIENTS)]
             inner = [expanded(part, depth + 1) for part in parts]
-            sizes[element] = 1 + sum(count for count, _ in inner), 1 + max((deep for _, deep in inner), default=0)
+            copies = vertices_in(element) if element.get("marker-mid", "none") != "none" else 1
+            count = 1 + copies * sum(count for count, _ in inner)
+            sizes[element] = count, 1 + max((deep for _, deep in inner), default=0)
             within(sizes[element][0], MAX_ELEMENTS, "elements once references are expanded")
             within(sizes[element][1], MAX_DEPTH, "levels of nesting and references")
         return sizes[element]

@@ -32,6 +32,7 @@ from design_tools.formats.svg.geometry import object_box
 from design_tools.formats.svg.paints import server, stroke_of
 from design_tools.formats.svg.scope import Measure, Scope, Unsupported
 from design_tools.formats.svg.source import Element
+from design_tools.formats.svg.text_path import is_on_path, text_on_path
 from design_tools.limits import MAX_LENGTH
 from design_tools.text.face import Face
 from design_tools.text.spans import Piece, with_copy
@@ -40,13 +41,16 @@ ALIGNS: dict[str, tuple[Align, Align]] = {"middle": ("center", "center"), "end":
 JOINABLE = (-0.35, 0.7)  # in ems: a gap that is kerning or a space, and not a new column
 
 
-def text_layer(element: Element, scope: Scope) -> Layer | None:
+def text_layer(element: Element, scope: Scope, outer: Scope) -> Layer | None:
     characters = [
         one for one in characters_of(element, scope) if one.chain[-1][1].font_size * scope.matrix.scale > 0.01
     ]
     if not "".join(character.text for character in characters).strip():
         return None
     refuse_the_unsupported(characters, scope)
+    if is_on_path(characters):
+        styles = {id(one.chain): style_of(one.chain, lambda: Box(0, 0, *scope.viewport)) for one in characters}
+        return text_on_path(characters, list(rows_of(characters, styles, scope)), scope, outer)
     # A gradient is measured against the text's box, which is known only once the text has been set.
     return set_text(
         characters, scope, cache(lambda: object_box(set_text(characters, scope, lambda: Box(0, 0, 1, 1)), scope))
@@ -59,8 +63,6 @@ def refuse_the_unsupported(characters: list[Character], scope: Scope) -> None:
     if any(character.position.get("rotate") for character in characters):
         raise Unsupported("letters turned one by one")
     for element, inner in {id(link): link for character in characters for link in character.chain}.values():
-        if element.tag == "textPath":
-            raise Unsupported("text on a path")
         if "overline" in element.get("text-decoration", "") or "override" in element.get("unicode-bidi", ""):
             raise Unsupported("an overline or a forced text direction")
         if inner.font_size * scope.matrix.scale > MAX_LENGTH:

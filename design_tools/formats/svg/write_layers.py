@@ -12,8 +12,8 @@ from design_tools.document.effects import BlendMode
 from design_tools.document.geometry import IDENTITY, Box, Matrix, scaling, translation
 from design_tools.document.layers import Container, Frame, Image, Shape, Text
 from design_tools.document.masks import Mask
+from design_tools.formats.pdf.layers import SCREEN_BLENDS
 from design_tools.formats.raster_reader import JPEG
-from design_tools.formats.rebuilding.proof import CSS_BLENDS
 from design_tools.formats.svg.sheet import Attributes, Sheet, given, legal, node
 from design_tools.formats.svg.source import Element
 from design_tools.formats.svg.write_looks import blur_of, has_svg_effects, has_svg_filters, masks_of, shadows_of
@@ -44,7 +44,7 @@ class Parent(NamedTuple):
     matrix: Matrix  # to the page
     view: Box  # the part of the page that matters
     covers: tuple[tuple[Placed, Matrix], ...] = ()  # the masks and clips around, as masked layers
-    blends: Collection[BlendMode] = CSS_BLENDS
+    blends: Collection[BlendMode] = SCREEN_BLENDS
 
     def within_outline(self, placed: Placed, matrix: Matrix) -> "Parent":
         edge = Mask(source=outline_in(layer_path(placed), placed.box))
@@ -78,7 +78,7 @@ def one_layer(sheet: Sheet, placed: Placed, parent: Parent) -> Iterator[Element]
     view, is_reworked = device.box(parent.view), traits.is_reworked(layer)
     if in_place := depends_on_backdrop(placed, parent.blends):
         parts = patch_nodes(sheet, render_in_place(sheet.page, layer.id, sheet.scale, parent.view), placed, parent)
-    elif not has_svg_filters(placed, matrix) or (is_reworked and holds_dependent(placed, CSS_BLENDS)):
+    elif not has_svg_filters(placed, matrix) or (is_reworked and holds_dependent(placed, SCREEN_BLENDS)):
         parts = patch_nodes(sheet, render_layer(placed, device @ matrix, view), placed, parent)
     elif has_svg_effects(placed, matrix):
         parts = live_nodes(sheet, placed, parent)

@@ -12,13 +12,14 @@ from design_tools.formats.svg.write_layers import Parent, layer_nodes
 from design_tools.formats.svg.write_paints import painted
 from design_tools.formats.svg.write_text import font_faces
 from design_tools.layout.pages import lay_out
+from design_tools.render.flattening import with_glass_apart
 
 MOST_NAMED = 6
 
 
 def write(job: Export) -> bytes:
     page = job.pages[0]
-    sheet, box = Sheet(job, lay_out(job.doc, page)), page.trim_box
+    sheet, box = Sheet(job, with_glass_apart(lay_out(job.doc, page))), page.trim_box
     is_physical = job.doc.medium == "print" and not job.width
     zoom, unit = (PER_INCH["mm"] / job.doc.dpi, "mm") if is_physical else ((job.width or box.width) / box.width, "")
     root = etree.Element(f"{{{SVG}}}svg", nsmap={None: SVG, "xlink": XLINK})
