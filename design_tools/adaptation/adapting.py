@@ -53,7 +53,7 @@ def adapt(design: Anatomy, page: Page, earlier: Adaptation) -> Result:
         return Result(SAME_SHAPE, layers, 0, True)
     for same in candidates(target, earlier.arrangement)[:1] if earlier.arrangement else ():
         lost = len(design.items) - len(same.plan.slots) + bool(design.hero and not same.plan.hero)
-        if lost <= len(earlier.dropped) and (result := realised(target, same)).is_sound:
+        if lost <= len(earlier.dropped) and (result := realised(same)).is_sound:
             return result
     for squeeze in SQUEEZES:
         if ranked := candidates(target := Target(design, page, squeeze)):
@@ -62,7 +62,7 @@ def adapt(design: Anatomy, page: Page, earlier: Adaptation) -> Result:
     for candidate in ranked[:PLANS_CHECKED]:
         if best and best.cost <= -candidate.score:
             break
-        result = realised(target, candidate)
+        result = realised(candidate)
         best = min(best or result, result, key=lambda one: one.cost)
     return best or Result(SAME_SHAPE, fitted_whole(target), 0, False)
 
@@ -93,8 +93,8 @@ def fitted_whole(target: Target) -> tuple[Layer, ...]:
     return tuple(layers[element] for element in sorted(layers, key=lambda element: element.order))
 
 
-def realised(target: Target, candidate: Candidate) -> Result:
-    design, plan = target.design, candidate.plan
+def realised(candidate: Candidate) -> Result:
+    design, plan, target = candidate.target.design, candidate.plan, candidate.target
     for shading in SHADINGS if design.fades else SHADINGS[:1]:
         page = replace(target.page, children=compose(target, plan, shading))
         if not any(finding.rule == "contrast" for finding in new_faults(design, page)):

@@ -15,6 +15,7 @@ from design_tools.document.paint import Gradient
 from design_tools.pixels.subject import find_subject
 from design_tools.render.images import picture_box
 
+DEEPEST_BAND = 0.56  # of the page
 PLAIN = ("rectangle", "ellipse")
 
 
@@ -37,7 +38,7 @@ class Anatomy:
         self.items += self.take_rules()
         self.riders = [item for item in self.items if self.rides(item)]
         self.decorations = self.art
-        self.rows = grouping.rows_of(self.items)
+        self.rows = grouping.rows_of(self.items, any)
 
     def take(self, pieces: list[Piece]) -> list[Piece]:
         self.art = [piece for piece in self.art if piece not in pieces]
@@ -220,7 +221,13 @@ class Anatomy:
         """The topmost strip along the head or the foot of the page that holds this share of a box."""
         for piece in reversed(self.art):
             top, right, bottom, left = self.edges_touched(piece.box)
-            if left and right and top != bottom and self.coverage(piece) < 0.4 and share_inside(box, piece.box) > share:
+            if (
+                left
+                and right
+                and top != bottom
+                and self.coverage(piece) < DEEPEST_BAND
+                and share_inside(box, piece.box) > share
+            ):
                 return piece
         return None
 

@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 
 from design_tools.adaptation.elements import Piece
 from design_tools.adaptation.grouping import is_plated
-from design_tools.adaptation.stacking import Column, Row, Slot, height_of, rigid_cell, slots_of
+from design_tools.adaptation.spacing import Slot, slots_of
+from design_tools.adaptation.stacking import Column, Row, height_of, rigid_cell
 from design_tools.adaptation.target import Target
 from design_tools.document.geometry import Box, union
 

@@ -9,18 +9,21 @@ from design_tools.adaptation.arrangements import Arrange, Plan, arrangements, is
 from design_tools.adaptation.elements import Piece
 from design_tools.adaptation.framing import message_box, subject_on_page
 from design_tools.adaptation.grouping import share_inside
-from design_tools.adaptation.stacking import Column, Slot, rigid_cell
+from design_tools.adaptation.spacing import Slot
+from design_tools.adaptation.stacking import Column, rigid_cell
 from design_tools.adaptation.target import Target
 from design_tools.document.geometry import Box
 
 WORTH = {"cta": 3.6, "logo": 3, "subhead": 1.3, "detail": 1.3, "body": 0.8, "legal": 0.9, "rule": 0.15}
 MOST_DROP_STEPS = 12
+BARE = ", off the band"
 
 
 class Candidate(NamedTuple):
     score: float
     name: str
     plan: Plan
+    target: Target
 
 
 def worth(target: Target, piece: Piece) -> float:
@@ -33,8 +36,15 @@ def worth(target: Target, piece: Piece) -> float:
 
 def candidates(target: Target, only: str | None = None) -> list[Candidate]:
     """Best first."""
+    targets = [target]
+    if target.on_band(top=True) or target.on_band(top=False):
+        targets.append(Target(target.design, target.page, target.squeeze, bare_bands=True))
     found = [
-        one for name, arrange in arrangements(target) if only in (None, name) for one in tries(target, name, arrange)
+        candidate
+        for one in targets
+        for name, arrange in arrangements(one)
+        if only in (None, name + BARE * one.bare_bands)
+        for candidate in tries(one, name, arrange)
     ]
     return sorted(found, key=lambda candidate: -candidate.score)
 
@@ -54,13 +64,13 @@ def tries(target: Target, name: str, arrange: Arrange) -> Iterator[Candidate]:
             return  # nothing that is left to gain can make up for this much
         if plan := with_riders(target, arrange, kept):
             best = max(best, score := score_of(target, name, plan))
-            yield Candidate(score, name, plan)
+            yield Candidate(score - 0.9 * target.bare_bands, name + BARE * target.bare_bands, plan, target)
 
 
 def with_riders(target: Target, arrange: Arrange, kept: list[Piece]) -> Plan | None:
     """Logos and stickers stay on the picture where it has room for them, and otherwise join the words."""
     design = target.design
-    riders = [piece for piece in design.riders if piece in kept]
+    riders = [p for p in design.riders if p in kept and not (target.bare_bands and design.band_under(p.box, 0.95))]
     while True:
         rows = [pieces for row in design.rows if (pieces := [p for p in row if p in kept and p not in riders])]
         if not (plan := arrange(rows)):
@@ -71,8 +81,9 @@ def with_riders(target: Target, arrange: Arrange, kept: list[Piece]) -> Plan | N
                 seats[other] = None
         if all(seats.values()):
             return plan._replace(slots=[*plan.slots, *filter(None, seats.values())])
-        bands = {design.band_under(rider.box, 0.95) for rider in riders if not seats[rider] and rider.role != "detail"}
-        riders = [r for r in riders if seats[r] and design.band_under(r.box, 0.95) not in bands - {None}]
+        if any(design.band_under(rider.box, 0.95) for rider in riders if not seats[rider]):
+            return None
+        riders = [rider for rider in riders if seats[rider]]
 
 
 def hero_shown(target: Target, region: Box) -> Box:
@@ -93,10 +104,10 @@ def seat_on_band(target: Target, plan: Plan, rider: Piece, band: Piece) -> Slot 
     area = area.overlap(target.trim.grown(-0.3 * target.margin))
     if (plan.hero and plan.hero.overlap(box).area) or target.aspect > 2.8:
         return None
-    scale = min(target.scale, target.across * 1.15, box.height / source.height * 1.15)
+    inside = target.design.trim.grown(-target.design.margin * min(target.design.trim[2:]))
+    scale = min(target.scale, area.width / inside.width, box.height / source.height * 1.15)
     if not (cell := rigid_cell(target, rider, scale, area.width, 0.6 * area.height)):
         return None
-    inside = target.design.trim.grown(-target.design.margin * min(target.design.trim[2:]))
     across = round(2 * min(1, max(0, (rider.box.x - inside.x) / max(1, inside.width - rider.box.width)))) / 2
     lift = target.lift(top := source.y < 2)
     middle = box.y + lift * top + (rider.box.center[1] - source.y) / source.height * (box.height - lift)
@@ -153,6 +164,8 @@ def score_of(target: Target, name: str, plan: Plan) -> float:
             score -= 0.22 * max(0, cell.setting.lines - len(cell.piece.texts[0].block.lines))
     capacity = max(0.36 * math.sqrt(target.trim.area), sum(p.characters for p in design.items) * target.scale**1.5)
     score -= max(0, sum(piece.characters for piece in kept if piece.role != "legal") - capacity) / 30 * target.smallness
+    if name.startswith("beside") and design.has_hero_between and target.aspect < 1.15:
+        score -= 0.5
     if target.aspect > 3.4 and not name.startswith("strip"):
         score -= 0.4
     return score + picture_score(target, name, plan)

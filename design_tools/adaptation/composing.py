@@ -8,7 +8,7 @@ from design_tools.adaptation.choosing import hero_shown
 from design_tools.adaptation.decorating import decorations
 from design_tools.adaptation.elements import Element, box_to_box, moved_whole, resized, stretched
 from design_tools.adaptation.measuring import ink_of
-from design_tools.adaptation.stacking import Slot
+from design_tools.adaptation.spacing import Slot
 from design_tools.adaptation.target import Target
 from design_tools.adaptation.tones import shade_of
 from design_tools.document import tree

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from design_tools.adaptation.elements import SMALL, Piece, joined
 from design_tools.document.geometry import Box
@@ -113,15 +113,30 @@ def group(pieces: list[Piece], page: Box) -> list[Piece]:
                 last = joined([line, *members])
         return members
 
-    for rule in (on_plate, overprinted, with_icon, one_logo, one_list):
+    def one_sentence(line: Piece, others: list[Piece]) -> list[Piece]:
+        """A sentence that has a layer for each line is never cut short."""
+        alike = [
+            o for o in others if line.text and o.text and o.text.style == line.text.style and headline not in (o, line)
+        ]
+        near = [
+            o for o in alike if o.box.grown(0.9 * line.size).overlap(line.box).area and not level_with(o.box, line.box)
+        ]
+        return [
+            o
+            for o in near
+            if max(o, line, key=lambda p: p.box.y).texts[0].words[:1].islower() and o.size < 0.6 * (headline or o).size
+        ]
+
+    for rule in (on_plate, overprinted, with_icon, one_logo, one_list, one_sentence):
         pieces = merge(pieces, rule)
     return tables(pieces)
 
 
-def rows_of(pieces: list[Piece]) -> list[list[Piece]]:
+def rows_of(pieces: list[Piece], level: Callable[[Iterable[bool]], bool] = all) -> list[list[Piece]]:
+    """With `any`, a row may hold two lines that stand beside one button."""
     rows: list[list[Piece]] = []
     for piece in sorted(pieces, key=lambda piece: piece.box.y):
-        if rows and all(level_with(piece.box, other.box) for other in rows[-1]):
+        if rows and level(level_with(piece.box, other.box) for other in rows[-1]):
             rows[-1].append(piece)
         else:
             rows.append([piece])

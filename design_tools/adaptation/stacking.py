@@ -7,7 +7,7 @@ from typing import NamedTuple
 from design_tools.adaptation.elements import Piece
 from design_tools.adaptation.measuring import Setting, typesetter
 from design_tools.adaptation.target import Target
-from design_tools.document.geometry import Box, union
+from design_tools.document.geometry import union
 from design_tools.document.layers import Text
 
 
@@ -26,13 +26,31 @@ class Row(NamedTuple):
 
     @property
     def height(self) -> float:
-        return max(cell.height for cell in self.cells)
+        return max(map(depth_of, piles_of(self.cells)))
 
 
-class Slot(NamedTuple):
-    cell: Cell
-    box: Box
-    align: float
+def piles_of(cells: tuple[Cell, ...]) -> list[list[Cell]]:
+    """The cells of a row from left to right, with those that stood one above another in a pile."""
+    piles: list[list[Cell]] = []
+    for cell in cells:
+        box, last = cell.piece.box, piles[-1][0].piece if piles else None
+        if last and box.x < last.box.center[0] and not cell.piece.role == last.role == "headline":
+            piles[-1] = sorted([*piles[-1], cell], key=lambda one: one.piece.box.y)
+        else:
+            piles.append([cell])
+    return piles
+
+
+def leading_of(cell: Cell) -> float:
+    return 0.55 * cell.piece.size * cell.scale
+
+
+def depth_of(pile: list[Cell]) -> float:
+    return sum(cell.height for cell in pile) + sum(map(leading_of, pile[1:]))
+
+
+def breadth_of(cells: tuple[Cell, ...], gap: float) -> float:
+    return sum(max(cell.width for cell in pile) + gap for pile in piles_of(cells)) - gap
 
 
 def height_of(rows: list[Row]) -> float:
@@ -139,9 +157,9 @@ class Column:
             if not all(cells):
                 return None
             sized = tuple(cell for cell in cells if cell)
-            abreast = sum(cell.width for cell in sized) + 1.5 * self.target.least_size * (len(sized) - 1) <= self.width
-            stacked = sorted(sized, key=lambda cell: cell.piece.role == "cta")
-            for line in [sized] if abreast else [(cell,) for cell in stacked]:
+            fits = len(piles_of(sized)) > 1 and breadth_of(sized, 1.5 * self.target.least_size) <= self.width
+            stacked = sorted(itertools.chain(*piles_of(sized)), key=lambda cell: cell.piece.role == "cta")
+            for line in [sized] if fits else [(cell,) for cell in stacked]:
                 rows.append(self.row(line, rows[-1].cells if rows else ()))
         return rows
 
@@ -182,57 +200,3 @@ class Column:
             else:
                 high = tried
         return best
-
-
-def slots_of(target: Target, rows: list[Row], zone: Box, drop: float, align: float, spread: bool = True) -> list[Slot]:
-    """Positions rows in a zone. Spare height goes where the source had it, and then `drop` of the rest goes above."""
-    if len(rows) > 1:  # let it breathe a little before leaving the rest empty
-        looser = 1 + min(0.35, 0.4 * max(0, zone.height - height_of(rows)) / max(1, sum(row.gap for row in rows)))
-        rows = [row._replace(gap=row.gap * (1 if row.cells[0].piece.role == "headline" else looser)) for row in rows]
-    spare, air = max(0, zone.height - height_of(rows)), [row.air * spread for row in rows]
-    head, foot = len(rows) > 2 and air[1] > 0, len(rows) > 2 and air[-1] > 0 and is_footer(target, rows[-1])
-    if len(rows) == 2 and air[1]:
-        head, foot = rows[0].cells[0].piece.role == "logo", is_footer(target, rows[1])
-    head = head and target.design.trim.height * 0.2 > rows[0].cells[0].piece.box.y
-    extra = [min(0.5 * one * target.scale, spare * one / max(1, 2 * sum(air))) for one in air]
-    if target.design.overlay:  # the space was left for the photo
-        extra = [min(1.2 * one * target.down, spare * one / max(1, sum(air))) for one in air]
-    spare -= sum(extra)
-    if head and foot:
-        drop = 0.5
-    # A logo holds the top and a footer the bottom, and the message floats between them.
-    if head:
-        extra[1] += spare * drop
-    if foot:
-        extra[-1] += spare * (1 - drop)
-    if zone.width < 0.85 * target.room.width and rows:  # a row must not spread far past the lines around it
-        wide = max(sum(cell.width + 1.5 * cell.height * bool(n) for n, cell in enumerate(r.cells)) for r in rows)
-        zone = zone.inset((0, max(0, zone.width - wide) * (1 - align), 0, max(0, zone.width - wide) * align))
-    slots, y = [], zone.y + (0 if head else spare * drop)
-    for row, more in zip(rows, extra, strict=True):
-        y += row.gap + more
-        slots += abreast(row, zone, y, align)
-        y += row.height
-    return slots
-
-
-def is_footer(target: Target, row: Row) -> bool:
-    piece = row.cells[0].piece
-    return piece.box.bottom > 0.86 * target.design.trim.height and (piece.role != "cta" or target.aspect > 0.7)
-
-
-def abreast(row: Row, zone: Box, y: float, align: float) -> list[Slot]:
-    cells, spare = row.cells, zone.width - sum(cell.width for cell in row.cells)
-    gaps = [right.piece.box.x - left.piece.box.right for left, right in itertools.pairwise(cells)]
-    apart = any(gap > 3 * max(cell.piece.size for cell in cells) or gap < 0 for gap in gaps)
-    gap = spare / len(gaps) if apart else min(spare / len(gaps), max(gaps) * cells[0].scale) if gaps else 0
-    if gaps and all(cell.piece.role == "headline" for cell in cells):
-        apart, gap = False, min(spare / len(gaps), 0.25 * cells[0].piece.size * cells[0].scale)
-    drops = [cell.setting.baseline * cell.scale for cell in cells if cell.setting and cell.setting.lines == 1]
-    x, slots = zone.x + (spare - gap * len(gaps)) * align, []
-    for index, cell in enumerate(cells):
-        own = index / len(gaps) if apart else align
-        down = max(drops) - drops[index] if len(drops) == len(cells) else (row.height - cell.height) / 2
-        slots.append(Slot(cell, Box(x, y + down, cell.width, cell.height), own))
-        x += cell.width + gap
-    return slots

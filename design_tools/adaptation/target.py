@@ -3,7 +3,7 @@
 import math
 from functools import cached_property
 
-from design_tools.adaptation.anatomy import Anatomy
+from design_tools.adaptation.anatomy import DEEPEST_BAND, Anatomy
 from design_tools.adaptation.elements import Piece
 from design_tools.adaptation.grouping import share_inside
 from design_tools.adaptation.tones import is_faint
@@ -13,8 +13,12 @@ from design_tools.document.geometry import Box
 
 
 class Target:
-    def __init__(self, design: Anatomy, page: Page, squeeze: float = 1) -> None:
-        """A `squeeze` under 1 is a last resort: it gives up margins, bands and the least legible size."""
+    def __init__(self, design: Anatomy, page: Page, squeeze: float = 1, bare_bands: bool = False) -> None:
+        """A `squeeze` under 1 is a last resort: it gives up margins, bands and the least legible size.
+
+        With `bare_bands`, the words on a band join the rest, and the band is only a trim.
+        """
+        self.bare_bands = bare_bands
         self.squeeze = squeeze
         self.design, self.page, self.trim = design, page, page.trim_box
         self.aspect, self.short_side = page.width / page.height, min(page.width, page.height)
@@ -48,6 +52,11 @@ class Target:
         x, width, y, height = box.x * self.across, box.width * self.across, box.y * self.down, box.height * self.down
         if top != bottom and left and right:
             factor = min(self.scale, self.down * (1.1 if self.aspect < 1.5 else 0.8 if self.aspect < 2.8 else 0.45))
+            deepest = max(
+                (p.box.height for p in self.design.decorations if self.design.band_under(p.box, 0.99)),
+                default=box.height,
+            )
+            factor = min(factor, 0.16 * trim.height / deepest) if self.bare_bands else factor
             factor *= self.squeeze**4
             height = box.height * factor
             y = box.y * factor if top else trim.bottom - (source.bottom - box.y) * factor
@@ -60,7 +69,7 @@ class Target:
 
     def on_band(self, top: bool) -> list[Piece]:
         design = self.design
-        seated = (rider for rider in design.riders if design.band_under(rider.box, 0.95))
+        seated = (rider for rider in design.riders if design.band_under(rider.box, 0.95) and not self.bare_bands)
         return [rider for rider in seated if (rider.box.y < design.trim.height / 2) == top]
 
     def lift(self, top: bool) -> float:
@@ -76,7 +85,7 @@ class Target:
             field = field.overlap(self.border_box(border))
         for piece in self.design.decorations:
             band, touched = self.band_box(piece), self.design.edges_touched(piece.box)
-            if not band or sum(touched) != 3 or self.design.coverage(piece) > 0.4:
+            if not band or sum(touched) != 3 or self.design.coverage(piece) > DEEPEST_BAND:
                 continue
             if is_faint(self.design, piece) and not self.on_band(touched[0]):
                 continue
