@@ -31,7 +31,7 @@ def write(job: Export) -> bytes:
         layers.insert(0, given(ground, painted(sheet, page.background, box)))
     if sheet.characters:
         sheet.defs.append(font_faces(sheet))
-    if job.doc.title and not job.doc.brief.startswith(job.doc.title):  # a title cut from the brief is not for clients
+    if job.doc.title:
         root.append(title := node("title"))
         title.text = legal(job.doc.title)
     root.extend([sheet.defs, *layers] if len(sheet.defs) else layers)
