@@ -158,7 +158,7 @@ def figures():
             font="DM Sans",
             size="8pt",
         ),
-        title("table title", "This year’s lots", "13pt", GREEN, page=4, y="58mm", **column),
+        title("table title", "This year’s lots", "13pt", GREEN, page=4, y="54mm", **column),
         step(
             "add_table", name="lots", rows=LOTS, page=4, y="68mm", font="DM Sans", size="10pt", accent=GREEN, **column
         ),

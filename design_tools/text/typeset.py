@@ -168,16 +168,18 @@ def fitted(layer: Text, frames: Sequence[TextFrame], fonts: Fonts) -> Text:
 
     trial, zooms = layer, all(frame.around == OPEN for frame in frames) and "\t" not in layer.text
     while trial.style.size > layer.min_size + 1e-6 and not fits(trial):  # again if the optical size made it wider
-        size = largest(would_fit, layer.min_size, trial.style.size, is_near=trial is not layer)
-        trial = scaled_type(layer, size / full)
+        widest = max(entry.body.width(0, len(entry.body.text)) for entry in story_of(trial, fonts))
+        unwrapped = trial.style.size * min(1, frames[0].sides[0] / (widest or 1))
+        trial = scaled_type(layer, largest(would_fit, layer.min_size, trial.style.size, unwrapped) / full)
     return trial
 
 
-def largest(fits: Callable[[float], bool], least: float, too_large: float, is_near: bool) -> float:
+def largest(fits: Callable[[float], bool], least: float, too_large: float, guess: float) -> float:
+    """A bisection that starts on either side of a guess, which is right for text that stays on one line."""
     low, high = math.floor(least / SIZE_STEP), math.ceil(too_large / SIZE_STEP - 1e-6)
-    reach = 1 if is_near else high
+    guesses = [math.floor(guess / SIZE_STEP) + 1, math.floor(guess / SIZE_STEP)]
     while high - low > 1:
-        middle, reach = max((low + high) // 2, high - reach), reach * 2
+        middle = next((step for step in guesses if low < step < high), (low + high) // 2)
         low, high = (middle, high) if fits(middle * SIZE_STEP) else (low, middle)
     return max(least, low * SIZE_STEP)
 

@@ -105,3 +105,14 @@ def test_a_drop_cap_keeps_its_style_to_itself_when_the_copy_changes(bench):
     bench.set_drop_cap(layer="t", color="red", font="Lora")
     bench.set_text(layer="t", text="Here " + PROSE)
     assert [(run.text, run.face.family) for run in block(bench).runs if run.style.fill.red] == [("H", "Lora")]
+
+
+@given(st.integers(60, 300), st.integers(20, 200))
+def test_fitted_text_is_as_large_as_textwrap_allows(width, height):
+    def fits(size):
+        rows = textwrap.wrap(PROSE, int((width + 0.02) / (0.6 * size)), break_long_words=False)
+        return len(rows) * size * 1.2 <= height + 0.5 and max(map(len, rows)) * 0.6 * size <= width + 0.5
+
+    layer = Text(text=PROSE, style=TextStyle(font="JetBrains Mono", size=40), min_size=1)
+    size = typeset(layer, width, height, ()).size
+    assert fits(size) and not fits(size + 0.25)
