@@ -22,10 +22,10 @@ KIT = {
 
 # What the branch sent: the wrong blues, a stray red, two other typefaces and a small, squashed logo.
 FLYER = """<svg xmlns="http://www.w3.org/2000/svg" width="148mm" height="210mm" viewBox="0 0 560 794">
-  <rect id="paper" width="560" height="795" fill="#fffbd6"/>
+  <rect id="paper" y="-2" width="560" height="798" fill="#fffbd6"/>
   <circle id="sun" cx="420" cy="392" r="82" fill="#ff2e4c"/>
   <path id="far wave" d="M0 410 q70 -50 140 0 t140 0 t140 0 t140 0 V795 H0 Z" fill="#6ec6ff"/>
-  <path id="near wave" d="M0 470 q70 50 140 0 t140 0 t140 0 t140 0 V795 H0 Z" fill="#14287a"/>
+  <path id="near wave" d="M0 468 q70 -44 140 0 t140 0 t140 0 t140 0 V795 H0 Z" fill="#14287a"/>
   <g id="logo" transform="translate(44 44) scale(0.46 0.32)">LOGO</g>
   <g font-family="Playfair Display" font-weight="700" font-size="88" fill="#14287a">
     <text id="headline" x="40" y="192">Free swim</text>

@@ -3,15 +3,35 @@
 from client import run, step
 
 BRIEF = """Six-slide LinkedIn carousel for Fernhill, a houseplant shop: 'Four habits that keep a houseplant alive'. A
-cover, one habit a slide (light, water, drainage, feeding), and a close: 'Bring us a leaf'. Our name and the slide number
-on each. Calm greens. PNGs and a PDF."""
+cover, one habit a slide (light, water, drainage, feeding), and a close: 'Bring us a leaf'. Our name and the slide
+number on each. Calm greens. PNGs and a PDF."""
 
 HABITS = [
-    ("sun", "Follow the light", "If you can read there at noon without a lamp, most leafy plants will be happy.", "Turn the pot a quarter each week."),
-    ("droplets", "Water by touch", "Forget the calendar. Water deeply when the top of the soil feels dry.", "A light pot is a thirsty pot."),
-    ("sprout", "Let roots breathe", "Roots need air as much as water, so every pot needs a hole to drain.", "Empty the saucer after ten minutes."),
-    ("flask-conical", "Feed in season", "Feed monthly while new leaves are coming, and stop when growth rests.", "Half strength is plenty."),
-]  # fmt: skip
+    (
+        "sun",
+        "Follow the light",
+        "If you can read there at noon without a lamp, most leafy plants will be happy.",
+        "Turn the pot a quarter each week.",
+    ),
+    (
+        "droplets",
+        "Water by touch",
+        "Forget the calendar. Water deeply when the top of the soil feels dry.",
+        "A light pot is a thirsty pot.",
+    ),
+    (
+        "sprout",
+        "Let roots breathe",
+        "Roots need air as much as water, so every pot needs a hole to drain.",
+        "Empty the saucer after ten minutes.",
+    ),
+    (
+        "flask-conical",
+        "Feed in season",
+        "Feed monthly while new leaves are coming, and stop when growth rests.",
+        "Half strength is plenty.",
+    ),
+]
 COLORS = {"forest": "#12352a", "leaf": "#c9e58b", "paper": "#f5f2e6", "moss": "#3f6b4a"}
 SANS, SERIF = {"font": "DM Sans"}, {"font": "Fraunces", "weight": 500, "line_height": 1.0, "letter_spacing": -0.02}
 
@@ -31,7 +51,6 @@ def master(name, pages, ground, ink, accent):
 
 
 def frond(page, color, **place):
-    """A fern: a leaflet, mirrored, and repeated smaller and smaller up a stem."""
     leaflets = "".join(
         f"M300 {y} q{side * reach * 0.35} {-reach * 0.55} {side * reach} {-reach * 0.5} "
         f"q{-side * reach * 0.35} {reach * 0.55} {-side * reach} {reach * 0.5} Z"
@@ -45,12 +64,22 @@ def frond(page, color, **place):
 def cover(page, title, accent, line, action):
     words = {"page": page, "parent": "words"}
     return [
-        step("add_frame", name="words", page=page, x=90, y=250, width=820, spacing=40),
+        step("add_frame", name="words", page=page, x=90, y=250, width=900, spacing=40),
         step("add_text", name="title", text=title, role="headline", size=132, color="paper", **words, **SERIF),
         step("format_span", layer=f"{page}/title", match=accent, italic=True, color="leaf"),
-        step("add_text", name="line", text=line, width=520, size=40, line_height=1.35, color="paper", **words, **SANS),
-        step("add_button", name="action", text=action, icon="arrow-right", size=34, fill="leaf", color="forest", **words, **SANS),
-    ]  # fmt: skip
+        step("add_text", name="line", text=line, width=580, size=40, line_height=1.35, color="paper", **words, **SANS),
+        step(
+            "add_button",
+            name="action",
+            text=action,
+            icon="arrow-right",
+            size=34,
+            fill="leaf",
+            color="forest",
+            **words,
+            **SANS,
+        ),
+    ]
 
 
 def habit(page, icon, title, advice, tip):
@@ -74,20 +103,43 @@ SLIDES = [
     step("add_page", name="close"),
     *master("dark", ["cover", "close"], "forest", "paper", "leaf"),
     *master("light", ["2-5"], "paper", "forest", "moss"),
-    step("add_page_numbers", format="{page} / {pages}", at="top right", size=30, **SANS),
+    step("add_page_numbers", format="{page} / {pages}", at="top right", in_margin=False, size=36, **SANS),
     step("define_style", name="habit", size=112, color="forest", **SERIF),
     step("define_style", name="advice", size=48, line_height=1.35, color="forest", **SANS),
     step("add_frame", name="sample", width=900, padding="36 44", spacing=8, radius=28, fill="forest"),
-    step("add_text", name="label", text="Try this", parent="sample", size=26, weight=700, case="upper", letter_spacing=0.14, color="leaf", **SANS),
+    step(
+        "add_text",
+        name="label",
+        text="Try this",
+        parent="sample",
+        size=26,
+        weight=700,
+        case="upper",
+        letter_spacing=0.14,
+        color="leaf",
+        **SANS,
+    ),
     step("add_text", name="tip text", text="Tip", parent="sample", size=42, color="paper", **SANS),
     step("create_component", layers=["sample"], name="tip"),
     step("delete_layers", layers=["sample"]),
     frond("cover", "moss", x=620, y=640, width=520, height=900, rotation=16),
-    *cover("cover", "Four habits that keep a houseplant alive", "alive", "No green fingers needed. Five minutes a week will do.", "Swipe"),
+    *cover(
+        "cover",
+        "Four habits\nthat keep a\nhouseplant alive",
+        "alive",
+        "No green fingers needed.\nFive minutes a week will do.",
+        "Swipe",
+    ),
     *(call for number, content in enumerate(HABITS, 2) for call in habit(f"habit {number - 1}", *content)),
     frond("close", "moss", x=600, y=600, width=540, height=940, rotation=-10),
-    *cover("close", "Still drooping? Bring us a leaf", "a leaf", "Our plant clinic is free, every Saturday from ten.", "Book a slot"),
-]  # fmt: skip
+    *cover(
+        "close",
+        "Still drooping? Bring us a leaf",
+        "a leaf",
+        "Our plant clinic is free, every Saturday from ten.",
+        "Book a slot",
+    ),
+]
 
 
 async def job(designer):

@@ -9,11 +9,13 @@ from design_tools.checks.findings import Finding, Fix
 from design_tools.document import tree
 from design_tools.document.color import WHITE, Color
 from design_tools.document.document import Document, Page
-from design_tools.document.layers import Frame, Image, Layer, Text
+from design_tools.document.geometry import IDENTITY, Box, union
+from design_tools.document.layers import Frame, Image, Layer, Shape, Text
 from design_tools.document.styles import BrandKit
 from design_tools.document.units import CSS_DPI
 from design_tools.layout.pages import lay_out
-from design_tools.layout.placed import OnPage
+from design_tools.layout.place import Scope, place
+from design_tools.layout.placed import OnPage, Placed, walk
 from design_tools.text.fonts import font_named
 
 LOGO_NAME = re.compile(r"(?<![a-z])logo(?![a-z])", re.IGNORECASE)
@@ -60,14 +62,25 @@ def is_brand_font(font: str, kit: BrandKit, doc: Document) -> bool:
     return not allowed or font_named(font.split(",")[0].strip("'\" "), doc.fonts).family.casefold() in allowed
 
 
-def stretch_of(logo: OnPage) -> float:
+def marks_of(logo: Placed) -> tuple[list[object], Box]:
+    """What a logo's shapes and pictures are, and the box around them. Type is left out: its widths vary with size."""
+    marks = [here for here in walk((logo,)) if isinstance(here.layer, Shape | Image)]
+    looks = [getattr(here.layer, "picture", None) or getattr(here.layer, "fill", None) for here in marks]
+    return list(looks), union(here.bounds for here in marks)
+
+
+def stretch_of(logo: OnPage, kit: BrandKit) -> float:
     """How much wider it is drawn than it was made."""
     a, b, c, d, _, _ = logo.matrix
     ratio, layer, box = math.hypot(a, b) / (math.hypot(c, d) or 1), logo.layer, logo.placed.box
-    if isinstance(layer, Image) and layer.fit == "stretch" and box.area:
-        ratio *= (
-            box.width / box.height * layer.picture.height * layer.crop.height / (layer.picture.width * layer.crop.width)
-        )
+    if isinstance(layer, Image):
+        natural = layer.picture.width * layer.crop.width / (layer.picture.height * layer.crop.height)
+        return ratio * box.width / box.height / natural if layer.fit == "stretch" and box.area else ratio
+    if kit.logo:  # an imported file has its stretching worked into the outlines, so only the original can tell
+        looks, area = marks_of(Placed(layer, box, IDENTITY, logo.placed.children))
+        true_looks, true = marks_of(place(kit.logo, None, None, Scope(fonts=kit.fonts)))
+        if looks == true_looks and area.area and true.area:
+            return ratio * area.width / area.height * true.height / true.width
     return ratio
 
 
@@ -116,7 +129,7 @@ def page_findings(doc: Document, page: Page, kit: BrandKit) -> Iterator[Finding]
             yield finding("brand-font", layer, f"{', '.join(others[:3])} is not a brand font")
     for logo in logos_on(layers):
         box, least = logo.bounds, least_logo_width(kit, doc)
-        if abs((stretch := stretch_of(logo)) - 1) > 0.02:
+        if abs((stretch := stretch_of(logo, kit)) - 1) > 0.02:
             yield finding("brand-logo-distorted", logo.layer, f"it is drawn at {stretch:.0%} of its true width")
         if box.width < least - 0.5:
             yield finding("brand-logo-size", logo.layer, f"it is {box.width:.0f}px wide, and the least is {least:.0f}")

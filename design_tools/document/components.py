@@ -9,9 +9,10 @@ from msgspec.structs import replace
 from design_tools.document.layers import Container, Frame, Instance, Layer, Override, descendants
 from design_tools.document.type_styles import ParagraphStyle, TextStyle
 from design_tools.errors import DesignError
-from design_tools.limits import MAX_LAYERS, MAX_NESTING, within
+from design_tools.limits import MAX_LAYERS, within
 
 UNSET = Frame()
+MAX_COMPONENT_NESTING = 24
 
 
 def with_ids(layers: tuple[Layer, ...], ids: Mapping[str, str]) -> tuple[Layer, ...]:
@@ -90,19 +91,21 @@ def showing(instance: Instance, children: tuple[Layer, ...], components: tuple[F
 
 
 def require_finite(components: tuple[Frame, ...]) -> None:
-    """Refuses components that hold themselves, or that multiply past the limits."""
-    sizes: dict[str, int] = {}
+    """Refuses components that hold themselves, or that multiply or nest past the limits."""
+    known: dict[str, tuple[int, int]] = {}
 
-    def size_of(component: Frame, outer: tuple[str, ...]) -> int:
-        if component.id in outer:
-            raise DesignError(f"component {component.name!r} cannot hold an instance of itself")
-        within(len(outer), MAX_NESTING // 8, "components inside one another")
-        if component.id not in sizes:
-            sizes[component.id] = sum(
-                size_of(source_of(part, components), (*outer, component.id)) + 1 if isinstance(part, Instance) else 1
-                for part in descendants(component.children)
-            )
-        return sizes[component.id]
+    def size_and_depth(layer: Layer, outer: tuple[str, ...]) -> tuple[int, int]:
+        if isinstance(layer, Instance):
+            layer = source_of(layer, components)
+        if layer.id in outer:
+            raise DesignError(f"component {layer.name!r} cannot hold an instance of itself")
+        if isinstance(layer, Container) and layer.id not in known:
+            within(len(outer), MAX_COMPONENT_NESTING, "levels of nesting in a component")
+            inner = [size_and_depth(child, (*outer, layer.id)) for child in layer.children]
+            known[layer.id] = 1 + sum(size for size, _ in inner), 1 + max((depth for _, depth in inner), default=0)
+        return known.get(layer.id, (1, 0))
 
     for component in components:
-        within(size_of(component, ()), MAX_LAYERS, "layers")
+        size, depth = size_and_depth(component, ())
+        within(size, MAX_LAYERS, "layers")
+        within(depth, MAX_COMPONENT_NESTING, "levels of nesting in a component")

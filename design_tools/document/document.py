@@ -91,11 +91,16 @@ class Document(Node, frozen=True, kw_only=True, tag="document"):
         """By page id. Another size of a page is not counted."""
         return {p.id: number for number, p in enumerate((p for p in self.pages if not p.linked_to), self.first_number)}
 
+    @cached_property
+    def places(self) -> dict[int | str, int]:
+        """By name and id, where each is among the pages and then the masters."""
+        sheets = reversed(list(enumerate(self.pages + self.masters)))
+        return {key: at for at, sheet in sheets for key in (sheet.name, sheet.id)}
+
     def page(self, reference: int | str | None = None) -> Page:
         """A page by name or by number from 1, or a master by name. The first page by default."""
-        for page in self.pages + self.masters:
-            if reference in (None, page.name, page.id):
-                return page
+        if (at := 0 if reference is None else self.places.get(reference)) is not None:
+            return self.pages[at] if at < len(self.pages) else self.masters[at - len(self.pages)]
         if not str(reference).isdecimal():
             raise unknown("page", str(reference), (page.name for page in self.pages + self.masters))
         if not 1 <= (number := int(str(reference)[:9])) <= len(self.pages):

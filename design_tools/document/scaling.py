@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from design_tools.document.arrangement import Anchor, Columns, Grid, Stack
 from design_tools.document.effects import Bevel, Reflection
 from design_tools.document.geometry import Outline, scaling
-from design_tools.document.layers import BaseLayer, Image, Instance, Shape, Text
+from design_tools.document.layers import BaseLayer, Group, Image, Instance, Shape, Text, descendants
 from design_tools.document.node import Node
 from design_tools.document.paint import Gradient, Pattern, Picture
 from design_tools.document.type_styles import Highlight, ParagraphStyle, TabStop
@@ -51,7 +51,7 @@ def visit(value: Any, factor: float, is_length: bool) -> Any:
         return value * factor if is_length and isinstance(value, int | float) else value
     if isinstance(value, Pattern):
         return replace(value, matrix=scaling(factor, factor) @ value.matrix)
-    if isinstance(value, Instance) or (isinstance(value, Text) and value.saved):  # their lengths are not their own
+    if isinstance(value, BaseLayer) and is_magnified_whole(value):
         position = {name: visit(getattr(value, name), factor, True) for name in ("x", "y", "anchor")}
         return replace(value, **position, matrix=scaling(factor, factor) @ value.matrix)
     if isinstance(value, BaseLayer):
@@ -60,6 +60,13 @@ def visit(value: Any, factor: float, is_length: bool) -> Any:
     lengths = OWN_LENGTHS.get(type(value), getattr(value, "lengths", LENGTHS))
     fields = msgspec.structs.asdict(value)
     return replace(value, **{name: visit(part, factor, name in lengths) for name, part in fields.items()})
+
+
+def is_magnified_whole(layer: BaseLayer) -> bool:
+    """Its lengths are not its own to change; or it is a logo, whose type would be drawn otherwise at another size."""
+    if isinstance(layer, Group) and layer.role == "logo":
+        return any(isinstance(part, Text) for part in descendants(layer.children))
+    return isinstance(layer, Instance) or (isinstance(layer, Text) and layer.saved is not None)
 
 
 def with_size(layer: BaseLayer) -> BaseLayer:

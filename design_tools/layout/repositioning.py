@@ -1,16 +1,17 @@
 """Working out the fields that keep a layer where it looks, or put it somewhere else."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from msgspec.structs import replace
 
 from design_tools.document import tree
+from design_tools.document.addressing import Chain
 from design_tools.document.arrangement import Item
-from design_tools.document.document import Document
+from design_tools.document.document import Document, Page
 from design_tools.document.geometry import IDENTITY, Matrix, Point
-from design_tools.document.layers import Adjustment, Frame, Group, Layer, descendants
+from design_tools.document.layers import Adjustment, Container, Frame, Group, Layer, descendants
 from design_tools.document.tree import Found, Parent
 from design_tools.errors import DesignError
 from design_tools.layout.pages import arranged
@@ -152,11 +153,7 @@ def keep_followers(before: Document, after: Document) -> Document:
     orphans: list[Found] = []
     for page in after.pages + after.masters:
         if (old := earlier.get(page.id)) and old.children is not page.children and has_lost_layers(old, page):
-            orphans += (
-                found
-                for found in tree.layers_of(page)
-                if (anchor := found.layer.anchor) and anchor.target and anchor.target not in found.parent.keys
-            )
+            orphans += orphans_in(page, ())
     for orphan in orphans:
         if was := next(tree.every_layer(before, orphan.layer.id), None):
             now, placed = tree.find(after, orphan.layer.id), resting(before, was).placed
@@ -164,6 +161,15 @@ def keep_followers(before: Document, after: Document) -> Document:
             kept = replace(now.layer, x=spot.x, y=spot.y, width=spot.width, height=spot.height, anchor=None)
             after = tree.splice(after, now, [kept_out_of_flow(kept, now.parent)])
     return after
+
+
+def orphans_in(page: Page, chain: Chain) -> Iterator[Found]:
+    parent = chain[-1] if chain else page
+    for layer in [layer for layer in parent.children if layer.anchor or layer.keys]:
+        if (target := layer.anchor and layer.anchor.target) and (target not in parent.keys or target in layer.keys):
+            yield Found(page, chain, layer)
+        if isinstance(layer, Container):
+            yield from orphans_in(page, (*chain, layer))
 
 
 def has_lost_layers(old: Parent, new: Parent) -> bool:

@@ -16,8 +16,9 @@ from design_tools.context import Context, Reply
 from design_tools.document import tree
 from design_tools.document.color import BLACK, WHITE, Color
 from design_tools.document.document import Document, Page
+from design_tools.document.geometry import scaling, translation
 from design_tools.document.harmony import in_space
-from design_tools.document.layers import Image, Layer, Text, descendants
+from design_tools.document.layers import Layer, Text, descendants
 from design_tools.document.scaling import scaled
 from design_tools.document.styles import BrandKit
 from design_tools.document.swatches import with_swatch
@@ -27,7 +28,9 @@ from design_tools.document.units import parse_length
 from design_tools.errors import DesignError
 from design_tools.layout.pages import lay_out
 from design_tools.layout.place import place, scope_of
-from design_tools.layout.repositioning import resting
+from design_tools.layout.repositioning import carried, pinned, resting
+from design_tools.layout.text_edges import kept_in_place
+from design_tools.limits import MAX_LENGTH
 from design_tools.registry import tool
 from design_tools.storage.shelf import BRAND_KITS
 from design_tools.text.embedding import fonts_for
@@ -39,7 +42,6 @@ from design_tools.tools.describe import Start, outline
 from design_tools.tools.importing import place_file
 from design_tools.tools.placement import add_layer
 from design_tools.tools.text_arguments import FontArg
-from design_tools.tools.transform import magnified
 
 KIT = {
     "name": "Pier",
@@ -69,9 +71,9 @@ def save_brand_kit(
     heading, body = heading_font or body_font or "", body_font or heading_font or ""
     if not (colors or heading or logo):
         raise DesignError("give colors, fonts or a logo")
-    scratch = Document(pages=(Page(width=1000, height=1000),))
+    scratch = Document(pages=(Page(width=MAX_LENGTH, height=MAX_LENGTH),))
     if logo:
-        scratch = place_file(ctx, scratch, logo, {"name": "logo", "role": "logo", "width": 1000}).doc or scratch
+        scratch = place_file(ctx, scratch, logo, {"name": "logo", "role": "logo"}).doc or scratch
     # Every cut that a later design may ask for is copied in now, while its file is still there.
     samples = [
         Text(text="", style=TextStyle(font=font, weight=weight, italic=italic))
@@ -149,7 +151,7 @@ def with_brand_fonts(doc: Document, text: Text, sizes: list[float], kit: BrandKi
         weight = weight if weight and style.weight == 400 else style.weight
         return replace(style, font=font, weight=weight, italic=style.italic or italic, axes=())
 
-    return restyle_all(text, change)
+    return kept_in_place(text, restyle_all(text, change), doc.fonts)
 
 
 def legible(doc: Document, kit: BrandKit, ids: set[str]) -> Document:
@@ -175,20 +177,19 @@ def inked(choices: list[Color], backdrop: tuple[float, float], wanted: float) ->
 
 
 def with_logo_mended(doc: Document, key: str, kit: BrandKit) -> Document:
-    found = tree.find(doc, key)
-    if abs(brand.stretch_of(resting(doc, found)) - 1) > 0.02:
-        logo, (a, b, c, d, _, _) = found.layer, resting(doc, found).matrix
-        zoom = math.hypot(c, d) / (math.hypot(a, b) or 1)
-        logo = replace(logo, matrix=logo.matrix._replace(a=logo.matrix.a * zoom, b=logo.matrix.b * zoom))
-        doc = tree.splice(doc, found, [replace(logo, fit="contain") if isinstance(logo, Image) else logo])
-    box = resting(doc, found := tree.find(doc, key)).bounds
-    if 0 < box.width < brand.least_logo_width(kit, doc) - 0.5:
-        # It grows away from the page's nearest edges.
-        x, y = (
-            min(2, max(0, int(3 * at / side))) / 2 for at, side in zip(box.center, found.page.trim_box[2:], strict=True)
-        )
-        doc = tree.splice(doc, found, [magnified(doc, found, brand.least_logo_width(kit, doc) / box.width, (x, y))])
-    return doc
+    here = resting(doc, found := tree.find(doc, key))
+    stretch, box = brand.stretch_of(here, kit), here.bounds
+    stretch = stretch if stretch and abs(stretch - 1) > 0.02 else 1
+    zoom = max(1, brand.least_logo_width(kit, doc) * stretch / box.width) if box.width else 1
+    if stretch == 1 and zoom < 1.001:
+        return doc
+    # The side that is nearest the page's edge stays put. Its type is not set again, so it keeps its drawing.
+    page, own = found.page.trim_box, here.placed.box
+    x, y = (own[n] + own[n + 2] * min(2, max(0, int(3 * box.center[n] / page[n + 2]))) / 2 for n in (0, 1))
+    inner = translation(x, y) @ scaling(zoom / stretch, zoom) @ translation(-x, -y)
+    change = here.placed.matrix @ inner @ here.placed.matrix.inverse()
+    logo = carried(pinned(doc, found.layer, here.placed), here.placed, change)
+    return tree.splice(doc, found, [replace(logo, anchor=found.layer.anchor)])
 
 
 def with_logo(doc: Document, kit: BrandKit, at: tuple[float, float]) -> Document:

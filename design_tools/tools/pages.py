@@ -13,6 +13,7 @@ from design_tools.document.arrangement import Anchor
 from design_tools.document.color import BLACK, Color, legible_on
 from design_tools.document.document import Document, Page
 from design_tools.document.layers import Instance, Text, new_id
+from design_tools.document.paint import Gradient
 from design_tools.document.presets import page_size
 from design_tools.document.transfer import copies_of, unlinked, with_stories_kept
 from design_tools.document.type_styles import DEFAULT_FONT, TextStyle
@@ -82,9 +83,9 @@ def require_free_name(doc: Document, name: str) -> str:
 
 
 def number_of(doc: Document, reference: int | str) -> int:
-    if (page := doc.page(reference)).id not in (ids := [one.id for one in doc.pages]):
+    if (at := doc.places[(page := doc.page(reference)).id]) >= len(doc.pages):
         raise DesignError(f"{page.name!r} is a {'component' if page.is_component else 'master'}, and this needs a page")
-    return ids.index(page.id) + 1
+    return at + 1
 
 
 def master_named(doc: Document, name: str) -> Page:
@@ -220,6 +221,7 @@ def add_page_numbers(
     *,
     format: Annotated[str, Field(max_length=200)] = "{page}",
     at: PositionArg = (1, 1),
+    in_margin: bool = True,
     size: Size | None = None,
     color: PaintArg | None = None,
     font: str | None = None,
@@ -228,29 +230,39 @@ def add_page_numbers(
     pages: PageRefs | None = None,
 ) -> Document:
     """Number `pages` (all by default), lasting as they are added or moved. `format` holds {page}, {page:02} or {pages}.
-    It is a text layer 'page number' on each master, in the margin `at` 'bottom right'. Call again to change it."""
+    It is a text layer 'page number' on each master, `at` 'bottom right'. Call again to change it."""
     if not re.search(r"\{page", format):
         raise DesignError("format: must hold {page}, as in 'Page {page} of {pages}'")
     wanted = {doc.page(page).id for page in pages} if pages else set(doc.page_numbers)
     doc = with_pages(doc, list(doc.page_numbers), lambda page: replace(page, numbered=page.id in wanted))
-    if bare := [page.id for page in doc.pages if not (page.master or page.linked_to)]:
-        doc = create_master(doc, tree.unique_name("numbers", names_of(doc)), pages=list(bare))
+    bare = [page for page in doc.pages if not (page.master or page.linked_to)]
+    for ink in dict.fromkeys(map(ink_for, bare)):  # light and dark pages cannot share one number
+        alike: list[int | str] = [page.id for page in bare if ink_for(page) == ink]
+        doc = create_master(doc, tree.unique_name("numbers", names_of(doc)), pages=alike)
     for key in {page.master for page in doc.pages if not page.linked_to}:
         master = doc.page(key)
         small = 9 * doc.dpi / 72 if doc.medium == "print" else max(12, round(min(master.width, master.height) / 42))
-        ink = color or (legible_on(master.background) if isinstance(master.background, Color) else BLACK)
         family = font or (doc.brand and doc.brand.body_font) or DEFAULT_FONT
-        style = TextStyle(font=family, size=size or small, weight=weight, fill=ink)
-        folio = Text(name="page number", text=format, style=style, folio=True, anchor=in_margin(master, at, style.size))
+        style = TextStyle(font=family, size=size or small, weight=weight, fill=color or ink_for(master))
+        anchor = folio_anchor(master, at, style.size, in_margin)
+        folio = Text(name="page number", text=format, style=style, folio=True, anchor=anchor)
         others = (layer for layer in master.children if not (isinstance(layer, Text) and layer.folio))
         doc = doc.with_page(replace(master, children=(*others, folio)))
     return replace(doc, first_number=start)
 
 
-def in_margin(page: Page, at: tuple[float, float], size: float) -> Anchor:
+def ink_for(page: Page) -> Color:
+    grounds = (
+        [stop.color for stop in page.background.stops] if isinstance(page.background, Gradient) else [page.background]
+    )
+    middle = grounds[len(grounds) // 2]
+    return legible_on(middle) if isinstance(middle, Color) else BLACK
+
+
+def folio_anchor(page: Page, at: tuple[float, float], size: float, in_margin: bool) -> Anchor:
     """In the middle of the top or bottom margin if that is deep enough, or else just inside the margins."""
     side = 2 if at[1] == 1 else 0
     depth = page.margins[side] - page.safe_area[side]
-    if at[1] in (0, 1) and depth >= 3 * size:
+    if in_margin and at[1] in (0, 1) and depth >= 3 * size:
         return Anchor(x=at[0], y=at[1], dy=(depth / 2 + 0.6 * size) * (1 if side else -1))
     return Anchor(x=at[0], y=at[1], gap=0 if any(page.insets) else 2 * size)

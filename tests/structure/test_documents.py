@@ -150,3 +150,9 @@ def test_a_checkpoint_marks_its_own_moment_in_a_batch(page):
     assert page.names() == ["t"]
     page.undo()
     assert page.layer("t").text == "New"
+
+
+def test_page_numbers_stand_out_on_light_and_dark_pages(page):
+    page.add_page(background="navy")
+    page.add_page_numbers(size=24)
+    assert page.pixels(page=1)[..., 0].min() < 80 and page.pixels(page=2)[..., 0].max() > 170

@@ -224,3 +224,10 @@ def test_a_large_import_is_described_in_pages_and_namesakes_by_id(bench):
         layers, offset = layers + reply["layers"], reply.get("next")
     assert sum(layer["type"] == "shape" for layer in layers) == 600
     assert len({bench.layer(layer.get("id", layer["name"])).id for layer in layers}) == len(layers)
+
+
+def test_moving_a_target_into_its_follower_releases_the_anchor(page):
+    page.rect("a", 50, 50)
+    page.add_frame(name="box", below="a", width=60, height=40, direction="free")
+    page.move_into(layers=["a"], parent="box")
+    assert (page.box("a")[:2], page.box("box")[:2]) == ((50, 50), (50, 60))

@@ -132,3 +132,13 @@ def test_each_brand_fix_clears_its_finding(page):
     assert page.check_brand()["findings"] == [] and page.box("logo")[2:] == approx((40, 40))
     page.move_layer(layer="logo", x=110, y=110)
     assert [one["rule"] for one in page.check_brand()["findings"]] == ["brand-logo-space"]
+
+
+def test_a_logo_that_was_squashed_in_another_program_is_found(page):
+    off_brand(page)
+    flyer = LOGO.replace("0 0 40 40", "0 0 400 300").replace("<circle", '<g id="logo" transform="scale(3 2)"><circle')
+    (page.work / "flyer.svg").write_text(flyer.replace("</svg>", "</g></svg>"), encoding="utf-8")
+    page.open_document(path="flyer.svg", brief="Check it")
+    assert "150%" in page.check_brand(name="Pier")["findings"][0]["message"]
+    page.apply_brand_kit(name="Pier")
+    assert page.box("logo") == approx((6, 4, 72, 72))
