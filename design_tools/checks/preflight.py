@@ -80,7 +80,7 @@ def coverage(color: Color, press: Press) -> float:
 @lru_cache(256)
 def heaviest_ink(picture: Picture, press: Press) -> float:
     """The total that all but one pixel in a hundred stay within."""
-    inks = press.separator.apply(on_color(to_pillow(picture_pixels(picture, 160, 160))))
+    inks = press.separated(on_color(to_pillow(picture_pixels(picture, 160, 160))))
     return float(np.percentile(np.asarray(inks).sum(axis=2), 99)) / 2.55
 
 

@@ -17,6 +17,13 @@ INTENT, COMPENSATED = ImageCms.Intent.RELATIVE_COLORIMETRIC, ImageCms.Flags.BLAC
 EXACT = COMPENSATED | ImageCms.Flags.NOOPTIMIZE  # quick to build and slow to run, for single colours
 
 
+def converted(image: Image.Image, transform: ImageCms.ImageCmsTransform) -> Image.Image:
+    """Pillow's own `apply` copies the whole profile into every result, which takes 6 ms."""
+    result = Image.new(transform.output_mode, image.size, None)
+    transform.transform.apply(image.getim(), result.getim())
+    return result
+
+
 class Press:
     """One CMYK output profile. Conversions are relative colorimetric, with black point compensation."""
 
@@ -48,11 +55,17 @@ class Press:
     def greys(self) -> bytes:
         """How light each of 256 tints of black ink looks."""
         ramp = Image.frombytes("CMYK", (256, 1), bytes(ink for black in range(256) for ink in (0, 0, 0, black)))
-        return self.exact_proofer.apply(ramp).convert("L").tobytes()
+        return converted(ramp, self.exact_proofer).convert("L").tobytes()
+
+    def separated(self, picture: Image.Image) -> Image.Image:
+        return converted(picture, self.separator)
+
+    def proofed(self, picture: Image.Image) -> Image.Image:
+        return converted(picture, self.proofer)
 
     def inks(self, rgb: Rgb) -> Inks:
         cyan, magenta, yellow, black = (
-            round(ink / 2.55, 1) for ink in self.separator.apply(Image.new("RGB", (1, 1), rgb)).tobytes()
+            round(ink / 2.55, 1) for ink in self.separated(Image.new("RGB", (1, 1), rgb)).tobytes()
         )
         return cyan, magenta, yellow, black
 
@@ -64,7 +77,7 @@ class Press:
 
     def rgb(self, inks: Inks) -> Rgb:
         sample = Image.new("CMYK", (1, 1), tuple(round(ink * 2.55) for ink in inks))
-        red, green, blue = self.exact_proofer.apply(sample).tobytes()
+        red, green, blue = converted(sample, self.exact_proofer).tobytes()
         return red, green, blue
 
 

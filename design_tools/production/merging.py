@@ -105,11 +105,11 @@ class Template:
 def with_own_ids(pages: list[Page]) -> list[Page]:
     """One record's pages, able to live beside the others'. Threads between them hold."""
     ids = {layer.id: new_id() for page in pages for layer in descendants(page.children)}
-    result = []
+    result: list[Page] = []
     for page in pages:
+        if result:  # layers that came from a master have the same ids on every page
+            ids |= {layer.id: new_id() for layer in descendants(page.children) if not is_head(layer)}
         result.append(replace(page, id=new_id(), children=tree.with_ids(page.children, ids)))
-        shared = page.keys if len(pages) > 1 else ()  # a master's layers, which the next page has too
-        ids |= {layer.id: new_id() for layer in descendants(page.children) if layer.id in shared and not is_head(layer)}
     return result
 
 

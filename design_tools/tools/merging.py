@@ -128,6 +128,8 @@ def merge_data(
     if sheet:
         merged, about = sheets_of(merged, sheet, "duplex" if len(doc.pages) == 2 else "single", copies=1)
         data |= about
+        if len(doc.pages) == 2:
+            ctx.note("the two pages are front and back: print double-sided, turning left to right")
     if misfits:
         data |= {"misfits": misfits[:MISFITS_SHOWN], "misfit_count": len(misfits)}
     return Reply({"doc": ctx.create(merged)} | data)

@@ -80,7 +80,7 @@ def soft_proof(
     view = tree.rewrite(view, Color, on_this_press) if icc else view
     doc = replace(doc.with_page(view.pages[0]), masters=view.masters)
     screen = on_color(page_picture(doc, view.pages[0], max_size))
-    printed = press.proofer.apply(press.separator.apply(screen))
+    printed = press.proofed(press.separated(screen))
     before, after = (to_lab(np.asarray(picture, np.float32) / 255) for picture in (screen, printed))
     shifted = np.linalg.norm(before - after, axis=2) > OUT_OF_GAMUT
     if mark_gamut:

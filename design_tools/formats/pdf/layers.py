@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from design_tools.document.color import Color
-from design_tools.document.effects import BackdropBlur, BlendMode
+from design_tools.document.effects import BlendMode
 from design_tools.document.geometry import IDENTITY, Box, Matrix, Outline, scaling, translation
 from design_tools.document.layers import Frame, Image, Shape
 from design_tools.document.masks import Mask
@@ -186,24 +186,17 @@ class Layers:
         return self.patches.rendered(placed, here.matrix, here.view, render, part, blur)
 
     def in_place(self, placed: Placed, parent: Where) -> str:
-        """A layer that needs its backdrop. What lies on a frosted frame stays vector."""
-        layer, page, matrix = placed.layer, self.page, parent.matrix @ placed.matrix
-        is_pane = isinstance(layer, Frame) and any(isinstance(effect, BackdropBlur) for effect in layer.effects)
-        bare = replace(placed, layer=replace(layer, effects=()))
-        if is_pane := is_pane and traits.draws_directly(bare) and not traits.children_read_backdrop(placed):
-            page = PlacedPage(page.page, emptied(page.children, placed))
-        self.note_lost_inks(placed)
+        """A layer that needs its backdrop, as the pixels of both."""
+        layer, page = placed.layer, self.page
+        if self.is_press:
+            self.job.notes.append(f"{layer.name!r} prints as pixels in process inks, and so does what it covers")
         scale = min(self.scale, (MAX_PATCH_PIXELS / (parent.view.area or 1)) ** 0.5)
         device = scaling(scale, scale)
         picture = self.paints.pictures.draw(
             ("in place", page, layer.id, scale, parent.view),
             lambda: trimmed(render_in_place(page, layer.id, scale, parent.view), device.box(parent.view)),
         )
-        if is_pane and isinstance(layer, Frame):
-            bare = replace(bare, layer=replace(layer, effects=(), fill=None, stroke=None))
-            on_top = self.content(bare, parent._replace(matrix=matrix))
-        else:
-            on_top = self.unseen_text(placed, matrix, parent.view)
+        on_top = self.unseen_text(placed, parent.matrix @ placed.matrix, parent.view)
         return f"q {concat((device @ parent.matrix).inverse())}{picture}Q\nq {concat(placed.matrix)}{on_top}Q\n"
 
     def unseen_text(self, placed: Placed, matrix: Matrix, view: Box) -> str:
@@ -255,8 +248,3 @@ def has_plain_effects(placed: Placed) -> bool:
     is_panel = isinstance(layer, Frame) and is_opaque_panel(layer) and not traits.children_read_backdrop(placed)
     plain = not (layer.filters or layer.masks or layer.distortion) and layer.fill_opacity == 1
     return is_panel and plain and all(traits.blends_of(effect) == {"normal"} for effect in layer.effects)
-
-
-def emptied(layers: tuple[Placed, ...], frame: Placed) -> tuple[Placed, ...]:
-    """The layers, with nothing left inside one frame."""
-    return tuple(replace(one, children=() if one is frame else emptied(one.children, frame)) for one in layers)

@@ -124,12 +124,14 @@ class Paints:
             path = outline_path(mark.outline, own.width, own.height)
             drawn = f"q {concat(mark.matrix)}{self.draw(path, own, mark.fill, mark.stroke, scale)}Q\n"
             content += self.faded(drawn, tile, mark.opacity)
-        about = {"PatternType": 1, "PaintType": 1, "TilingType": 2, "BBox": list(tile), "Matrix": matrix}
+        about = {"PatternType": 1, "PaintType": 1, "TilingType": 2, "BBox": list(tile)}
         about |= {"XStep": tile.width, "YStep": tile.height, "Resources": self.file.resources_of(content)}
-        name = self.file.named("Pattern", (content, tile, matrix), lambda: self.file.stream(about, content.encode()))
+        name = self.file.named("Pattern", (content, tile), lambda: self.file.stream(about, content.encode()))
         # The ground is one fill, since readers leave hairlines between tiles.
         ground = self.fill(skia.Path.Rect(skia.Rect.MakeXYWH(*area)), box, pattern.background, scale)
-        return f"{ground}{self.file.form(f'/Pattern cs {name} scn {numbers(area)} re f', area)} Do\n"
+        covered = matrix.inverse().box(area)
+        tiled = self.file.form(f"/Pattern cs {name} scn {numbers(covered)} re f", covered)
+        return f"{ground}{concat(matrix)}{tiled} Do\n"
 
 
 def simplified(path: skia.Path) -> skia.Path:

@@ -65,6 +65,13 @@ def flat_color(image: Image.Image) -> tuple[int, int, int] | None:
     return red, green, blue
 
 
+def spread_out(image: Image.Image) -> Image.Image:
+    """Without its alpha. Clear pixels take their neighbours' colours, or they would show as a dark fringe."""
+    around = image.reduce(16).resize(image.size, Image.Resampling.BILINEAR).convert("RGB")
+    around.paste(image.convert("RGB"), mask=image.getchannel("A").point([0] + [255] * 255))
+    return around
+
+
 class Pictures:
     def __init__(self, inks: Inks, quality: int) -> None:
         self.inks, self.file, self.quality = inks, inks.file, quality
@@ -99,9 +106,9 @@ class Pictures:
         if image.mode == "L":
             color = lossless(image)
         elif not flat:
-            image = image.convert("RGB")
             is_exact = self.quality == 100 or not drawn.smooth or image.getcolors(FEW_COLORS) is not None
-            image = self.inks.press.separator.apply(image) if self.inks.press else image
+            image = spread_out(image) if alpha else image
+            image = self.inks.press.separated(image) if self.inks.press else image
             color = lossless(image) if is_exact else lossy(image, self.quality)
         planes = b"".join(plane[1] for plane in (color, alpha) if plane)
         digest = hashlib.sha256(planes + repr((image.size, image.mode, drawn.smooth)).encode()).digest()

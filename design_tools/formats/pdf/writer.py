@@ -17,6 +17,7 @@ from design_tools.formats.pdf.text import Texts
 from design_tools.layout.pages import lay_out
 from design_tools.layout.placed import PlacedPage
 from design_tools.production.marks import page_marks
+from design_tools.render.flattening import with_glass_apart
 
 LONGEST_SIDE = 14_400  # points; a larger page is measured in larger units
 PAGES_IN_A_BRANCH = 100
@@ -31,7 +32,7 @@ class Writer:
         self.drawn: dict[Hashable, str] = {}
 
     def content(self, placed: PlacedPage, view: Box) -> str:
-        return Layers(self.job, self.paints, self.texts, placed, self.drawn).page_content(view)
+        return Layers(self.job, self.paints, self.texts, with_glass_apart(placed), self.drawn).page_content(view)
 
     def page(self, page: Page, parent: Raw) -> Raw:
         job, file = self.job, self.file
