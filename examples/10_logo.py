@@ -24,6 +24,7 @@ def version(name, ground, **colors):
         step("duplicate_page", page="colour", name=name),
         step("set_background", fill=ground, pages=[name]),
         step("recolor_artwork", layers=[f"{name}/logo"], **colors),
+        step("rename_layer", layer=f"{name}/logo", name=f"logo-{name}"),  # its files are named after it
     ]
 
 
@@ -88,7 +89,7 @@ async def job(designer):
     )
     formats = ["svg", "png", "pdf"]
     await designer.export_all(
-        doc=doc, folder="logo", layers=["*/logo"], formats=formats, name="northwake", overwrite=True
+        doc=doc, folder="logo", layers=["logo*"], formats=formats, name="northwake", overwrite=True
     )
     await designer.export_icon_set(doc=doc, folder="favicons", page="icon", background="white", overwrite=True)
 
