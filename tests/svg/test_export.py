@@ -76,6 +76,15 @@ def test_a_round_trip_keeps_names_groups_and_text(bench):
     assert share_unlike(bench.pixels(), pixels) < 0.003
 
 
+def test_spaced_text_comes_back_centred_and_unboxed(bench):
+    bench.new(400).add_text(name="label", text="FREE ENTRY", x=50, y=50, align="center", letter_spacing="0.1em")
+    box = bench.box("label")
+    exported(bench)
+    bench.open_document(path="out.svg", brief="Again")
+    assert (bench.layer("label").paragraph.align, bench.layer("label").width) == ("center", None)
+    assert bench.box("label") == pytest.approx(box, abs=0.05)
+
+
 def test_markup_in_text_and_names_stays_text(bench):
     hostile = '</text><script>alert("&")</script>]]>'
     bench.new(600).add_text(name='a" onload="x', text=hostile, size=14)

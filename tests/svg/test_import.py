@@ -14,6 +14,7 @@ from tests.svg.viewers import in_resvg, open_svg, share_unlike, svg
 
 SQUARE = 'x="40" y="40" width="120" height="100"'
 FADE = '<linearGradient id="g" x2="1" y2="1"><stop stop-color="#fff"/><stop offset="1" stop-color="#03c"/></linearGradient>'
+# fmt: off
 EDITABLE = {
     "skewed gradient": f'{FADE}<rect {SQUARE} rx="20" fill="url(#g)" stroke="red" stroke-width="6" transform="skewX(15)"/>',
     "pattern": '<pattern id="p" width="20" height="20" patternUnits="userSpaceOnUse"><circle cx="10" cy="10" r="7"/>'
@@ -49,6 +50,7 @@ SHADOWS = {
     'operator="in"/><feGaussianBlur stdDeviation="4"/><feOffset dy="6" result="o"/><feComposite in="SourceGraphic" in2="o"/>',
     "css": '<feDropShadow dx="0" dy="6" stdDeviation="4" flood-color="red" flood-opacity=".5"/>',
 }  # fmt: skip
+# fmt: on
 
 
 def refused(bench, data):
@@ -88,12 +90,12 @@ def test_an_illustrator_file_keeps_its_names_classes_and_whole_lines(bench):
     <foreignObject requiredExtensions="&ai;"><i:pgfRef/></foreignObject><g i:extraneous="self" id="_x31_st_layer">
     <rect id="card" class="st0" fill="blue" x="20" width="100" height="50"/>
     <text id="title" transform="matrix(1 0 0 1 10 70)" class="st1"><tspan x="0" y="0">W</tspan><tspan x="18" y="0"
-    >ave</tspan><tspan x="0" y="24">two</tspan></text></g></switch></svg>"""
+    >ave</tspan><tspan x="0" y="24">1–2</tspan></text></g></switch></svg>"""
     reply = open_svg(bench, gzip.compress(markup.encode()), "art.svgz")
     mm = 96 / 25.4
     assert [layer.name for layer in bench.layer("1st layer").children] == ["card", "title"]
     assert bench.box("card") == pytest.approx((10 * mm, 0, 50 * mm, 25 * mm), abs=0.01)
-    assert (bench.layer("card").fill.hex, bench.layer("title").text) == ("#e4572e", "Wave\ntwo")
+    assert (bench.layer("card").fill.hex, bench.layer("title").text) == ("#e4572e", "Wave\n1–2")
     assert bench.layer("title").style.size == pytest.approx(10 * mm, abs=0.01)
     assert "Housestyle-Bold" in " ".join(reply["notes"]) and bench.document.medium == "print"
 
@@ -104,6 +106,18 @@ def test_inkscape_labels_and_hidden_layers_survive(bench):
     )
     open_svg(bench, svg(f"{layer}<rect {SQUARE}/></g>"))
     assert not bench.layer("Cut lines").visible and not bench.pixels().any()
+
+
+def test_a_figma_picture_fill_keeps_its_shape_and_its_crop(bench):
+    halves = Image.new("RGB", (40, 10), "red")
+    halves.paste("blue", (20, 0, 40, 10))
+    halves.save(bench.work / "halves.png")
+    body = f"""<rect id="photo" {SQUARE} rx="9" fill="url(#p)"/><defs><image id="i" href="halves.png"/>
+    <pattern id="p" patternContentUnits="objectBoundingBox" width="1" height="1">
+    <use href="#i" transform="matrix(.1 0 0 .1 -2.5 0)"/></pattern></defs>"""
+    assert "flattened" not in open_svg(bench, svg(body))
+    assert bench.layer("photo").radius == (9,) * 4
+    assert (bench.pixels()[50:130, 50:150] == (0, 0, 255, 255)).all()
 
 
 def test_what_is_left_out_is_named(bench):

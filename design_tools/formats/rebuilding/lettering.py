@@ -131,7 +131,7 @@ def letters_of(text: str) -> str:
     return "".join(filter(str.isalnum, text)).casefold()
 
 
-def wrapped(layer: Text, rows: Sequence[Row], width: float, matrix: Matrix, typefaces: Typefaces) -> Text | None:
+def wrapped(layer: Text, rows: Sequence[Row], width: float | None, matrix: Matrix, typefaces: Typefaces) -> Text | None:
     """The layer in a box of this width, if it then breaks into just these rows."""
     lines = typefaces.set(layer, width).lines
     shown = [line for line in lines if line.text.strip()]

@@ -6,14 +6,16 @@ from typing import Any
 from msgspec.structs import replace
 
 from design_tools.document.color import BLACK, Color
-from design_tools.document.geometry import IDENTITY, Box, scaling, translation
+from design_tools.document.geometry import IDENTITY, Box, Matrix, scaling, translation
 from design_tools.document.layers import Group, Image, Shape
-from design_tools.document.paint import Gradient, Mark, Paint, Pattern, Stop, Stroke
+from design_tools.document.paint import Gradient, Mark, Paint, Pattern, Picture, Stop, Stroke
+from design_tools.formats.raster_reader import store_picture
 from design_tools.formats.svg import values
 from design_tools.formats.svg.scope import Measure, Scope, Unsupported
 from design_tools.formats.svg.source import GRADIENTS, MAX_DEPTH, Element
 from design_tools.layout.placed import walk
 from design_tools.limits import within
+from design_tools.render.images import shown_picture
 from design_tools.render.paths import layer_path
 from design_tools.vector.outlines import outline_in
 
@@ -159,14 +161,22 @@ def with_marks(tile: Pattern, holder: Element, scope: Scope, opacity: float) -> 
             outline, faded = outline_in(layer_path(here.placed), box), layer.opacity * opacity
             marks.append(Mark(outline=outline, matrix=here.matrix, fill=layer.fill, stroke=layer.stroke, opacity=faded))
         elif isinstance(layer, Image) and opacity == 1 and not marks and fills_tile(layer, here.bounds, tile):
-            tile = replace(tile, picture=layer.picture)
+            tile = replace(tile, picture=cut_to_tile(layer, here.bounds, tile))
         elif not isinstance(layer, Group) or layer.opacity < 1:
             raise Unsupported("a pattern of more than plain shapes")
     return replace(tile, marks=tuple(marks))
 
 
 def fills_tile(layer: Image, bounds: Box, tile: Pattern) -> bool:
-    whole = Box(0, 0, tile.width, tile.height)
     is_straight = layer.fit == "stretch" and not layer.rotation and layer.matrix == IDENTITY
     is_alone = layer.opacity == 1 and not tile.picture
-    return is_straight and is_alone and max(abs(one - other) for one, other in zip(bounds, whole, strict=True)) < 0.5
+    return is_straight and is_alone and bounds.grown(0.5).contains(Box(0, 0, tile.width, tile.height))
+
+
+def cut_to_tile(layer: Image, bounds: Box, tile: Pattern) -> Picture:
+    """Figma writes a picture fill as a pattern whose picture overhangs its one tile."""
+    whole = Box(0, 0, tile.width, tile.height)
+    if whole.grown(0.5).contains(bounds):
+        return layer.picture
+    crop = Matrix(bounds.width, 0, 0, bounds.height, bounds.x, bounds.y).inverse().box(whole).overlap(Box(0, 0, 1, 1))
+    return store_picture(shown_picture(replace(layer, crop=crop), whole)[0])

@@ -1,5 +1,6 @@
 """<text> as live text layers."""
 
+import unicodedata
 from collections.abc import Iterator
 from functools import cache
 from itertools import groupby, pairwise
@@ -15,6 +16,7 @@ from design_tools.formats.rebuilding.lettering import (
     ANCHORS,
     SLACK,
     Align,
+    Direction,
     Row,
     advance,
     letters_of,
@@ -85,14 +87,17 @@ def set_text(characters: list[Character], scope: Scope, measure: Measure) -> Lay
 def as_paragraphs(element: Element, rows: list[Row], matrix: Matrix, scope: Scope) -> Text | None:
     """Our own files say how their lines were wrapped. It holds unless another program has since changed them."""
     copy, width = element.get("aria-label", ""), scope.length(element.get("data-width")) * scope.matrix.scale
-    if width <= 0 or len(rows) < 2 or letters_of(copy) != letters_of("".join(row.text for row in rows)):
+    align = element.get("data-align")
+    if align not in get_args(TextAlign) or not rows or letters_of(copy) != letters_of("".join(r.text for r in rows)):
         return None
-    layer, align = with_copy(text_of(rows), copy), element.get("data-align")
-    step = min(below.baseline - above.baseline for above, below in pairwise(rows))
-    if step <= 0 or align not in get_args(TextAlign):
+    layer = with_copy(text_of(rows), copy)
+    step = min((below.baseline - above.baseline for above, below in pairwise(rows)), default=1.2 * layer.style.size)
+    if not 0 < step < MAX_LENGTH or not 0 <= width < MAX_LENGTH:
         return None
     paragraph = replace(layer.paragraph, align=align, line_height=round(step / layer.style.size, 4))
-    return wrapped(replace(layer, paragraph=paragraph), rows, width + 0.01, matrix, scope.job.typefaces)
+    return wrapped(
+        replace(layer, paragraph=paragraph), rows, width + 0.01 if width else None, matrix, scope.job.typefaces
+    )
 
 
 def style_of(chain: Chain, measure: Measure) -> TextStyle:
@@ -162,6 +167,7 @@ def rows_of(characters: list[Character], styles: dict[int, TextStyle], scope: Sc
     """Sizes are the page's. Nudges inside a chunk become letter spacing and baseline shifts."""
     zoom, typefaces, y = scope.matrix.scale, scope.job.typefaces, 0.0
     previous: Row | None = None
+    has_rtl_letters = any(unicodedata.bidirectional(one.text) in ("R", "AL") for one in characters)
     for chunk in chunks_of(characters):
         first, inherited = chunk[0].position, chunk[0].chain[-1][1].style
         if "x" in first or not previous:
@@ -188,8 +194,7 @@ def rows_of(characters: list[Character], styles: dict[int, TextStyle], scope: Sc
         hanging = 0.0
         if align != "left" and pieces[-1][0].endswith(" "):  # SVG aligns a line with its last spaces, and we without
             hanging = (advance(pieces, typefaces) - typefaces.set(text_of([Row(pieces, 0, 0)])).width) * ANCHORS[align]
-        is_plain = "".join(text for text, _ in pieces).isascii() and not is_rtl
-        direction = "auto" if is_plain else "rtl" if is_rtl else "ltr"
+        direction: Direction = "rtl" if is_rtl else "ltr" if has_rtl_letters else "auto"
         yield (previous := Row(pieces, x + first.get("dx", 0) * zoom - hanging, baseline, align, direction))
 
 

@@ -46,8 +46,11 @@ def text_nodes(sheet: Sheet, layer: Text, block: TextBlock, box: Box) -> list[El
         return rules
     element = text_node(sheet, [line for line in block.lines if line.text.strip()], box, layer.paragraph.align)
     copy = (block.part or layer).text
-    if len(block.lines) > 1 and letters_of(copy) == letters_of("".join(element.itertext())):
-        given(element, {"aria-label": copy, "data-align": layer.paragraph.align, "data-width": box.width})
+    is_plain = len(block.lines) == 1 and (element.get("text-anchor") or layer.paragraph.align in ("start", "left"))
+    if not is_plain and letters_of(copy) == letters_of("".join(element.itertext())):
+        wraps = layer.width is not None or not all(line.ends_paragraph for line in block.lines)
+        given(element, {"aria-label": copy, "data-align": layer.paragraph.align})
+        given(element, {"data-width": box.width if wraps else None})
     return [*rules, element]
 
 
