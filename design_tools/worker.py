@@ -5,6 +5,7 @@ import json
 import os
 import signal
 import sys
+import time
 import traceback
 from functools import lru_cache
 from pathlib import Path
@@ -12,6 +13,8 @@ from pathlib import Path
 import msgspec
 
 from design_tools.outcome import Failure, Outcome, Step, plain, receive, send
+
+PROGRESS_SECONDS = 0.25
 
 
 def main() -> None:
@@ -22,6 +25,12 @@ def main() -> None:
 
     def answer(message: Outcome | Failure | Step) -> None:
         send(replies, msgspec.msgpack.encode(message, enc_hook=plain))
+
+    def progress(done: float, total: float) -> None:
+        nonlocal last_word
+        if time.monotonic() - last_word > PROGRESS_SECONDS:
+            last_word = time.monotonic()
+            answer(Step(done, total))
 
     gc.disable()
     from design_tools.engine import Engine
@@ -39,9 +48,10 @@ def main() -> None:
         return Engine(Path(home), [Path(folder) for folder in workspaces])
 
     while request := receive(sys.stdin.buffer):
+        last_word = time.monotonic()
         folders, name, arguments = json.loads(request)
         try:
-            answer(engine_in(*folders).call(name, arguments, lambda done, total: answer(Step(done, total))))
+            answer(engine_in(*folders).call(name, arguments, progress))
         except DesignError as error:
             answer(Failure(str(error)))
         except Exception as error:

@@ -38,14 +38,15 @@ class Worker:
         return None
 
     async def call(self, request: bytes | None, deadline: float, report: Report | None) -> Outcome | Failure | None:
+        shown = -1.0
         while True:
             async with asyncio.timeout(deadline):
                 answer = await asyncio.get_running_loop().run_in_executor(self.thread, self.exchange, request)
             if not isinstance(answer, Step):
                 return answer
             request = None
-            if report:
-                await report(answer.done, answer.total)
+            if report and answer.done > shown:  # the protocol wants it to rise, and a batch's calls each count anew
+                await report(shown := answer.done, answer.total)
 
     def stop(self) -> None:
         self.process.kill()

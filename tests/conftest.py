@@ -8,6 +8,7 @@ from tests.bench import Bench
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=25, database=None, suppress_health_check=list(HealthCheck)
 )
+settings.register_profile("thorough", settings.get_profile("seeded"), max_examples=300)
 settings.load_profile("seeded")
 
 for name in [name for name in os.environ if name.startswith(("ANTHROPIC_", "DESIGNER_RSI_"))]:

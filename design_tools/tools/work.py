@@ -33,6 +33,7 @@ def batch(ctx: Context, calls: Annotated[list[BatchCall], Field(max_length=MAX_B
     problems: list[str] = []
     failed_names: set[str] = set()
     for index, call in enumerate([*calls, *[BatchCall(tool="preview")] * preview]):
+        ctx.progress(index, len(calls))
         arguments: dict[str, Any] = {}
         try:
             if call["tool"] == "batch":

@@ -1,0 +1,22 @@
+import time
+
+import click
+
+from server.settings import default_home
+
+
+@click.command()
+@click.option(
+    "--keep-days", type=click.FloatRange(0), default=30, help="Revisions younger than this can still be undone."
+)
+def clean(keep_days: float) -> None:
+    """Drop old revisions, deleted documents and unused assets. Checkpoints and what episodes need are kept."""
+    from design_tools.storage import cleaning
+    from design_tools.storage.store import Store
+    from server.journal import Journal
+
+    episodes = Journal(default_home()).episodes("not private")
+    revisions = {pin for e in episodes for pin in ((e.doc, e.start_revision), (e.final_doc, e.final_revision))}
+    assets = {digest for episode in episodes for digest in episode.inputs.values()}
+    dropped = cleaning.clean(Store(default_home()), time.time() - keep_days * 86_400, revisions, assets)
+    click.echo("Dropped " + ", ".join(f"{count:,} {what}" for what, count in dropped.items()))
