@@ -7,6 +7,7 @@ from operator import attrgetter, indexOf, is_not
 from typing import Any, TypeVar
 
 import msgspec
+from cachetools import LRUCache
 from msgspec.structs import replace
 
 from design_tools.document.addressing import Chain
@@ -28,6 +29,10 @@ Kind = TypeVar("Kind", bound=Layer)
 AnyNode = TypeVar("AnyNode", bound=Node)
 Part = TypeVar("Part", bound=Node)
 Holder = TypeVar("Holder", bound=Parent)
+Layers = tuple[Layer, ...]
+
+# Several steps of one edit compare the same lists. An entry holds both, so that their ids are not used again.
+recent_stretches: LRUCache[tuple[int, int], tuple[Layers, Layers, Layers, Layers]] = LRUCache(16)
 
 
 def as_kind(layer: Layer, kind: type[Kind]) -> Kind:
@@ -40,11 +45,13 @@ def first_difference(one: Iterable[Layer], other: Iterable[Layer], most: int) ->
     return min(most, next(compress(count(), map(is_not, one, other)), most))
 
 
-def changed_stretch(old: tuple[Layer, ...], new: tuple[Layer, ...]) -> tuple[tuple[Layer, ...], tuple[Layer, ...]]:
+def changed_stretch(old: Layers, new: Layers) -> tuple[Layers, Layers]:
     """Both lists without the start and the end that they share."""
-    start = first_difference(old, new, shorter := min(len(old), len(new)))
-    end = first_difference(reversed(old), reversed(new), shorter - start)
-    return old[start : len(old) - end], new[start : len(new) - end]
+    if (kept := recent_stretches.get(key := (id(old), id(new)))) is None:
+        start = first_difference(old, new, shorter := min(len(old), len(new)))
+        end = first_difference(reversed(old), reversed(new), shorter - start)
+        kept = recent_stretches[key] = old[start : len(old) - end], new[start : len(new) - end], old, new
+    return kept[0], kept[1]
 
 
 def holding(doc: Document, parent: Holder, children: tuple[Layer, ...]) -> Holder:
@@ -178,7 +185,7 @@ def destination(doc: Document, parent: str | None, page: int | str | None) -> tu
     """The page, and the frames and groups down to `parent`, for a layer that is being added."""
     if parent is None:
         sheet = doc.page(page)
-        return sheet, tuple(root for root in sheet.children if sheet.is_component and isinstance(root, Frame))
+        return sheet, (as_kind(sheet.children[0], Frame),) if sheet.is_component else ()
     found = find(doc, parent, page)
     if not isinstance(found.layer, Container):
         raise DesignError(f"{parent!r} is a {found.layer.type} layer; a parent must be a frame or a group")
