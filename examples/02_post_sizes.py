@@ -16,7 +16,7 @@ async def job(designer):
     changed = await designer.batch(
         doc=doc,
         calls=[
-            step("set_text", layer="headline", text="Meet the\nspring harvest"),
+            step("set_text", layer="headline", text="Meet the\nfirst harvest"),
             step("set_text", layer="date", text="Sunday 22 March"),
             step("check_design"),
         ],

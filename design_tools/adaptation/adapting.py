@@ -18,7 +18,8 @@ from design_tools.adaptation.tones import headline_color, mean_color
 from design_tools.checks import remedies
 from design_tools.checks.design import check_page
 from design_tools.checks.findings import Finding
-from design_tools.checks.probe import luminance, ratio, read
+from design_tools.checks.measures import luminance, ratio
+from design_tools.checks.probe import read
 from design_tools.checks.scene import Scene
 from design_tools.document import tree
 from design_tools.document.color import Color, contrast_ratio, legible_on

@@ -23,7 +23,7 @@ class Anatomy:
     def __init__(self, scene: Scene) -> None:
         self.scene, self.doc, self.page, self.trim = scene, scene.doc, scene.page, scene.page.trim_box
         self.pieces = pieces = grouping.group(grouping.manageable(Dismantler(scene).pieces()), self.trim)
-        self.items = [piece for piece in pieces if piece.texts]
+        self.items = [piece for piece in pieces if piece.texts and not all(text.layer.folio for text in piece.texts)]
         grouping.assign_roles(self.items, self.trim)
         self.headline = max((p for p in self.items if p.role == "headline"), key=lambda p: p.size, default=None)
         self.art = sorted((piece for piece in pieces if not piece.texts), key=lambda piece: piece.elements[0].order)

@@ -87,7 +87,9 @@ class Target:
             band, touched = self.band_box(piece), self.design.edges_touched(piece.box)
             if not band or sum(touched) != 3 or self.design.coverage(piece) > DEEPEST_BAND:
                 continue
-            if is_faint(self.design, piece) and not self.on_band(touched[0]):
+            if is_faint(self.design, piece) and not any(
+                self.design.band_under(r.box, 0.95) for r in self.design.riders
+            ):
                 continue
             lead = self.design.headline
             if not (lead and share_inside(lead.box, piece.box) > 0.3):

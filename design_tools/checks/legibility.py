@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from design_tools.checks import remedies
 from design_tools.checks.findings import Finding, Fix
 from design_tools.checks.lettering import Lettering
-from design_tools.checks.probe import Loss, Reading, read
+from design_tools.checks.measures import Loss
+from design_tools.checks.probe import Reading, read
 from design_tools.checks.scene import Scene, is_echo
 from design_tools.document.color import BLACK, WHITE, Color
 from design_tools.document.layers import Frame

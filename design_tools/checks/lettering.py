@@ -37,6 +37,10 @@ class Lettering:
         return own * math.prod(parent.layer.opacity for parent in self.here.ancestors)
 
     @property
+    def is_warped(self) -> bool:
+        return any(one.layer.distortion for one in (self.here, *self.here.ancestors))
+
+    @property
     def is_upright(self) -> bool:
         matrix = self.here.matrix
         return abs(matrix.b) + abs(matrix.c) < 1e-3 and all(abs(run.matrix.b) < 1e-3 for run in self.runs)

@@ -55,7 +55,7 @@ def images(scene: Scene) -> Iterator[Finding]:
         softened = any("Blur" in type(one).__name__ for one in layer.filters)
         zoom, printed = max(across, down), scene.printed
         most = scene.doc.dpi / LEAST_PRINT_PPI if printed else MOST_SCREEN_ZOOM
-        if zoom > most * 1.005 and layer.smooth and not softened:
+        if zoom > most * 1.03 and layer.smooth and not softened:
             measure = f"prints at {scene.doc.dpi / zoom:.0f} ppi" if printed else f"is enlarged {zoom:.1f} times"
             message = f"{measure}; use a picture at least {layer.picture.width * zoom / most:.0f}px wide"
             share = 0.98 * most / zoom

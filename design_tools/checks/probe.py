@@ -4,6 +4,7 @@ The glyphs are swapped for slabs of their paint. One rendering then gives the in
 any opacity, blend mode, mask or layer above, and however thin the strokes. One without them gives the backdrop.
 """
 
+import itertools
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -11,7 +12,8 @@ import numpy as np
 import numpy.typing as npt
 from msgspec.structs import replace
 
-from design_tools.checks.lettering import Labels, Lettering, run_ink, share_by_glyph
+from design_tools.checks.lettering import Labels, Lettering, run_ink
+from design_tools.checks.measures import Loss, Values, loss_of, luminance, median_by_glyph, ratio, worst
 from design_tools.checks.scene import Scene, draws, reach
 from design_tools.document.color import BLACK, WHITE, Color, contrast_ratio
 from design_tools.document.geometry import IDENTITY, Box, Outline
@@ -24,19 +26,8 @@ from design_tools.render.page import render_page
 from design_tools.render.surface import Pixels
 from design_tools.text.block import GlyphRun
 
-Values = npt.NDArray[np.float64]
-LINEAR = np.array([Color(red=level, green=level, blue=level).luminance for level in range(256)])
-WEIGHTS = np.array([0.2126, 0.7152, 0.0722])
 HALO = 0.07  # how far from a glyph, in ems, a shadow or glow is sampled
 THINNEST_OUTLINE = 0.012  # in ems
-
-
-class Loss(NamedTuple):
-    """Ink that does not show."""
-
-    share: float = 0
-    worst_glyph: float = 0
-    glyphs_gone: float = 0  # the share of glyphs that are almost wholly lost
 
 
 class Reading(NamedTuple):
@@ -49,7 +40,8 @@ class Reading(NamedTuple):
 
 
 def read(scene: Scene, text: Lettering) -> Reading:
-    area = text.ink.grown(text.size * HALO).overlap(scene.page.bleed_box)
+    warped = [reach(one) for one in (*text.here.ancestors, text.here) if one.layer.distortion]
+    area = (warped[0] if warped else text.ink.grown(text.size * HALO)).overlap(scene.page.bleed_box)
     if not area.area:
         return Reading()
     orders = scene.near(area)
@@ -101,38 +93,37 @@ def is_slab_under(here: OnPage, text: Lettering) -> bool:
     )
 
 
-def luminance(pixels: Pixels) -> Values:
-    """Of premultiplied pixels, as if they were opaque."""
-    if pixels[:, 3].min(initial=255) < 255:
-        pixels = np.minimum(255, pixels * (255 / np.maximum(1, pixels[:, 3:]))).astype(np.uint8)
-    return np.asarray(LINEAR[pixels[:, :3]] @ WEIGHTS)
-
-
-def ratio(one: Values, other: Values) -> Values:
-    return np.asarray((np.maximum(one, other) + 0.05) / (np.minimum(one, other) + 0.05))
-
-
-def median_by_glyph(glyphs: Labels, values: Values) -> Values:
-    """Indexed by glyph number; NaN for a glyph with no pixels."""
-    counts = np.bincount(glyphs)
-    ordered = values[np.argsort(glyphs * 32.0 + values)]
-    middles = np.minimum(len(values) - 1, np.cumsum(counts) - counts + counts // 2)
-    return np.where(counts > 0, ordered[middles], np.nan)
-
-
 class Probe:
     def __init__(self, scene: Scene, text: Lettering, area: Box) -> None:
         self.scene, self.text = scene, text
         self.region, self.scale = text.window(area)
         self.orders = scene.near(self.region)
-        self.labels = text.labels(self.region, self.scale)
+        self.family = {parent.layer.id for parent in text.here.ancestors}
+        self.labels = self.warped_labels() if text.is_warped else text.labels(self.region, self.scale)
         self.inked = np.flatnonzero(self.labels)
         self.glyphs = self.labels.ravel()[self.inked]
-        self.family = {parent.layer.id for parent in text.here.ancestors}
+        # Layers clipped to the text are its paint, not something that hides it.
+        siblings = (text.here.ancestors[-1].placed if text.here.ancestors else scene.placed).children
+        after = itertools.dropwhile(lambda placed: placed is not text.here.placed, siblings)
+        clipped = itertools.takewhile(lambda placed: placed.layer.clipped, itertools.islice(after, 1, None))
+        self.paint = set() if text.layer.clipped else set(map(id, clipped))
+
+    def warped_labels(self) -> Labels:
+        """Outlines no longer say where warped glyphs are, so the ink is rendered, and tiles stand for glyphs."""
+        placed = self.text.here.placed
+        solid = replace(placed, layer=replace(placed.layer, opacity=1, effects=(), masks=(), clipped=False))
+        for parent in reversed(self.text.here.ancestors):
+            solid = replace(parent.placed, layer=Group(distortion=parent.layer.distortion), children=(solid,))
+        alpha = render_page(PlacedPage(replace(self.scene.page, background=None), (solid,)), self.scale, self.region)[
+            ..., 3
+        ]
+        rows, columns = np.indices(alpha.shape) // max(1, round(0.8 * self.text.size * self.scale))
+        return ((alpha > alpha.max() // 2) * (1 + rows * (columns.max() + 1) + columns)).astype(np.uint32)
 
     def render(self, stand_in: Placed, last: int | None = None, bare: bool = False) -> Pixels:
         """The region's pixels in a row, with the text replaced, up to the layer at `last`. `bare` unfades parents."""
         wanted = {id(self.scene.items[order].placed) for order in self.orders if last is None or order <= last}
+        wanted -= self.paint if bare else set()
 
         def kept(layers: tuple[Placed, ...]) -> tuple[Placed, ...]:
             result = []
@@ -142,7 +133,7 @@ class Probe:
                 elif placed.layer.id in self.family:
                     layer = replace(placed.layer, opacity=1, blend="normal") if bare else placed.layer
                     result.append(replace(placed, layer=layer, children=kept(placed.children)))
-                elif id(placed) in wanted or (above and above.layer.clipped):
+                elif id(placed) in wanted or (above and above.layer.clipped and not placed.layer.clipped):
                     result.append(placed)
             return tuple(result)
 
@@ -178,18 +169,25 @@ class Probe:
         if any(outline_of(run) for run in self.text.runs):
             edge = luminance(self.render(self.slabs(outline_of, effects=()))[self.inked])
             ratios = np.maximum(ratios, np.maximum(ratio(edge, under), ratio(edge, fill)))
-        if self.text.layer.effects or any(parent.layer.effects for parent in self.text.here.ancestors):
+        if any(one.layer.effects for one in (self.text.here, *self.text.here.ancestors)):
             ratios = np.maximum(ratios, self.against_halo(fill, under))
         dark, light = np.percentile(under[judged], (2, 98))
         return reading._replace(contrast=worst(self.glyphs[judged], ratios[judged]), backdrop=(dark, light))
+
+    def fattened(self, ems: float) -> Labels:
+        if not self.text.is_warped:
+            return self.text.labels(self.region, self.scale, ems)
+        by = round(ems * self.text.size * self.scale)
+        windows = np.lib.stride_tricks.sliding_window_view(np.pad(self.labels, by), (2 * by + 1,) * 2)
+        return np.asarray(windows.max(axis=(2, 3)))
 
     def against_halo(self, fill: Values, under: Values) -> Values:
         """What shadows, glows and outline effects do for each glyph: they are what the eye sees next to it."""
         drawn, best = self.render(self.text.here.placed), np.ones_like(fill)
         pixel = 1 / (self.text.size * self.scale)
-        inner = self.text.labels(self.region, self.scale, 0.35 * pixel)
+        inner = self.fattened(0.35 * pixel)
         for distance in (1.1 * pixel, HALO + pixel):
-            outer = self.text.labels(self.region, self.scale, distance)
+            outer = self.fattened(distance)
             if (ring := np.flatnonzero((outer > 0) & (inner == 0))).size:
                 medians = median_by_glyph(outer.ravel()[ring], luminance(drawn[ring]))
                 halo = medians[np.minimum(self.glyphs, len(medians) - 1)]
@@ -233,21 +231,6 @@ class Probe:
 
     def loss(self, lost: npt.NDArray[np.bool_]) -> Loss:
         return loss_of(self.glyphs, lost)
-
-
-def loss_of(glyphs: Labels, lost: npt.NDArray[np.bool_]) -> Loss:
-    if not lost.any():
-        return Loss()
-    shares = share_by_glyph(glyphs, lost)
-    return Loss(float(lost.mean()), float(shares.max()), float((shares > 0.85).mean()))
-
-
-def worst(glyphs: Labels, ratios: Values) -> float:
-    """The contrast of the worst letters: one bad letter in a short line counts, a speck of a photo does not."""
-    counts = np.bincount(glyphs)
-    letters = np.sort(median_by_glyph(glyphs, ratios)[counts >= max(1, 0.3 * np.median(counts[counts > 0]))])
-    second = letters[1] if len(letters) > 12 else letters[0]
-    return float(min(second, 1.5 * letters[0], 1.8 * np.percentile(ratios, 10)))
 
 
 def slab(paint: Paint, areas: list[Box], box: Box) -> Placed:

@@ -10,7 +10,8 @@ from design_tools.checks import remedies
 from design_tools.checks.findings import Finding, Fix
 from design_tools.checks.legibility import amount, is_artful
 from design_tools.checks.lettering import Lettering, share_by_glyph
-from design_tools.checks.probe import loss_of, read
+from design_tools.checks.measures import loss_of
+from design_tools.checks.probe import read
 from design_tools.checks.scene import Scene, is_echo
 from design_tools.document.layers import Frame, Shape
 from design_tools.layout.pages import lay_out

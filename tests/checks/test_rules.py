@@ -42,6 +42,8 @@ FAULTS = {
     "one faint span": ("contrast", "error", [HELLO, edit("format_span", match="there", color="#eee")]),
     "on a busy photo": ("contrast", "error", [picture("p", "astronaut.jpg", 0, 0, 512, 512),
                                               text("t", BODY[:40], 20, 150, 22, "#fff")]),
+    "warped and faint": ("contrast", "error", [text("t", "Hello there", 60, 200, 70, "#eee"),
+                                               edit("warp_layer", style="arc", bend=70)]),
     "no glyph": ("missing-glyphs", "error", [text("t", "Hello \u0378", 60, 100, 32, "#000")]),
     "covered code": ("qr-code", "error", [QR, shape("rectangle", "lid", 90, 90, 110, 110, "#fff")]),
     "faint code": ("qr-code", "error", [QR, edit("set_opacity", opacity=0.1)]),
@@ -82,6 +84,10 @@ SOUND = {
     "emoji and scripts": [text("t", "Hi 🎉 こんにちは مرحبا", 60, 100, 32, "#000")],
     "on a circle": [text("t", "Round and round we go", 100, 100, 28, "#000"), edit("text_on_path", radius=120)],
     "a code": [QR],
+    "warped": [text("t", "Hello there", 60, 200, 70, "#000"), edit("warp_layer", style="arc", bend=70)],
+    "a photo inside the letters": [text("t", "Hello", 60, 100, 120, "#fff", weight=900),
+                                   picture("p", "rocket.jpg", 0, 0, 600, 600),
+                                   ("clip_to_shape", {"layer": "p", "shape": "t"})],
 }  # fmt: skip
 
 

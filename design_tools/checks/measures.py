@@ -1,0 +1,56 @@
+"""From pixels to figures: luminance, contrast, and how much of the letters is lost."""
+
+from typing import NamedTuple
+
+import numpy as np
+import numpy.typing as npt
+
+from design_tools.checks.lettering import Labels, share_by_glyph
+from design_tools.document.color import Color
+from design_tools.render.surface import Pixels
+
+Values = npt.NDArray[np.float64]
+LINEAR = np.array([Color(red=level, green=level, blue=level).luminance for level in range(256)])
+WEIGHTS = np.array([0.2126, 0.7152, 0.0722])
+
+
+class Loss(NamedTuple):
+    """Ink that does not show."""
+
+    share: float = 0
+    worst_glyph: float = 0
+    glyphs_gone: float = 0  # the share of glyphs that are almost wholly lost
+
+
+def luminance(pixels: Pixels) -> Values:
+    """Of premultiplied pixels, as if they were opaque."""
+    if pixels[:, 3].min(initial=255) < 255:
+        pixels = np.minimum(255, pixels * (255 / np.maximum(1, pixels[:, 3:]))).astype(np.uint8)
+    return np.asarray(LINEAR[pixels[:, :3]] @ WEIGHTS)
+
+
+def ratio(one: Values, other: Values) -> Values:
+    return np.asarray((np.maximum(one, other) + 0.05) / (np.minimum(one, other) + 0.05))
+
+
+def median_by_glyph(glyphs: Labels, values: Values) -> Values:
+    """Indexed by glyph number; NaN for a glyph with no pixels."""
+    counts = np.bincount(glyphs)
+    ordered = values[np.argsort(glyphs * 32.0 + values)]
+    middles = np.minimum(len(values) - 1, np.cumsum(counts) - counts + counts // 2)
+    return np.where(counts > 0, ordered[middles], np.nan)
+
+
+def loss_of(glyphs: Labels, lost: npt.NDArray[np.bool_]) -> Loss:
+    if not lost.any():
+        return Loss()
+    shares = share_by_glyph(glyphs, lost)
+    return Loss(float(lost.mean()), float(shares.max()), float((shares > 0.85).mean()))
+
+
+def worst(glyphs: Labels, ratios: Values) -> float:
+    """The contrast of the worst letters: one bad letter in a short line counts, a speck of a photo does not."""
+    counts = np.bincount(glyphs)
+    letters = np.sort(median_by_glyph(glyphs, ratios)[counts >= max(1, 0.3 * np.median(counts[counts > 0]))])
+    second = letters[1] if len(letters) > 12 else letters[0]
+    return float(min(second, 1.5 * letters[0], 1.8 * np.percentile(ratios, 10)))
