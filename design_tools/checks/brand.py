@@ -1,6 +1,5 @@
 """Where a design departs from a brand kit."""
 
-import json
 import math
 import re
 from collections.abc import Iterator, Sequence
@@ -32,8 +31,7 @@ def is_logo(layer: Layer) -> bool:
 
 def keeps_own_look(layer: Layer) -> bool:
     """Logos, and codes that must scan, are not restyled."""
-    is_code = isinstance(layer, Frame) and json.loads(layer.recipe or "{}").get("kind") in ("qr", "barcode")
-    return is_code or is_logo(layer)
+    return (isinstance(layer, Frame) and layer.is_code) or is_logo(layer)
 
 
 def is_on_brand(color: Color, kit: BrandKit) -> bool:

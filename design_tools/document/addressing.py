@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from design_tools.document.components import expanded
 from design_tools.document.document import Document, Page
-from design_tools.document.layers import Container, Frame, Group, Instance, Layer
+from design_tools.document.layers import Container, Frame, Group, Instance, Layer, descendants
 from design_tools.errors import DesignError, unknown
 
 Parent = Page | Group | Frame
@@ -56,6 +56,14 @@ def instance_parts(doc: Document, layers: Iterator[Found]) -> Iterator[Found]:
             parts = list(layers_of(page, None, (*ancestors, expanded(layer, doc.components))))
             yield from parts
             yield from instance_parts(doc, iter(parts))
+
+
+def overridden_parts(doc: Document, field: str) -> Iterator[Found]:
+    """The parts of instances that have their own value of a field, which an edit to every layer would miss."""
+    sources = {part.id: part for component in doc.components for part in descendants(component.children)}
+    for found in instance_parts(doc, every_layer(doc)) if sources else ():
+        if getattr(found.layer, field, None) != getattr(sources[found.layer.id.rpartition(".")[2]], field, None):
+            yield found
 
 
 def is_glob(reference: str) -> bool:

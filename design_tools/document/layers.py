@@ -1,5 +1,6 @@
 """The kinds of layer."""
 
+import json
 import secrets
 from collections.abc import Iterator
 from functools import cached_property
@@ -149,6 +150,11 @@ class Frame(Container, frozen=True, kw_only=True):
     stroke: Stroke | None = None
     clip: bool = False
     recipe: str = ""  # JSON that the children were made from, as for a table, a chart or a QR code
+
+    @property
+    def is_code(self) -> bool:
+        """True of a QR code or a barcode, which must not be recoloured."""
+        return bool(self.recipe) and json.loads(self.recipe).get("kind") in ("qr", "barcode")
 
 
 class Override(Node, frozen=True, kw_only=True):

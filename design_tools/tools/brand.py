@@ -14,6 +14,7 @@ from design_tools.checks.remedies import least_contrast
 from design_tools.checks.scene import Scene
 from design_tools.context import Context, Reply
 from design_tools.document import tree
+from design_tools.document.addressing import overridden_parts
 from design_tools.document.color import BLACK, WHITE, Color
 from design_tools.document.document import Document, Page
 from design_tools.document.geometry import scaling, translation
@@ -222,7 +223,7 @@ def apply_brand_kit(
         doc = with_swatch(doc, color.swatch or "", color)
     sheets = [page for page in doc.pages + doc.masters if not page.linked_to]
     everything = [found for page in sheets for found in tree.layers_of(page)]
-    # An instance follows its component, so only its overrides are its own to change.
+    everything += (found for found in overridden_parts(doc, "style") if not found.page.linked_to)
     styled = [f for f in everything if not any(map(brand.keeps_own_look, (*f.ancestors, f.layer)))]
     used = (*(page.background for page in sheets), *(tree.alone(found.layer) for found in styled))
     swaps = color_swaps(brand.stray_colors(used, kit), kit)

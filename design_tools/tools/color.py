@@ -1,6 +1,5 @@
 """Palettes, swatches and recolouring."""
 
-import json
 import math
 from collections.abc import Callable
 from typing import Annotated, Any
@@ -131,7 +130,7 @@ def recolored(
     """Changes every colour in the layers named, or else on one page or all. Locked layers and codes are passed over."""
 
     def visit(layer: Layer) -> Layer:
-        is_code = isinstance(layer, Frame) and json.loads(layer.recipe or "{}").get("kind") in ("qr", "barcode")
+        is_code = isinstance(layer, Frame) and layer.is_code
         return layer if layer.locked or is_code else whole(layer)
 
     def whole(holder: Any) -> Any:

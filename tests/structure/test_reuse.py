@@ -142,3 +142,13 @@ def test_a_logo_that_was_squashed_in_another_program_is_found(page):
     assert "150%" in page.check_brand(name="Pier")["findings"][0]["message"]
     page.apply_brand_kit(name="Pier")
     assert page.box("logo") == approx((6, 4, 72, 72))
+
+
+def test_a_brand_kit_reaches_components_overrides_and_masters(page):
+    off_brand(page)
+    page.create_component(layers=["small"], name="note")
+    page.place_instance(component="note", name="other", x=200, y=200)
+    page.format_text(layer="other/small", font="Oswald", color="purple")
+    page.create_master(name="base", layers=["title"])
+    page.apply_brand_kit(name="Pier", logo_at="bottom right")
+    assert page.check_brand()["findings"] == [] and page.layer("other/small").style.font == "DM Sans"
