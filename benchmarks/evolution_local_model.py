@@ -59,7 +59,15 @@ def make_briefs(chance):
 async def main(folder, url):
     roles = dict.fromkeys(("solver_model", "grader_model", "proposer_model"), "local")
     config = Config(
-        **roles, grader="checks", vision=False, parallel=1, max_turns=2, max_tokens=700, top_up=0, max_proposals=4
+        **roles,
+        grader="checks",
+        vision=False,
+        parallel=1,
+        max_turns=2,
+        turn_tokens=130,
+        answer_tokens=600,
+        top_up=0,
+        max_proposals=4,
     )
     held_out, shares = split(make_briefs(random.Random(1)), 18, 1)
     async with open_sidecar(folder, config, Endpoint(url, "dummy"), seeds=None) as sidecar:

@@ -11,6 +11,7 @@ from design_tools.errors import DesignError
 
 Amount = Annotated[float, msgspec.Meta(ge=0)]
 Count = Annotated[int, msgspec.Meta(ge=1)]
+ReplyLength = Annotated[int, msgspec.Meta(ge=16, le=21_000)]  # the SDK must stream anything longer
 SET_A_MODEL = (
     "no model is set. Set ANTHROPIC_API_KEY, or ANTHROPIC_BASE_URL for any Anthropic-compatible endpoint "
     "(with --model for its model's name). The MCP server needs neither"
@@ -25,7 +26,8 @@ class Config(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     vision: bool = True
     tools: Literal["compact", "full"] = "compact"
     max_turns: Count = 12
-    max_tokens: Annotated[int, msgspec.Meta(ge=16, le=21_000)] = 8_000
+    turn_tokens: ReplyLength = 12_000  # the longest reply of the solver
+    answer_tokens: ReplyLength = 8_000  # and of the grader and the proposer
     timeout: Amount = 600
 
     run_dollars: Amount = 5
@@ -46,7 +48,8 @@ class Config(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     @property
     def judging(self) -> str:
         """All that decides whether a rollout passes, apart from the bank."""
-        return f"{self.solver_model} {self.grader_model} {self.grader} {self.vision} {self.tools} {self.max_turns}"
+        solver = f"{self.solver_model} {self.tools} {self.max_turns} {self.turn_tokens}"
+        return f"{solver} {self.grader_model} {self.grader} {self.vision}"
 
 
 def load_config(home: Path, **options: Any) -> Config:

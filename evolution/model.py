@@ -82,7 +82,7 @@ class Model:
         content = [*shown, {"type": "text", "text": text}] if shown else text
         request: dict[str, Any] = {
             "model": name,
-            "max_tokens": self.config.max_tokens,
+            "max_tokens": self.config.answer_tokens,
             "system": [
                 {"type": "text", "text": "\n".join(map(prompt, [*task.split(), "data"])), "cache_control": CACHED}
             ],

@@ -93,7 +93,7 @@ async def converse(model: Model, session: Session, case: Case, doc: str | None, 
     system = [{"type": "text", "text": f"{INSTRUCTIONS}\n{prompt('solve')}", "cache_control": CACHED}]
     request = {
         "model": model.config.solver_model,
-        "max_tokens": model.config.max_tokens,
+        "max_tokens": model.config.turn_tokens,
         "system": system,
         "tools": tools,
     }

@@ -2,12 +2,11 @@
 
 import json
 import re
+import shutil
 import tempfile
 from functools import cache
 from pathlib import Path
 from typing import Any
-
-from PIL import Image
 
 from design_tools.errors import DesignError
 from design_tools.outcome import Outcome
@@ -16,6 +15,8 @@ from server.settings import Settings
 from server.workers import Workers
 from skill_store.lint import lint
 from skill_store.skill import Skill
+
+INPUTS = Path(__file__).with_name("example_inputs")  # the files that an example may name
 
 
 @cache
@@ -28,17 +29,10 @@ def text_problems(skill: Skill) -> list[str]:
     return lint(skill, catalogue.everything(), argument_names())
 
 
-def supply_inputs(work: Path) -> None:
-    """The files that an example may name."""
-    work.mkdir(parents=True, exist_ok=True)
-    shade = Image.linear_gradient("L").resize((1600, 1200))
-    Image.merge("RGB", [shade.point(lambda v, k=k: 150 - v * k) for k in (0.5, 0.4, 0.3)]).save(work / "photo.jpg")
-
-
 async def run_example(skill: Skill, workers: Workers, folder: Path) -> Outcome:
     """The example's findings, with a picture of it."""
     settings, example = Settings(folder / "home", (folder / "work",)), skill.example()
-    supply_inputs(settings.workspaces[0])
+    shutil.copytree(INPUTS, settings.workspaces[0], dirs_exist_ok=True, copy_function=shutil.copyfile)
     doc = (await workers.call(settings, "create_document", {"brief": skill.name} | example["document"])).data["doc"]
     doc = (await workers.call(settings, "batch", {"doc": doc, "calls": example["calls"]})).data.get("doc", doc)
     look: dict[str, Any] = {"doc": doc, "calls": [{"tool": "check_design"}], "preview": True}
