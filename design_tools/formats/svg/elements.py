@@ -87,11 +87,13 @@ def finished(layer: Layer, element: Element, scope: Scope) -> Layer:
         fields["blend"] = "linear-dodge" if blend == "plus-lighter" else blend
     if isinstance(layer, Container):
         fields["isolated"] = layer.isolated or element.get("isolation") == "isolate" or fields["opacity"] < 1
+    if element.get("display", "").strip() == "none":
+        scope.job.undisplayed.add(layer.id)
     is_hidden = element.tag in (*SHAPES, "image") and scope.style.get("visibility") in ("hidden", "collapse")
     return replace(
         layer,
         name=label_of(element) or layer.name,
-        visible=layer.visible and not is_hidden and element.get("display", "").strip() != "none",
+        visible=layer.visible and not is_hidden and layer.id not in scope.job.undisplayed,
         alt=" ".join(element.findtext("desc", "").split())[:500] or layer.alt,
         **fields,
     )

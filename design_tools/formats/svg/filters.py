@@ -14,7 +14,7 @@ from design_tools.document.layers import Group, Layer
 from design_tools.formats.rebuilding.proof import difference, on_grid, our_picture
 from design_tools.formats.rebuilding.shapes import keeps_angles
 from design_tools.formats.svg import values
-from design_tools.formats.svg.flatten import Excerpt, detached
+from design_tools.formats.svg.flatten import Excerpt, bare
 from design_tools.formats.svg.paints import color_of
 from design_tools.formats.svg.scope import Scope, Unsupported
 from design_tools.formats.svg.source import Element
@@ -130,11 +130,8 @@ def with_effects(layer: Layer, sheets: Sheets, element: Element, scope: Scope, o
     placed, page = scope.job.typefaces.placed(layer), scope.job.page
     if not (area := ink_box(placed, placed.matrix).overlap(page)).area:
         return layer
-    twin, excerpt_zoom = detached(element), min(scope.job.resolution, PROOF_SIDE / max(area.width, area.height))
-    for name in ("clip-path", "mask"):
-        twin.attrib.pop(name, None)
-    excerpt = Excerpt(twin, scope, outer)
-    area = on_grid(area, zoom := min(excerpt_zoom, excerpt.affordable(area)))
+    excerpt = Excerpt(bare(element), scope, outer)
+    area = on_grid(area, zoom := min(PROOF_SIDE / max(area.width, area.height), excerpt.affordable(area)))
     if (difference(our_picture((placed,), area, zoom), excerpt.drawn(area, zoom)) > 20).mean() > 0.004:
         raise Unsupported("a filter whose region or colour space changes its look")
     return layer

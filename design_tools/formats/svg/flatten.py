@@ -42,6 +42,14 @@ def detached(element: Element) -> Element:
     return twin
 
 
+def bare(element: Element, *more: str) -> Element:
+    """A copy without its clip and mask."""
+    twin = detached(element)
+    for name in ("clip-path", "mask", *more):
+        twin.attrib.pop(name, None)
+    return twin
+
+
 def definitions(element: Element, scope: Scope) -> Element:
     """All that an element refers to, however indirectly, each under the style that it had."""
     defs, seen, waiting = etree.Element("defs"), set(), [element]

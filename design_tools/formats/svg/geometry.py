@@ -67,7 +67,9 @@ def radii(element: Element, scope: Scope) -> tuple[float, float]:
 def object_box(layer: Layer | None, scope: Scope) -> Box:
     """SVG's bounding box of a built layer, in the user space of `scope`."""
     boxes, to_user = [], scope.matrix.inverse()
-    for here in walk((scope.job.typefaces.placed(layer),)) if layer else ():
+    for here in walk((scope.job.typefaces.placed(layer),), hidden=True) if layer else ():
+        if any(one.layer.id in scope.job.undisplayed for one in (*here.ancestors[1:], here) if one.layer is not layer):
+            continue
         if here.placed.text:
             boxes += [(to_user @ here.matrix @ run.matrix).box(run.box) for run in here.placed.text.runs]
         elif not isinstance(here.layer, Container):

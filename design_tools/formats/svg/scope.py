@@ -36,6 +36,7 @@ class Import:
     page: Box
     resolution: float  # pixels to the unit, for whatever is flattened
     reasons: dict[str, str] = field(default_factory=dict)  # why a layer, by its id, is not editable
+    undisplayed: set[str] = field(default_factory=set)  # unlike the merely hidden, these have no bounding box
     elements: int = 0
     pixels: int = 0
 

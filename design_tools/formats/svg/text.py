@@ -10,7 +10,7 @@ import uharfbuzz as hb
 from msgspec.structs import replace
 
 from design_tools.document.geometry import Box, Matrix, scaling
-from design_tools.document.layers import Group, Layer, Text
+from design_tools.document.layers import Group, Layer, Text, descendants
 from design_tools.document.type_styles import TextAlign, TextStyle
 from design_tools.formats.rebuilding.lettering import (
     ANCHORS,
@@ -35,6 +35,7 @@ from design_tools.formats.svg.paints import server, stroke_of
 from design_tools.formats.svg.scope import Measure, Scope, Unsupported
 from design_tools.formats.svg.source import Element
 from design_tools.formats.svg.text_path import is_on_path, text_on_path
+from design_tools.formats.svg.text_proof import as_drawn, is_doubtful
 from design_tools.limits import MAX_LENGTH
 from design_tools.text.face import Face
 from design_tools.text.spans import Piece, with_copy
@@ -52,11 +53,14 @@ def text_layer(element: Element, scope: Scope, outer: Scope) -> Layer | None:
     refuse_the_unsupported(characters, scope)
     if is_on_path(characters):
         styles = {id(one.chain): style_of(one.chain, lambda: Box(0, 0, *scope.viewport)) for one in characters}
-        return text_on_path(characters, list(rows_of(characters, styles, scope)), scope, outer)
+        return as_drawn(
+            text_on_path(characters, list(rows_of(characters, styles, scope)), scope), element, scope, outer
+        )
     # A gradient is measured against the text's box, which is known only once the text has been set.
-    return set_text(
-        characters, scope, cache(lambda: object_box(set_text(characters, scope, lambda: Box(0, 0, 1, 1)), scope))
-    )
+    measure = cache(lambda: object_box(set_text(characters, scope, lambda: Box(0, 0, 1, 1)), scope))
+    layer = set_text(characters, scope, measure)
+    texts = (one for one in descendants((layer,)) if isinstance(one, Text) and one.visible)
+    return as_drawn(layer, element, scope, outer) if any(is_doubtful(one, element, scope) for one in texts) else layer
 
 
 def refuse_the_unsupported(characters: list[Character], scope: Scope) -> None:
@@ -71,7 +75,7 @@ def refuse_the_unsupported(characters: list[Character], scope: Scope) -> None:
             raise Unsupported("letters far larger than any page")
 
 
-def set_text(characters: list[Character], scope: Scope, measure: Measure) -> Layer | None:
+def set_text(characters: list[Character], scope: Scope, measure: Measure) -> Layer:
     zoom, typefaces = scope.matrix.scale, scope.job.typefaces
     chains = {id(character.chain): character.chain for character in characters}
     styles = {key: style_of(chain, measure) for key, chain in chains.items()}

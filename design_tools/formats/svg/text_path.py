@@ -7,9 +7,7 @@ from design_tools.document.geometry import scaling, translation
 from design_tools.document.layers import Text
 from design_tools.document.type_styles import TextFlow, Track
 from design_tools.formats.rebuilding.lettering import Row, painted_in, text_of
-from design_tools.formats.rebuilding.proof import difference, on_grid, our_picture, with_saved_pixels
 from design_tools.formats.svg.characters import Character
-from design_tools.formats.svg.flatten import PROBE_SIDE, Excerpt
 from design_tools.formats.svg.geometry import SHAPES, figure_of
 from design_tools.formats.svg.scope import Scope, Unsupported
 from design_tools.vector.outlines import outline_in, tight_box, transformed
@@ -21,12 +19,11 @@ def is_on_path(characters: list[Character]) -> bool:
     return any(element.tag == "textPath" for character in characters for element, _ in character.chain)
 
 
-def text_on_path(characters: list[Character], rows: list[Row], scope: Scope, outer: Scope) -> Text:
-    """Programs measure curves differently. Where that would show, the text keeps resvg's pixels until it is edited."""
-    (text, _), (track, _), *_ = (*characters[0].chain, characters[0].chain[0])
+def text_on_path(characters: list[Character], rows: list[Row], scope: Scope) -> Text:
+    _, (track, _), *_ = (*characters[0].chain, characters[0].chain[0])
     is_one_run = len(rows) == 1 and all(one.chain[1:2] and one.chain[1][0] is track for one in characters)
     guide, zoom = scope.linked(track), scope.matrix.scale
-    if not is_one_run or {"filter", "clip-path", "mask"} & set(text.attrib) or guide is None or guide.tag not in SHAPES:
+    if not is_one_run or guide is None or guide.tag not in SHAPES:
         raise Unsupported(REASON)
     if not (figure := figure_of(guide, scope)):
         raise Unsupported(REASON)
@@ -37,12 +34,4 @@ def text_on_path(characters: list[Character], rows: list[Row], scope: Scope, out
     flow = TextFlow(track=Track(outline=outline_in(path, box), at=at))
     layer = replace(text_of(rows), flow=flow, width=box.width, height=box.height)
     scope.job.typefaces.set(layer)
-    layer = painted_in(layer, *box[2:], scope.matrix @ scaling(1 / zoom, 1 / zoom) @ translation(box.x, box.y))
-    placed, excerpt = scope.job.typefaces.placed(layer), Excerpt(text, scope, outer)
-    area = on_grid(scope.job.page, size := 2 * PROBE_SIDE / max(scope.job.page[2:]))
-    if (difference(our_picture((placed,), area, size), excerpt.drawn(area, size), 2) > 24).mean() < 0.004:
-        return layer
-    if not (cutting := excerpt.cutting(scope.job.page)):
-        raise Unsupported(REASON)
-    scope.job.reasons[layer.id] = "text on a path, shown as pixels until it is edited"
-    return with_saved_pixels(placed, cutting)
+    return painted_in(layer, *box[2:], scope.matrix @ scaling(1 / zoom, 1 / zoom) @ translation(box.x, box.y))
