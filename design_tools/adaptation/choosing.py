@@ -187,7 +187,7 @@ def picture_score(target: Target, name: str, plan: Plan) -> float:
         sideways = plan.side in ("left", "right") and not strip  # then the scrim's fade dims the subject too
         reach = padding(target) if plan.carded else 0.14 * shown.width * sideways * design.fades
         hidden = share_inside(subject.overlap(shown), message_box(plan).grown(reach))
-        score -= 4 * max(0, hidden - 0.8 * design.subject_hidden) * (not is_central(target))
+        score -= (10 if plan.carded else 4) * max(0, hidden - 0.8 * design.subject_hidden) * (not is_central(target))
         if name.startswith("over"):
             return score
         return score - 0.7 - (4 * max(0, 0.4 - share) + 0.25 * design.has_card * (1 - target.smallness)) * (not strip)

@@ -81,7 +81,7 @@ def out_of_the_way(target: Target, plan: Plan, piece: Piece, taken: list[Box]) -
         clear.append(hero_shown(target, plan.hero))
     big = design.coverage(piece) > 0.012
     flips = [(False, False), (False, True), (True, False)] if big else [(False, False)]
-    for shrinks in (SHRINKS[:3], SHRINKS[3:] if big else ()):
+    for shrinks in (SHRINKS[:4], SHRINKS[4:] if big else ()):
         for flip in flips:
             for shrink in shrinks:
                 box = spot(target, piece, scale := target.art_scale * shrink, flip)
