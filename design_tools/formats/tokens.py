@@ -71,7 +71,7 @@ def style_tokens(style: Style, zoom: float) -> Iterator[Token]:
 
 
 def styles_in_use(doc: Document) -> list[Style]:
-    found = {}
+    found: dict[tuple[object, ...], Style] = {}
     for text in (one.layer for one in tree.every_layer(doc) if isinstance(one.layer, Text)):
         own = {name: getattr(text.style, name) for name in ("font", "size", "weight", "letter_spacing")}
         style = Style(name=text.role or text.name, line_height=text.paragraph.line_height, **own)

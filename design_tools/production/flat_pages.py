@@ -7,6 +7,7 @@ from PIL import Image
 
 from design_tools.document import tree
 from design_tools.document.color import Color
+from design_tools.document.components import with_ids
 from design_tools.document.document import Document, Page
 from design_tools.document.geometry import Box, Matrix, scaling
 from design_tools.document.layers import Container, Frame, Group, Layer, Shape, Text, descendants, new_id
@@ -66,7 +67,7 @@ def pages_as_frames(doc: Document, pages: Sequence[Page], areas: Sequence[Box]) 
             layers = (ground, *layers)  # the frame's own fill is laid out for its larger box
         ids = {layer.id: threads.get(layer.id) or new_id() for layer in descendants(layers)}
         heads = (layer.flow.story for layer in descendants(layers) if isinstance(layer, Text))
-        layers = tree.with_ids(layers, ids | {head: threads[head] for head in heads if head in threads})
+        layers = with_ids(layers, ids | {head: threads[head] for head in heads if head in threads})
         layers = tuple(replace(layer, x=layer.x - area.x, y=layer.y - area.y) for layer in layers)  # type: ignore[operator]
         yield Frame(
             name=page.name, width=area.width, height=area.height, fill=page.background, clip=True, children=layers

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from design_tools.content.codes import rebuilt
 from design_tools.document import tree
+from design_tools.document.components import with_ids
 from design_tools.document.document import Document, Page
 from design_tools.document.layers import Container, Frame, Image, Instance, Layer, Text, descendants, new_id
 from design_tools.document.masks import WHOLE
@@ -109,7 +110,7 @@ def with_own_ids(pages: list[Page]) -> list[Page]:
     for page in pages:
         if result:  # layers that came from a master have the same ids on every page
             ids |= {layer.id: new_id() for layer in descendants(page.children) if not is_head(layer)}
-        result.append(replace(page, id=new_id(), children=tree.with_ids(page.children, ids)))
+        result.append(replace(page, id=new_id(), children=with_ids(page.children, ids)))
     return result
 
 

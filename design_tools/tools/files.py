@@ -115,7 +115,7 @@ def export_all(
         for stem, group in [(whole, pages)] if suffix in MULTI_PAGE and not (separate or layers) else singles:
             for scale in dict.fromkeys(scales or [1]) if suffix in RASTER_OUTPUTS else [1]:
                 jobs.append((stem + f"@{scale:g}x" * (scale != 1) + suffix, group, scale))
-    paths = []
+    paths: list[Path] = []
     for file, group, scale in jobs:
         ctx.progress(len(paths), len(jobs))
         job = Export(doc, group, profile=profile if file.endswith(".pdf") else "screen")

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from PIL import Image
 from pydantic import Field
 
-from design_tools.checks.findings import report
+from design_tools.checks.findings import Finding, report
 from design_tools.checks.preflight import Limits, Preflight, colors_of
 from design_tools.context import Context, Reply
 from design_tools.document import tree
@@ -45,7 +45,7 @@ def preflight(
     usual = parse_length("3mm", doc.dpi)
     lengths = (usual if length is None else length for length in (bleed, safe_margin))
     limits = Limits(press_from(ctx, icc) or packaged_press(), min_ppi, ink_limit, *lengths)
-    findings, spots = [], set[str | None]()
+    findings, spots = list[Finding](), set[str | None]()
     for done, page in enumerate(doc.pages):
         ctx.progress(done, len(doc.pages))
         check = Preflight(doc, page, limits)

@@ -1,6 +1,7 @@
 """Placed layers as page content. Whatever PDF can say stays vector; the rest comes from the compositor."""
 
 from collections.abc import Hashable
+from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -172,7 +173,7 @@ class Layers:
             return f"{self.layer(base, here)}{clip_to(layer_path(base))}{on_top}"
         key = tuple((look_of(one), one.matrix) for one in inner)
         self.note_lost_inks(base, *clipped)
-        content = self.patches.rendered(base, here.matrix, here.view, lambda *job: render_layer(*job, clipped), key)
+        content = self.patches.rendered(base, here.matrix, here.view, partial(render_layer, clipped=clipped), key)
         flat = replace(base, layer=replace(layer, fill_opacity=0))  # not a single fill any more
         return self.composited(flat, content + self.unseen_text(base, here.matrix, here.view), here)
 

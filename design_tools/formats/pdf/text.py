@@ -1,6 +1,7 @@
 """Set text as PDF text that copies out as it was typed."""
 
 import dataclasses
+import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
@@ -22,6 +23,7 @@ from design_tools.text.face import Face
 from design_tools.text.fonts import face_for
 
 FILLED, UNSEEN, CLIPPING = 0, 3, 7  # text rendering modes
+ACTUAL = re.compile(r"/Span<</ActualText<\w+>>>BDC (.*?)EMC ")
 WIDE_TRACKING = 0.04  # ems; from here readers take the gaps between letters for spaces
 LARGEST_EMOJI = 2048  # pixels
 LARGEST_OVERPRINTED = 24 / 72  # inches; what lies under larger black type would show through it
@@ -67,13 +69,19 @@ class Texts:
         content = ""
         for mark in block.decorations:
             content += self.paints.fill(decoration_path(mark), box, mark.paint, scale)
-        for run in block.runs:
-            if run.glyphs:
-                stroke = None if run.face.is_color else run.style.stroke
-                edge = self.paints.stroke(layer_space_path(run), box, stroke, scale) if stroke else ""
-                body = placed(run, self.filled(run, run.style.fill, box, scale, inches))
-                content += edge + body if stroke and stroke.behind_fill else body + edge
+        for line in block.lines:
+            runs = [run for run in line.runs if run.glyphs]
+            drawn = "".join([self.painted(run, box, scale, inches) for run in runs])
+            is_turned = any(run.matrix != IDENTITY for run in runs) and not any(run.right_to_left for run in runs)
+            # Readers take each letter of a column or a curve for a line of its own.
+            content += actual(line.text, ACTUAL.sub(r"\1", drawn)) if is_turned and not self.outlined else drawn
         return content
+
+    def painted(self, run: GlyphRun, box: Box, scale: float, inches: float) -> str:
+        stroke = None if run.face.is_color else run.style.stroke
+        edge = self.paints.stroke(layer_space_path(run), box, stroke, scale) if stroke else ""
+        body = placed(run, self.filled(run, run.style.fill, box, scale, inches))
+        return edge + body if stroke and stroke.behind_fill else body + edge
 
     def unseen(self, block: TextBlock) -> str:
         """Text that can be found and copied, for a layer that is shown some other way."""

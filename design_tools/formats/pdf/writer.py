@@ -61,7 +61,7 @@ class Writer:
         file, pages, branches = self.file, self.job.pages, []
         root = file.reserve()
         for first in range(0, len(pages), PAGES_IN_A_BRANCH):
-            branch, leaves = file.reserve(), []
+            branch, leaves = file.reserve(), list[Raw]()
             for page in pages[first : first + PAGES_IN_A_BRANCH]:
                 self.job.progress(first + len(leaves), len(pages))
                 leaves.append(self.page(page, branch))
