@@ -51,6 +51,7 @@ KIT = {
     "logo": "logo.svg",
 }
 SAVED = [("save_brand_kit", KIT)]
+DISPLAY = 28  # type this large is a heading even with nothing smaller beside it
 DISTINCT = 12  # colours this far apart in a design should not become one
 
 
@@ -142,7 +143,9 @@ def color_swaps(strays: list[Color], kit: BrandKit) -> dict[tuple[int, int, int]
 
 def with_brand_fonts(doc: Document, text: Text, sizes: list[float], kit: BrandKit) -> Text:
     size = text.style.size
-    is_large = size >= 0.55 * max(sizes) and (size >= 1.4 * min(sizes) or len(sizes) == 1)
+    is_large = size >= 0.55 * max(sizes) and (
+        size >= 1.4 * min(sizes) or (min(sizes) == max(sizes) and size >= DISPLAY)
+    )
     font = kit.heading_font if text.role in ("headline", "subhead") or (not text.role and is_large) else kit.body_font
 
     def change(style: TextStyle) -> TextStyle:
@@ -239,14 +242,14 @@ def apply_brand_kit(
         changed[replace(color, alpha=1).hex] = swaps[color.rgb].swatch or swaps[color.rgb].hex
         return replace(swaps[color.rgb], alpha=color.alpha)
 
-    sizes = {
-        p.id: [t.style.size for t in descendants(p.children) if isinstance(t, Text)] for p in doc.pages + doc.masters
-    }
+    sizes = {p.id: [t.style.size for t in descendants(p.children) if isinstance(t, Text)] for p in sheets}
+    # The text of a master or a component is seen among that of the pages.
+    sizes |= dict.fromkeys((sheet.id for sheet in doc.masters), [size for own in sizes.values() for size in own])
 
     def mend(found: Found) -> list[Layer]:
         layer = tree.rewrite(bare := tree.alone(found.layer), Color, recolor)
         if isinstance(layer, Text):
-            layer = with_brand_fonts(doc, layer, sizes[found.page.id] or [layer.style.size], kit)
+            layer = with_brand_fonts(doc, layer, sizes.get(found.page.id) or [layer.style.size], kit)
         return [found.layer if layer == bare else tree.changed(layer, children=getattr(found.layer, "children", None))]
 
     locked = {f.layer.id for f in everything if any(one.locked for one in (*f.ancestors, f.layer))}

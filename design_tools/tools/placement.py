@@ -13,7 +13,7 @@ from design_tools.document.color import Color
 from design_tools.document.document import Document
 from design_tools.document.layers import Group, Layer, Role, Text
 from design_tools.document.paint import Paint, Stroke
-from design_tools.layout.repositioning import kept_out_of_flow
+from design_tools.layout.repositioning import is_in_flow, kept_out_of_flow
 from design_tools.tools.arguments import (
     Angle,
     ExtentArg,
@@ -57,6 +57,8 @@ def add_layer(doc: Document, layer: Layer, place: Placement) -> Document:
     parent, page, gap, at = place.get("parent"), place.get("page"), place.get("gap", 0), place.get("at")
     if "below" in place:
         target = tree.find(doc, f"{parent}/{place['below']}" if parent else place["below"], page)
+        if parent and is_in_flow(target) and tree.find(doc, parent, page).layer.id == target.parent.id:
+            return next_in_flow(doc, layer, target, "name" in place)
         across = None if "x" in place else at[0] if at else 0
         layer = replace(layer, anchor=Anchor(target=target.layer.id, side="below", gap=gap, x=across))
         # A stack would not make room for an anchored child, so the layer goes outside it.
@@ -77,6 +79,13 @@ def add_layer(doc: Document, layer: Layer, place: Placement) -> Document:
     if layer.name and "name" not in place:
         layer = replace(layer, name=tree.unique_name(layer.name, sheet.keys))
     return tree.insert(doc, layer, parent, page)
+
+
+def next_in_flow(doc: Document, layer: Layer, target: tree.Found, is_named: bool) -> Document:
+    """Inside a stack, `below` one of its layers means after it."""
+    name = layer.name if is_named else tree.unique_name(layer.name or layer.type, target.page.keys)
+    tree.require_free_name(target.parent, name)
+    return tree.substitute(doc, [target], lambda _: [target.layer, replace(layer, name=name)])
 
 
 def measured_from_frame(layer: Layer, chain: Chain, place: Placement) -> Layer:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from design_tools.context import Context, Reply
 from design_tools.document import tree
+from design_tools.document.addressing import overridden_parts
 from design_tools.document.document import Document
 from design_tools.document.layers import Text
 from design_tools.document.type_styles import ParagraphStyle, TextAlign, TextFlow, TextStyle
@@ -102,7 +103,7 @@ def replace_text(
     """Find and replace words in all text, or in some `layers`, keeping their formatting."""
     edge = (r"(?<!\w)", r"(?!\w)") if whole_words else ("", "")
     pattern = re.compile(re.escape(find).join(edge), re.NOFLAG if match_case else re.IGNORECASE)
-    founds = text_layers(doc, layers) if layers else list(tree.every_layer(doc))
+    founds = text_layers(doc, layers) if layers else [*tree.every_layer(doc), *overridden_parts(doc, "text")]
     hits = {f.layer.id: list(pattern.finditer(f.layer.text)) for f in founds if isinstance(f.layer, Text)}
     if not (founds := [found for found in founds if hits.get(found.layer.id)]):
         raise DesignError(f"no text contains {find[:60]!r}" + "; try match_case: false" * match_case)

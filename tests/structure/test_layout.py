@@ -193,3 +193,12 @@ def test_the_deepest_nesting_lays_out(page, options):
     ]
     page.run(*calls, ("add_rectangle", {"parent": "f59", "width": 10, "height": 10}))
     assert page.box("f0").width == (70 if "direction" in options else 130)
+
+
+def test_below_inside_a_stack_means_next(page):
+    page.add_frame(name="list", spacing=5)
+    page.rect("first", parent="list")
+    page.rect("last", parent="list")
+    page.rect("between", parent="list", below="first")
+    page.rect("badge", 50, 2, parent="list")
+    assert [page.box(name).y for name in ("first", "between", "last", "badge")] == [0, 15, 30, 2]

@@ -152,3 +152,10 @@ def test_a_brand_kit_reaches_components_overrides_and_masters(page):
     page.create_master(name="base", layers=["title"])
     page.apply_brand_kit(name="Pier", logo_at="bottom right")
     assert page.check_brand()["findings"] == [] and page.layer("other/small").style.font == "DM Sans"
+
+
+def test_replace_text_reaches_overrides_without_making_new_ones(page):
+    card(page)
+    page.replace_text(find="ne", replace="NE")
+    assert [page.layer(f"{name}/title").text for name in ("first", "second")] == ["ONE", "Two\nliNEs"]
+    assert not page.layer("first").overrides
