@@ -37,6 +37,7 @@ class Picture(Node, frozen=True, kw_only=True, tag=True):
     asset: Asset
     width: int
     height: int
+    drawing: Asset | None = None  # the SVG that it was made from, which is sharper redrawn than shrunk
 
 
 class Mark(Node, frozen=True, kw_only=True):

@@ -68,6 +68,10 @@ def size_within(picture: Picture, width: int, height: int) -> tuple[int, int]:
 
 
 def resampled(picture: Picture, size: tuple[int, int]) -> Image.Image:
+    if picture.drawing and size != (picture.width, picture.height):
+        from design_tools.formats.svg.resvg import redrawn  # slow to import
+
+        return premultiplied(redrawn(picture.drawing, size))
     image = decoded_for(picture, size)
     return image if image.size == size else image.resize(size, Image.Resampling.BICUBIC, reducing_gap=2.5)
 

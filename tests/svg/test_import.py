@@ -1,3 +1,4 @@
+# ruff: noqa: E501 - markup reads best unbroken
 import base64
 import gzip
 import io

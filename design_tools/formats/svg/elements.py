@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from design_tools.document.effects import BlendMode
 from design_tools.document.geometry import Box, translation
 from design_tools.document.layers import Container, Group, Layer
-from design_tools.errors import DesignError
 from design_tools.formats.raster_reader import import_picture
 from design_tools.formats.rebuilding.shapes import drawn_picture, drawn_shape, scaled_stroke
 from design_tools.formats.svg import values
@@ -192,11 +191,7 @@ def image_layer(element: Element, scope: Scope) -> Layer | None:
         root = parse(embedded(link), "a picture in it")
         wide, tall = (side if side > 0 else 100 for side in natural_size(root, scope))
     else:
-        try:
-            picture = import_picture(embedded(link), f"the picture {label_of(element)!r}")
-        except DesignError as error:
-            scope.job.notes.append(f"{error}; it is left out")
-            return None
+        picture = import_picture(embedded(link))
         wide, tall = picture.width, picture.height
     width, height = scope.x(element.get("width"), -1), scope.y(element.get("height"), -1)
     zoom = width / wide if width >= 0 else height / tall if height >= 0 else 1

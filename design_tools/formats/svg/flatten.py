@@ -1,29 +1,29 @@
-"""Drawing one element with resvg, for what cannot stay editable. resvg is given bytes and font files, never a link."""
+"""Drawing one element with resvg, for what cannot stay editable."""
 
 import copy
-import io
 import math
 
-import resvg_py
 from lxml import etree
+from msgspec.structs import replace
 from PIL import Image as Pillow
 
 from design_tools.document.geometry import Box, scaling, translation
 from design_tools.document.layers import Image
 from design_tools.document.masks import Mask
-from design_tools.document.units import CSS_DPI
-from design_tools.errors import DesignError
 from design_tools.formats.raster_reader import store_picture
 from design_tools.formats.rebuilding.proof import MAX_FLATTENED_PIXELS, Cutting, flat_layer, on_grid, trimmed
 from design_tools.formats.svg.cascade import declare
 from design_tools.formats.svg.fonts import pin_fonts
 from design_tools.formats.svg.links import as_markup
+from design_tools.formats.svg.resvg import rendered
 from design_tools.formats.svg.scope import Scope
 from design_tools.formats.svg.source import Element, referred_to
 from design_tools.formats.svg.values import numbers, written, written_matrix
 from design_tools.limits import within
+from design_tools.storage.assets import put_asset
 
 SCREEN_ZOOM = 2
+GRID = 4  # a part that is redrawn lies on whole pixels at every quarter step of zoom
 LEAST_COST = 200_000  # even a tiny part costs as much as this many pixels
 PROBE_SIDE = 256
 MOST_READS, MAX_ORDER = 3e8, 100
@@ -79,15 +79,15 @@ class Excerpt:
             twin.attrib.pop(name, None)
         twin.attrib.pop("id", None)
         for name in ("fill", "stroke"):
-            for part in holder.iter() if scope.context else ():
-                if part.get(name) in ("context-fill", "context-stroke"):
+            for part in holder.iter():
+                if scope.context and part.get(name) in ("context-fill", "context-stroke"):
                     part.set(name, scope.context[0].style.get(part.get(name)[8:], "none"))
         self.holder = holder
         self.root.append(definitions(holder, scope))
         self.fonts = pin_fonts(self.root, scope)
 
     def drawn(self, area: Box, zoom: float) -> Pillow.Image:
-        job, (port_x, port_y) = self.scope.job, self.scope.viewport
+        job = self.scope.job
         width, height = max(1, round(area.width * zoom)), max(1, round(area.height * zoom))
         job.pixels += max(width * height, LEAST_COST)
         within(job.pixels, MAX_FLATTENED_PIXELS, "pixels in parts that must be flattened")
@@ -95,23 +95,14 @@ class Excerpt:
         times = max(1, round(zoom))
         wide, tall = math.ceil(width / times), math.ceil(height / times)
         self.root.attrib.update({"width": str(wide), "height": str(tall)})
-        # The viewBox stays the element's own viewport, which its percentages are measured against.
-        onto_port = scaling(port_x * zoom / times / wide, port_y * zoom / times / tall) @ translation(-area.x, -area.y)
+        self.aim_at(Box(area.x, area.y, wide * times / zoom, tall * times / zoom))
+        return rendered(self.root, self.fonts, times).crop((0, 0, width, height))
+
+    def aim_at(self, area: Box) -> None:
+        """The viewBox stays the element's own viewport, which its percentages are measured against."""
+        width, height = self.scope.viewport
+        onto_port = scaling(width / area.width, height / area.height) @ translation(-area.x, -area.y)
         self.holder.set("transform", written_matrix(onto_port @ self.scope.matrix))
-        try:
-            png = resvg_py.svg_to_bytes(
-                as_markup(copy.deepcopy(self.root)),
-                dpi=CSS_DPI,
-                zoom=times,
-                skip_system_fonts=True,
-                font_files=self.fonts,
-                languages=["en"],
-            )
-        except BaseException as error:  # a Rust panic is not an Exception
-            if isinstance(error, KeyboardInterrupt | SystemExit):
-                raise
-            raise DesignError(f"part of the SVG cannot be drawn: {str(error)[:100]}") from None
-        return Pillow.open(io.BytesIO(bytes(png))).convert("RGBA").crop((0, 0, width, height))
 
     def affordable(self, area: Box) -> float:
         """The finest resolution at which its filters, some of which read many pixels for each, end in seconds."""
@@ -141,8 +132,17 @@ class Excerpt:
 
 def flattened(element: Element, scope: Scope, outer: Scope) -> Image | None:
     """The element with its filter, clip and mask, but not its opacity. None if it leaves no mark on the page."""
-    found = Excerpt(element, scope, outer).cutting(scope.job.page)
-    return found and flat_layer(found)
+    excerpt = Excerpt(element, scope, outer)
+    if not (found := excerpt.cutting(page := scope.job.page)):
+        return None
+    (image, box), zoom = found, excerpt.affordable(page)
+    if excerpt.fonts or zoom != scope.job.resolution or zoom * GRID % 1 or min(page[2:]) < 25 * GRID:
+        return flat_layer(found)
+    area = on_grid(box, 1 / GRID)
+    x, y = round((area.x - box.x) * zoom), round((area.y - box.y) * zoom)
+    layer = flat_layer((image.crop((x, y, x + round(area.width * zoom), y + round(area.height * zoom))), area))
+    excerpt.aim_at(area)
+    return replace(layer, picture=replace(layer.picture, drawing=put_asset(as_markup(excerpt.root).encode())))
 
 
 def mask_picture(mask: Element, scope: Scope, box: Box, region: Box) -> Mask | None:

@@ -9,9 +9,11 @@ from urllib.parse import unquote, unquote_to_bytes
 from lxml import etree
 
 from design_tools.errors import DesignError
+from design_tools.formats.raster_reader import import_picture
 from design_tools.formats.svg.cascade import apply_styles
 from design_tools.formats.svg.source import MAX_BYTES, SVG, Element, by_id, parse, refuse_bombs
 from design_tools.limits import within
+from design_tools.storage.assets import read_asset
 from design_tools.storage.workspace import Workspace
 
 MAX_INNER_FILES = 200
@@ -52,6 +54,8 @@ class Loader:
                 within(depth + 1, 3, "levels of SVG inside SVG")
                 data = as_markup(self.load(data, "it", None, depth + 1)).encode()
                 self.embedded_bytes += len(data)
+            else:  # checked and stripped of its location before resvg can meet it
+                data = read_asset(import_picture(data, "it").asset)
         except DesignError as error:
             self.notes.append(f"the picture {link[:60]!r} is left out: {error}")
         else:

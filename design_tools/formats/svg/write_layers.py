@@ -164,7 +164,8 @@ def live_nodes(sheet: Sheet, placed: Placed, parent: Parent) -> list[Element]:
     parts = content(sheet, placed, placed.box, inner)
     if parts and (isinstance(layer, Container) or len(parts) > 1):
         parts = [node("g", *parts)]
-    for look in [*looks, {"transform": transform(placed.matrix)}] if parts else ():
+    looks.append({"transform": transform(placed.matrix)})
+    for look in looks if parts else ():
         is_taken = any(value and name in parts[0].attrib for name, value in look.items())
         is_late = "filter" in look and bool({"mask", "clip-path"} & set(parts[0].attrib))
         parts = [given(node("g", *parts) if is_taken or is_late else parts[0], look)]
