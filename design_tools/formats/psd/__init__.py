@@ -1,0 +1,1 @@
+"""Photoshop files, in and out."""

@@ -1,0 +1,146 @@
+"""Records as layers. A shape is checked against the pixels that Photoshop saved of it, and gives way if they differ."""
+
+import dataclasses
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec.structs import replace
+from PIL import Image as Pillow
+
+from design_tools.document.color import BLACK, WHITE
+from design_tools.document.geometry import Box, union
+from design_tools.document.layers import Adjustment, Frame, Group, Image, Layer, Text, descendants
+from design_tools.errors import DesignError
+from design_tools.formats.psd.advanced_blending import with_advanced_blending, with_masks
+from design_tools.formats.psd.descriptors import BLEND_NAMED, PASS_THROUGH, Settings
+from design_tools.formats.psd.opening import Opening
+from design_tools.formats.psd.read_adjustments import adjustment_key, filters_of
+from design_tools.formats.psd.read_effects import effects_of
+from design_tools.formats.psd.read_shapes import FILLS, is_cut_by_path, pixel_mask, shape_layer, vector_mask
+from design_tools.formats.psd.read_text import text_layer
+from design_tools.formats.psd.source import UNREADABLE, Entry, box_of
+from design_tools.formats.raster_reader import store_picture
+from design_tools.formats.rebuilding.clips import plain
+from design_tools.formats.rebuilding.proof import difference, our_picture, with_saved_pixels
+
+SMART_OBJECTS = {"SoLd", "SoLE", "PlLd", "plLd"}
+ARTBOARD_GROUNDS = {1: WHITE, 2: BLACK, 3: None}
+LOCK_ALL = 0x80000000
+VISIBLY, MOST_WRONG = 24, 0.003  # levels; the share of pixels that may be that far off
+PROOF_PIXELS = 1_000_000
+
+
+def layers_of(job: Opening, entries: Sequence[Entry]) -> tuple[Layer, ...]:
+    return with_advanced_blending(job, entries, plain_layers(job, entries))
+
+
+def plain_layers(job: Opening, entries: Sequence[Entry]) -> tuple[Layer, ...]:
+    return tuple(layer_of(job, entry) for entry in entries)
+
+
+def layer_of(job: Opening, entry: Entry) -> Layer:
+    masks = list(pixel_mask(entry))
+    if not (entry.blocks.keys() & FILLS and is_cut_by_path(entry)):
+        masks += vector_mask(job, entry)
+    layer, record = content_of(job, entry, bool(masks)), entry.record
+    mode = ((entry.divider and entry.divider.blend_mode) or record.blend_mode).value
+    layer = replace(layer, id=entry.id, name=entry.name)
+    if isinstance(layer, Group | Frame):
+        layer = replace(layer, isolated=layer.isolated or mode != PASS_THROUGH)
+    extent = extent_of(job, entry, layer)
+    if masks and isinstance(layer, Text):  # a mask follows its layer's box, which changes with the words
+        layer = replace(
+            in_frame((replace(layer, id=f"{entry.id}t"),), job.room), id=entry.id, name=f"{entry.name} mask"
+        )
+    placed = job.placed(layer)
+    try:
+        effects = () if isinstance(layer, Adjustment) else tuple(effects_of(job, entry, placed, extent))
+    except UNREADABLE:
+        effects = ()
+        job.lose(entry, "its effects cannot be read, and were left out")
+    return replace(
+        with_masks(placed, masks),
+        visible=record.flags.visible,
+        locked=bool(entry.value("lspf", 0) & LOCK_ALL),
+        opacity=round(record.opacity / 255, 3),
+        fill_opacity=round(entry.value("iOpa", 255) / 255, 3),
+        blend=BLEND_NAMED.get(mode, "normal"),
+        clipped=bool(record.clipping),
+        effects=effects,
+    )
+
+
+def extent_of(job: Opening, entry: Entry, layer: Layer) -> Box:
+    if isinstance(layer, Text) and entry.box.area:
+        return entry.box
+    placed = job.placed(layer)
+    if isinstance(layer, Frame) and not layer.clip:
+        return placed.matrix.box(union(child.bounds for child in placed.children))
+    return placed.bounds
+
+
+def content_of(job: Opening, entry: Entry, is_masked: bool) -> Layer:
+    if entry.children is not None:
+        if board := entry.settings("artb", "artd", "abdd"):
+            return artboard(job, entry.children, board)
+        children = plain_layers(job, entry.children)
+        holds_adjustment = any(isinstance(layer, Adjustment) for layer in descendants(children))
+        return in_frame(children, job.room) if is_masked and not holds_adjustment else Group(children=children)
+    saved = job.pixels(entry)
+    try:
+        if key := adjustment_key(entry):
+            return Adjustment(x=job.room.x, y=job.room.y, filters=filters_of(job, entry, key))
+        if "TySh" in entry.blocks:
+            text = text_layer(job, entry)
+            return with_saved_pixels(job.placed(text), (saved, entry.box)) if saved else text
+        if entry.blocks.keys() & FILLS:
+            shape = shape_layer(job, entry)
+            if not saved or looks_like(job, entry, shape, saved):
+                return shape
+            job.reasons[entry.id] = "we would draw this shape or fill differently, so it is Photoshop's pixels"
+    except (DesignError, *UNREADABLE):
+        job.lose(entry, "its settings cannot be read, so only its pixels were kept")
+    if entry.blocks.keys() & SMART_OBJECTS:
+        job.lose(entry, "a smart object became pixels")
+    if "tySh" in entry.blocks:
+        job.lose(entry, "type from before Photoshop 6 became pixels")
+    return picture_layer(saved, entry.box) if saved else picture_layer(Pillow.new("RGBA", (1, 1)), Box(0, 0, 1, 1))
+
+
+def picture_layer(image: Pillow.Image, box: Box) -> Image:
+    return Image(picture=store_picture(image), x=box.x, y=box.y, width=box.width, height=box.height)
+
+
+def differ(one: Pillow.Image, other: Pillow.Image, area: float) -> bool:
+    """Whether more than a trace of `area` is visibly wrong."""
+    return bool(np.count_nonzero(difference(one, other) > VISIBLY) > MOST_WRONG * area)
+
+
+def looks_like(job: Opening, entry: Entry, shape: Layer, saved: Pillow.Image) -> bool:
+    box = entry.box.overlap(job.page)
+    data = entry.record.mask_data
+    if not box.area or (
+        data and not data.flags.user_mask_from_render and not is_cut_by_path(entry) and saved.mode == "RGBA"
+    ):
+        return True
+    x, y, width, height = box.moved(-entry.box.x, -entry.box.y).whole_pixels()
+    theirs = saved.crop((x, y, x + width, y + height))
+    if (shrink := int((box.area / PROOF_PIXELS) ** 0.5) + 1) > 1:
+        box = Box(box.x, box.y, max(1, width // shrink) * shrink, max(1, height // shrink) * shrink)
+        theirs = theirs.crop((0, 0, box.width, box.height)).reduce(shrink)
+    ours = our_picture((job.placed(shape),), box, 1 / shrink)
+    return not differ(ours, theirs, min(job.page.area, 20 * box.area) / shrink**2)
+
+
+def in_frame(children: tuple[Layer, ...], box: Box) -> Frame:
+    inside = tuple(replace(child, x=plain(child.x) - box.x, y=plain(child.y) - box.y) for child in children)
+    return Frame(children=inside, x=box.x, y=box.y, width=box.width, height=box.height)
+
+
+def artboard(job: Opening, entries: list[Entry], board: Settings) -> Frame:
+    box = box_of(*(board["artboardRect"][side] for side in ("Left", "Top", "Rght", "Btom")))
+    kind = board.get("artboardBackgroundType", 1)
+    fill = ARTBOARD_GROUNDS[kind] if kind in ARTBOARD_GROUNDS else job.space.color(board["Clr"])
+    return replace(
+        in_frame(plain_layers(dataclasses.replace(job, room=box), entries), box), fill=fill, clip=True, isolated=True
+    )

@@ -1,0 +1,95 @@
+"""Opening a PSD or PSB file as a document."""
+
+import dataclasses
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+from PIL import Image as Pillow
+from psd_tools.constants import ColorMode, Resource
+
+from design_tools.document.document import Document, Page
+from design_tools.document.geometry import Box
+from design_tools.document.layers import Layer
+from design_tools.document.units import CSS_DPI
+from design_tools.formats.job import Imported
+from design_tools.formats.psd.opening import Opening
+from design_tools.formats.psd.proofing import proofed
+from design_tools.formats.psd.read_layers import layers_of, picture_layer
+from design_tools.formats.psd.source import blocks_of, entries_of, parsed, plane_of, refusing_damage
+from design_tools.formats.psd.spaces import space_of
+from design_tools.formats.rebuilding.names import losses, with_names
+from design_tools.formats.rebuilding.typefaces import Typefaces
+from design_tools.storage.workspace import Workspace
+
+LEAST_PRINT_DPI = 200
+MODE_NOTES = {
+    ColorMode.CMYK: "the file is CMYK: pictures are now sRGB, and shapes and text keep their inks",
+    ColorMode.DUOTONE: "the file is a duotone: it opens in grey, without its inks",
+    ColorMode.MULTICHANNEL: "the file is multichannel: only its first channel opens, in grey",
+}
+
+
+def read(data: bytes, path: Path, workspace: Workspace) -> Imported:
+    with refusing_damage(path.name):
+        file = parsed(data, path.name)
+        job, entries = opening(file, workspace), entries_of(file)
+        layers = layers_of(job, entries) if entries else (merged_picture(job, file),)
+        if entries and job.space.plates:
+            jobs = (dataclasses.replace(job, space=plate, reasons={}, notes=[]) for plate in job.space.plates)
+            layers = proofed(job, layers, [layers_of(plate, entries) for plate in jobs])
+    layers = with_names(layers)
+    document = Document(
+        medium="print" if job.dpi >= LEAST_PRINT_DPI else "screen",
+        dpi=job.dpi,
+        pages=(Page(width=job.page.width, height=job.page.height, background=None, children=layers),),
+        fonts=job.typefaces.files,
+    )
+    return Imported(document, losses(layers, job.reasons), list(dict.fromkeys(job.notes))[:12])
+
+
+def opening(file: Any, workspace: Workspace) -> Opening:
+    header, resource, blocks = file.header, file.image_resources.get_data, blocks_of(file.layer_and_mask_information)
+    page = Box(0, 0, header.width, header.height)
+    patterns = {
+        one.pattern_id: one
+        for key in ("Patt", "Pat2", "Pat3")
+        for one in blocks.get(key, ())
+        if not isinstance(one, int)
+    }
+    light = resource(Resource.GLOBAL_ANGLE, 120), resource(Resource.GLOBAL_ALTITUDE, 30)
+    dpi = round(getattr(resource(Resource.RESOLUTION_INFO), "horizontal", 0) / 0x10000, 2)
+    job = Opening(
+        space_of(file), page, page, Typefaces(workspace), patterns, light, dpi if 10 <= dpi <= 9600 else CSS_DPI
+    )
+    if header.color_mode in MODE_NOTES:
+        job.notes.append(MODE_NOTES[header.color_mode])
+    if header.depth > 8:
+        job.notes.append(f"the file has {header.depth} bits a channel, and opens with 8")
+    if header.channels > job.space.channels + 1 or (
+        header.channels > job.space.channels and not has_clear_ground(file)
+    ):
+        job.notes.append("saved selections and spot channels were left out")
+    if "Anno" in blocks or resource(Resource.LAYER_COMPS):
+        job.notes.append("the file's notes and layer comps were left out")
+    return job
+
+
+def has_clear_ground(file: Any) -> bool:
+    """Whether the channel after the colours is the merged picture's transparency."""
+    section = file.layer_and_mask_information
+    is_marked = (
+        blocks_of(section).keys() & {"Mtrn", "Mt16", "Mt32"} or getattr(section.layer_info, "layer_count", 0) < 0
+    )
+    return bool(is_marked or 0 in (file.image_resources.get_data(Resource.ALPHA_IDENTIFIERS) or ()))
+
+
+def merged_picture(job: Opening, file: Any) -> Layer:
+    """A file with no layers has only this."""
+    header, count = file.header, job.space.channels
+    channels = file.image_data.get_data(header)[: count + has_clear_ground(file)]
+    planes = [plane_of(data, header.width, header.height, header.depth, n < count) for n, data in enumerate(channels)]
+    image = job.space.image(planes[:count])
+    if len(planes) > count:
+        image.putalpha(Pillow.fromarray(planes[count]))
+    return replace(picture_layer(image, job.page), name="Background")
