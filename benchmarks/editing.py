@@ -8,6 +8,11 @@ from pathlib import Path
 from design_tools.engine import Engine
 
 ROUNDS = 30
+SETUPS = {
+    "": [],
+    " with bleed and an anchor": [("set_bleed", {"bleed": 10}), ("add_text", {"text": "Caption", "below": "r4999"})],
+    " in a group": [("group_layers", {"layers": ["r*"]})],
+}
 
 
 def square(number, **more):
@@ -24,8 +29,8 @@ def main():
             engine.call(tool, arguments)
             return 1000 * (time.process_time() - start)
 
-        def new(**more):
-            return engine.call("create_document", {"brief": "Timing", "width": 1000, "height": 1000} | more).data["doc"]
+        def new():
+            return engine.call("create_document", {"brief": "Timing", "width": 1000, "height": 1000}).data["doc"]
 
         def edits(label, doc):
             for tool, arguments in {
@@ -37,13 +42,14 @@ def main():
                 middle = statistics.median(timed(tool, doc=doc, **arguments(n)) for n in range(ROUNDS))
                 print(f"{label}, {tool}: {middle:.1f} ms")
 
-        for label, more in {"5,000 layers": {}, "5,000 layers with bleed": {"bleed": 10}}.items():
-            doc = new(**more)
+        for label, setup in SETUPS.items():
+            doc = new()
             for start in range(0, 5000, 1000):
                 cost = timed("batch", doc=doc, calls=[square(n) for n in range(start, start + 1000)])
-                if not more:
+                if not setup:
                     print(f"batch of 1,000 adds to {start:,} layers: {cost:.0f} ms")
-            edits(label, doc)
+            engine.call("batch", {"doc": doc, "calls": [{"tool": tool, "args": args} for tool, args in setup]})
+            edits(f"5,000 layers{label}", doc)
         doc = new()
         engine.call("add_page", {"doc": doc, "count": 199})
         engine.call("add_page_numbers", {"doc": doc})

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from itertools import chain
+from operator import add
 from typing import NamedTuple
 
 from design_tools.document.node import Node
@@ -70,7 +72,10 @@ def around(points: Iterable[Point]) -> Box:
 
 
 def union(boxes: Iterable[Box]) -> Box:
-    return around(point for x, y, width, height in boxes for point in ((x, y), (x + width, y + height)))
+    values = list(chain.from_iterable(boxes)) or [0.0] * 4
+    xs, ys, widths, heights = (values[side::4] for side in range(4))
+    x, y = min(xs), min(ys)
+    return Box(x, y, max(map(add, xs, widths)) - x, max(map(add, ys, heights)) - y)
 
 
 class Matrix(NamedTuple):

@@ -14,6 +14,7 @@ def apply_anchors(siblings: list[Placed], inside: Box, whole: Box, place: Placer
     holder = {
         target: index
         for index, placed in enumerate(siblings if targets else ())
+        if placed.children or placed.layer.id in targets
         for target in ([placed.layer.id] if placed.layer.id in targets else []) + [*targets & placed.layer.keys]
     }
 

@@ -119,7 +119,7 @@ def place_content(layer: Layer, width: Size, height: Size, room_x: Size, room_y:
         case Group():
             inside = Box(0, 0, room_x or 0, room_y or 0).inset(scope.insets)
             children = place_freely(layer.children, room_x, room_y, inside, scope)
-            return Placed(layer, union(child.bounds for child in children if child.layer.visible), IDENTITY, children)
+            return Placed(layer, union([child.bounds for child in children if child.layer.visible]), IDENTITY, children)
         case Frame():
             return place_frame(layer, width, height, scope)
 

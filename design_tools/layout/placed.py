@@ -1,6 +1,7 @@
 """The one result of layout. Preview, checks and exporters all read it, so they cannot disagree."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from operator import attrgetter, indexOf
 from typing import NamedTuple
 
@@ -11,20 +12,22 @@ from design_tools.document.geometry import IDENTITY, Box, Matrix, translation
 from design_tools.document.layers import Layer
 from design_tools.text.block import TextBlock
 
+SCANS = 6
+
 
 class Branch:
     __slots__ = ()
     children: tuple["Placed", ...]
 
     def child(self, layer_id: str) -> "Placed":
-        """The first look-up scans; an index pays only once there are more."""
-        if "index" not in self.__dict__:
-            self.__dict__["index"] = {}
+        """The first few look-ups scan; an index pays only once there are more."""
+        looks = self.__dict__["looks"] = self.__dict__.get("looks", 0) + 1
+        if looks <= SCANS:
             return self.children[indexOf(map(attrgetter("layer.id"), self.children), layer_id)]
-        index: dict[str, Placed] = self.__dict__["index"]
-        if not index:
-            index.update((placed.layer.id, placed) for placed in self.children)
-        return index[layer_id]
+        if "index" not in self.__dict__:
+            self.__dict__["index"] = {placed.layer.id: placed for placed in self.children}
+        found: Placed = self.__dict__["index"][layer_id]
+        return found
 
 
 class Placed(msgspec.Struct, Branch, frozen=True, cache_hash=True, dict=True):
@@ -36,7 +39,7 @@ class Placed(msgspec.Struct, Branch, frozen=True, cache_hash=True, dict=True):
     children: tuple["Placed", ...] = ()
     text: TextBlock | None = None
 
-    @property
+    @cached_property
     def bounds(self) -> Box:
         """In the parent's space, without strokes or effects."""
         return self.matrix.box(self.box)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from design_tools.document.document import Document, Page
 from design_tools.document.layers import Container, Frame, Layer, Text, descendants
 from design_tools.layout.overruns import kept_inside, room_for
-from design_tools.layout.placed import OnPage, Placed, PlacedPage, walk
+from design_tools.layout.placed import OnPage, Placed, PlacedPage
 from design_tools.text.block import TextBlock
 from design_tools.text.columns import Obstacle, Surroundings
 from design_tools.text.fonts import Fonts
@@ -108,9 +108,16 @@ def dependent_text(placed: PlacedPage) -> Iterator[OnPage]:
     for child in placed.children:
         if child.text or child.children:
             if (kept := child.__dict__.get("dependent")) is None or kept[0] != key:
-                found = [here for here in walk((child,), hidden=True) if is_dependent(here, page)]
+                found = [here for here in texts_in((child,)) if is_dependent(here, page)]
                 kept = child.__dict__["dependent"] = key, found
             yield from kept[1]
+
+
+def texts_in(layers: tuple[Placed, ...], ancestors: tuple[OnPage, ...] = ()) -> Iterator[OnPage]:
+    """Cheaper than a whole walk, since an imported group can hold thousands of shapes."""
+    for placed in [placed for placed in layers if placed.text or placed.children]:
+        here = OnPage(placed, ancestors[-1].matrix @ placed.matrix if ancestors else placed.matrix, ancestors)
+        yield from texts_in(placed.children, (*ancestors, here)) if placed.children else (here,)
 
 
 def is_dependent(here: OnPage, page: Page) -> bool:
