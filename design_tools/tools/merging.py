@@ -16,7 +16,7 @@ from design_tools.document.paint import Picture
 from design_tools.errors import DesignError
 from design_tools.formats.raster_reader import import_picture
 from design_tools.formats.tables import parse_rows, read_rows
-from design_tools.layout.pages import on_page
+from design_tools.layout.pages import arranged, on_page
 from design_tools.limits import MAX_LAYERS, MAX_PAGES, within
 from design_tools.production.merging import Template, with_own_ids
 from design_tools.production.records import FIELD, Record, records_of, some_rows
@@ -109,21 +109,20 @@ def merge_data(
     within(len(records) * template.layer_count, MAX_MERGED_LAYERS, "layers; put what never changes on a master")
     doc = template.doc = with_fonts(ctx, doc, template, records)
     refitters = [Refitter(doc, page, template.texts, template.varying) for page in template.pages]
+    names = iter(page_names(template, records, page_name))
     pages, shrunk, misfits = list[Page](), [], []
     for done, record in enumerate(records):
         ctx.progress(done, len(records))
         fits = [refitter.fit(page) for refitter, page in zip(refitters, template.pages_for(record), strict=True)]
-        pages += with_own_ids([fit.page for fit in fits])
+        for page in with_own_ids([replace(fit.page, name=next(names)) for fit in fits]):
+            pages.append(arranged(doc, page).page)  # laid out now, while its lines are still in the typesetter's cache
         if problem := next((fit.problem for fit in fits if fit.problem), None):
             misfits.append({"row": record.row, "value": max(record.values.values(), key=len)[:40], "problem": problem})
         elif any(fit.shrunk for fit in fits):
             shrunk.append(record.row)
     if shrunk:
         ctx.note(f"text shrank to fit in {some_rows(shrunk)}")
-    named = (
-        replace(page, name=name) for page, name in zip(pages, page_names(template, records, page_name), strict=True)
-    )
-    merged = replace(doc, pages=tuple(named))
+    merged = replace(doc, pages=tuple(pages))
     data: dict[str, Any] = {"rows": len(records), "pages": len(pages)}
     if sheet:
         merged, about = sheets_of(merged, sheet, "duplex" if len(doc.pages) == 2 else "single", copies=1)
