@@ -13,6 +13,7 @@ import mcp_types as types
 from mcp.extensions.skills.catalog import SkillCatalog
 from mcp.extensions.skills.server import Skills
 from mcp.server import NotificationOptions, Server, apply_extensions
+from mcp.server.apps import Apps
 from mcp.server.context import ServerRequestContext
 from mcp.server.models import InitializationOptions
 from mcp.server.stdio import stdio_server
@@ -21,6 +22,7 @@ from mcp.shared.exceptions import MCPError
 from design_tools.errors import DesignError
 from design_tools.limits import MAX_REPLY_CHARACTERS
 from design_tools.manifest import Entry
+from design_tools.outcome import Outcome
 from server import catalogue
 from server.hot_reload import HotReload
 from server.replies import reply_text
@@ -29,6 +31,8 @@ from skill_store.bank import Bank
 
 INSTRUCTIONS = Path(__file__).with_name("instructions.txt").read_text(encoding="utf-8")
 Request = ServerRequestContext[Any, Any]
+PREVIEW_APP = "ui://designer-rsi/preview.html"
+SHOWN_IN_APP = ("preview", "preview_contact_sheet")
 HINTS = {
     "read": types.ToolAnnotations(read_only_hint=True),
     "edit": types.ToolAnnotations(destructive_hint=False),
@@ -42,17 +46,37 @@ class ReloadingServer(Server[Any]):
         return super().create_initialization_options(NotificationOptions(prompts_changed=True, resources_changed=True))
 
 
+class Transfers:
+    """What a model is told about getting files in and out. A local client shares the disk, so nothing is added."""
+
+    instructions = INSTRUCTIONS
+
+    def explain_outcome(self, request: Any, outcome: Outcome) -> None:
+        pass
+
+    def explain_error(self, request: Any, message: str) -> str:
+        return message
+
+
+def preview_app() -> Apps:
+    """The page in which a host that supports MCP Apps shows a preview to the user."""
+    apps, html = Apps(), Path(__file__).with_name("preview_app.html").read_text(encoding="utf-8")
+    apps.add_html_resource(PREVIEW_APP, html, name="preview", description="Shows a design.", prefers_border=True)
+    return apps
+
+
 def listing(entry: Entry) -> types.Tool:
     return types.Tool(
         name=entry["name"],
         description=entry["description"],
         input_schema=entry["schema"],
         annotations=HINTS[entry["kind"]],
+        _meta={"ui": {"resourceUri": PREVIEW_APP}} if entry["name"] in SHOWN_IN_APP else None,
     )
 
 
-def build_server(service: Service, watch: bool = True) -> Server[Any]:
-    reload = HotReload(service)
+def build_server(service: Service, watch: bool = True, transfers: Transfers | None = None) -> Server[Any]:
+    reload, transfers = HotReload(service), transfers or Transfers()
     served: dict[Bank, SkillCatalog] = {}
 
     @asynccontextmanager
@@ -76,9 +100,9 @@ def build_server(service: Service, watch: bool = True) -> Server[Any]:
         try:
             outcome = await service.call(params.name, params.arguments or {}, ctx.session.report_progress)
         except DesignError as error:
-            return types.CallToolResult(
-                content=[types.TextContent(text=str(error)[:MAX_REPLY_CHARACTERS])], is_error=True
-            )
+            message = transfers.explain_error(ctx.request, str(error))[:MAX_REPLY_CHARACTERS]
+            return types.CallToolResult(content=[types.TextContent(text=message)], is_error=True)
+        transfers.explain_outcome(ctx.request, outcome)
         pictures = [
             types.ImageContent(data=base64.b64encode(p).decode(), mime_type="image/jpeg") for p in outcome.pictures
         ]
@@ -109,7 +133,7 @@ def build_server(service: Service, watch: bool = True) -> Server[Any]:
     server = ReloadingServer(
         "designer-rsi",
         version=version("designer-rsi"),
-        instructions=INSTRUCTIONS,
+        instructions=transfers.instructions,
         lifespan=lifespan,
         get_tool_input_schema=lambda name: entry["schema"] if (entry := catalogue.everything().get(name)) else None,
         on_list_tools=list_tools,
@@ -121,7 +145,7 @@ def build_server(service: Service, watch: bool = True) -> Server[Any]:
         on_subscriptions_listen=reload.listen,
     )
     server.add_notification_handler("notifications/initialized", types.NotificationParams, reload.greet)
-    apply_extensions(server, [Skills(get_catalog=get_catalog)])
+    apply_extensions(server, [Skills(get_catalog=get_catalog), preview_app()])
     return server
 
 

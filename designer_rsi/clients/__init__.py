@@ -1,0 +1,1 @@
+"""The MCP clients that `install` sets up, and their config files."""
