@@ -1,5 +1,7 @@
 """Carrying decoration to another size: it keeps to its corner or edge, and gives way to the words."""
 
+import itertools
+
 from design_tools.adaptation.arrangements import Plan
 from design_tools.adaptation.choosing import hero_shown
 from design_tools.adaptation.elements import Element, Piece, box_to_box, drawn_alone, moved_whole, stretched
@@ -91,6 +93,14 @@ def out_of_the_way(target: Target, plan: Plan, piece: Piece, taken: list[Box]) -
                 if max(box.width, box.height) >= 3 and not in_the_way(target, placed, box, clear + taken):
                     taken.append(box.grown(-0.15 * min(box.width, box.height)))
                     return placed
+    for shrink, x, y in itertools.product(SHRINKS[:4], (1, 0), (1, 0)) if big else ():
+        if not any(design.edges_touched(piece.box)) and not design.band_under(piece.box, 0.05):
+            wide, tall = (side * target.art_scale * shrink for side in piece.box[2:])
+            inside = target.field.grown(-target.margin)
+            box = Box(inside.x + (inside.width - wide) * x, inside.y + (inside.height - tall) * y, wide, tall)
+            if not any(box.overlap(other).area for other in clear + taken):
+                taken.append(box)
+                return moved_whole(design.doc, piece, target.art_scale * shrink, box)
     return {}
 
 

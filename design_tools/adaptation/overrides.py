@@ -14,6 +14,7 @@ from design_tools.document.linking import Adaptation, Link
 from design_tools.text.spans import restyled, scaled_type, with_copy
 
 NESTED = ("style", "paragraph")
+REHOMED = "parent"  # the override of a layer that was moved into or out of a group
 UNTRACKED = ("id", "link", "children")
 # These change how much room a layer needs, so the size is laid out again around them.
 SHAPING = ("text", "visible", "picture", "role", "style.font", "style.weight", "style.case", "style.letter_spacing")
@@ -58,7 +59,7 @@ def with_fields(layer: Layer, own: Layer, fields: tuple[str, ...]) -> Layer:
     """`layer` with these fields as `own` has them."""
     if type(layer) is not type(own):
         return own if fields else layer
-    for field in fields:
+    for field in (field for field in fields if field != REHOMED):
         outer, _, inner = field.partition(".")
         value = value_at(own, field)
         if isinstance(layer, Text) and field == "text":
@@ -80,10 +81,12 @@ def recorded(old: Page, new: Page, old_source: Page, source: Page) -> Page:
     before, after, state = followers(old), followers(new), new.adaptation or Adaptation()
     shared = {found.layer.id: found.layer for found in tree.layers_of(source)} if source is not old_source else {}
     was = {found.layer.id: found.layer for found in tree.layers_of(old_source)} if shared else {}
+    old_homes, homes = ({found.layer.id: found.parent.id for found in tree.layers_of(one)} for one in (old, new))
     noted: dict[str, Link] = {}
     for key, layer in after.items():
-        if key in before and before[key] != layer and layer.link and layer.link == before[key].link:
-            fields = set(differences(before[key], layer))
+        moved = [REHOMED] * (old_homes.get(layer.id) != homes[layer.id])
+        if key in before and (moved or before[key] != layer) and layer.link and layer.link == before[key].link:
+            fields = {*differences(before[key], layer), *moved}
             fields -= set(differences(was[key], shared[key])) if key in was and key in shared else set()
             if len(fields) > 1 and any(field == "text" or field.startswith("style.") for field in fields):
                 fields.discard("spans")
@@ -122,44 +125,54 @@ def as_seen_by(page: Page, source: Page) -> Page:
     if not own and not removed:
         return source
 
+    present = followers(page).keys()
+
     def seen(layer: Layer) -> Layer:
-        if layer.id in removed:
+        # A frame's backing can be deleted from a size, or a group undone there, while what it held stays.
+        if layer.id in removed and layer.keys.isdisjoint(present):
             return replace(layer, visible=False)
-        return with_fields(layer, *own[layer.id]) if layer.id in own else layer
+        same_kind = layer.id in own and type(own[layer.id][0]) is type(layer)
+        return with_fields(layer, *own[layer.id]) if same_kind else layer
 
     return replace(source, children=mapped(source.children, seen))
 
 
 def merged(page: Page, made: tuple[Layer, ...], source: Page) -> tuple[Layer, ...]:
     """Newly made layers, with the size's overrides and its own additions."""
-    state, old = page.adaptation or Adaptation(), followers(page)
+    state, old = page.adaptation or Adaptation(), {layer.id: layer for layer in followers(page).values()}
     fresh = {layer.id: layer for layer in descendants(made)}
-    following = {layer.id: key for key, layer in old.items()}
-    present = {layer.id for layer in descendants(page.children)}
     gone = {linked_id(page, key) for key in state.removed}
+    rehomed = {key for key, layer in old.items() if layer.link and REHOMED in layer.link.overrides}
 
-    def updated(layer: Layer) -> Layer | None:
-        new, link = fresh.get(layer.id), layer.link
-        if layer.id not in following or not link:
-            return replace(layer, children=weave(layer.children, ())) if isinstance(layer, Container) else layer
-        if not new:  # one that no longer fits is hidden, so that its overrides are there when it fits again
-            found = next(tree.layers_of(source, link.source), None) if link.overrides else None
-            hidden = found and with_fields(linked(page, found.layer), layer, link.overrides)
-            return hidden and replace(hidden, visible=False, link=link, anchor=None)
-        result = replace(with_fields(new, layer, link.overrides), link=link)
-        if isinstance(result, Container) and isinstance(layer, Container) and isinstance(new, Container):
-            return replace(result, children=weave(layer.children, new.children))
+    def updated(new: Layer) -> Layer:
+        was = old.get(new.id)
+        result = replace(with_fields(new, was, was.link.overrides), link=was.link) if was and was.link else new
+        if isinstance(result, Container) and isinstance(new, Container):
+            return replace(result, children=weave(was.children if isinstance(was, Container) else (), new.children))
         return result
 
+    def left_over(layer: Layer) -> Layer | None:
+        """What becomes of a layer that the new layout does not have at this place."""
+        if layer.id not in old or not (link := layer.link):
+            return replace(layer, children=weave(layer.children, ())) if isinstance(layer, Container) else layer
+        if layer.id in fresh:
+            return updated(fresh[layer.id]) if layer.id in rehomed else None
+        # One that no longer fits is hidden, so that its overrides are there when it fits again.
+        found = next(tree.layers_of(source, link.source), None) if link.overrides else None
+        hidden = found and linked(page, found.layer)
+        if not hidden or not hidden.keys.isdisjoint(fresh):
+            return None
+        return replace(with_fields(hidden, layer, link.overrides), visible=False, link=link, anchor=None)
+
     def weave(current: tuple[Layer, ...], new: tuple[Layer, ...]) -> tuple[Layer, ...]:
-        kept = {layer.id: result for layer in current if (result := updated(layer))}
-        arrivals = {layer.id: layer for layer in new if layer.id not in present and layer.id not in gone}
-        orders = [list(kept), [layer.id for layer in new if layer.id in kept or layer.id in arrivals]]
-        order, other = orders if "order" in state.overrides else orders[::-1]
+        placed = {layer.id: updated(layer) for layer in new if layer.id not in gone and layer.id not in rehomed}
+        kept = {layer.id: result for layer in current if (result := placed.get(layer.id) or left_over(layer))}
+        order, other = (list(kept), list(placed)) if "order" in state.overrides else (list(placed), list(kept))
         for index, key in enumerate(other):
             if key not in order:
                 on_top = index == len(other) - 1 and key in kept
                 order.insert(len(order) if on_top else order.index(other[index - 1]) + 1 if index else 0, key)
-        return tuple((kept | arrivals)[key] for key in order)
+        layers = kept | placed
+        return tuple(layers[key] for key in order)
 
     return weave(page.children, made)

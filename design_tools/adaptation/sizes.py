@@ -34,8 +34,10 @@ def refreshed(doc: Document, page: Page, source: Page) -> Page:
     shown = {layer.id for layer in result.layers}
     parts = [*design.items, *filter(None, [design.hero])]
     dropped = tuple(piece.name for piece in parts if not any(e.layer.id in shown for e in piece.elements))
+    decoration = (piece for piece in design.decorations if design.coverage(piece) > 0.005)
+    left_out = tuple(piece.name for piece in decoration if piece.elements[0].layer.id not in shown)
     made = tuple(overrides.linked(page, layer) for layer in uniquely_named(result.layers))
-    state = replace(state, arrangement=result.arrangement, dropped=dropped)
+    state = replace(state, arrangement=result.arrangement, dropped=dropped, left_out=left_out)
     return replace(page, children=overrides.merged(page, made, source), adaptation=state)
 
 

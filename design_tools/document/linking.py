@@ -14,5 +14,6 @@ class Adaptation(Node, frozen=True, kw_only=True):
     medium: Literal["screen", "print"] = "screen"
     arrangement: str = ""  # kept through edits for as long as it works, so that layouts do not jump about
     dropped: tuple[str, ...] = ()  # names of what did not fit
+    left_out: tuple[str, ...] = ()  # names of sizeable decoration that did not fit
     removed: tuple[str, ...] = ()  # ids of source layers that were deleted from this size
     overrides: tuple[str, ...] = ()  # "background" and "order"

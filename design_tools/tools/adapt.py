@@ -72,7 +72,7 @@ def blank_page(doc: Document, source: Page, size: str) -> Page:
 
 
 def summary(doc: Document, page: Page) -> dict[str, Any]:
-    dropped = page.adaptation.dropped if page.adaptation else ()
+    dropped = page.adaptation.dropped + page.adaptation.left_out if page.adaptation else ()
     errors = sorted({finding.rule for finding in check_page(doc, page) if finding.severity == "error"})
     shown = [name[:40] for name in dropped[:NAMES_SHOWN]] + [f"and {len(dropped) - NAMES_SHOWN} more"] * (
         len(dropped) > NAMES_SHOWN

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
+from design_tools.document.layers import descendants
 from tests.designs import DESIGNS, ROASTER, SALE, SIZES, TALK, build, picture, text
 from tests.more_designs import ARABIC, MORE_DESIGNS
 
@@ -114,6 +115,30 @@ def test_layers_added_to_or_deleted_from_the_source(bench):
     bench.add_text(name="price", text="From £9", x=80, y=1186, size=36)
     keys = bench.document.pages[1].keys
     assert "price" in keys and "when" not in keys
+
+
+def test_regrouping_the_source_or_a_size_leaves_each_layer_there_once(bench):
+    def names():
+        return sorted(layer.name for layer in descendants(bench.document.pages[1].children))
+
+    build(bench, ROASTER).adapt_to_sizes(sizes=["instagram-story"])
+    before = names()
+    bench.group_layers(layers=["mark", "house"], name="logo")
+    assert names() == sorted([*before, "logo"])
+    bench.ungroup(layer="instagram-story/logo")
+    bench.group_layers(layers=["instagram-story/pill", "instagram-story/ask"], name="own")
+    bench.set_text(layer="ask", text="Join us")
+    assert names() == sorted([*before, "own"]) and words_on(bench, "instagram-story/own", "ask") == "Join us"
+    assert bench.layer("instagram-story/house").visible
+
+
+def test_a_dropped_layer_returns_with_its_overrides(bench):
+    build(bench, ROASTER).adapt_to_sizes(sizes=["300x250"])
+    bench.format_text(layer="300x250/when", color="#004400")
+    assert "when" in bench.set_text(layer="when", text="Tasting on Saturday. " * 30)["notes"][-1]
+    bench.set_text(layer="when", text="Saturday")
+    layer = bench.layer("300x250/when")
+    assert (layer.visible, layer.text, layer.style.fill.hex) == (True, "Saturday", "#004400")
 
 
 def test_a_copy_of_a_size_stays_as_it_is(bench):
