@@ -1,5 +1,6 @@
 """The engine's process: `python -P -m design_tools.worker`, with calls on stdin."""
 
+import contextlib
 import gc
 import json
 import os
@@ -37,8 +38,9 @@ def main() -> None:
     from design_tools.errors import DesignError
     from design_tools.manifest import load_tool
 
-    for name in ("create_document", "batch", "add_text", "add_rectangle", "preview"):
-        _ = load_tool(name).model
+    with contextlib.suppress(DesignError):  # if Skia cannot load, each call then says how to mend that
+        for name in ("create_document", "batch", "add_text", "add_rectangle", "preview"):
+            _ = load_tool(name).model
     gc.freeze()
     gc.set_threshold(20_000)
     gc.enable()

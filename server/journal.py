@@ -163,6 +163,9 @@ class Journal:
             self.db.execute("update episodes set grade = null where id = ?", [episode])
 
     def suggest(self, episode: str | None, text: str, reason: str) -> None:
+        """The call names no document, so any private work under way is taken to be its source."""
+        query = "select id from episodes where private and active > ?"
+        (episode,) = self.db.execute(query, [time.time() - IDLE_SECONDS]).fetchone() or (episode,)
         self.db.execute("insert into suggestions values (null, ?, ?, ?, ?)", [episode, text, reason, time.time()])
 
     def close(self, episode: str) -> None:

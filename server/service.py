@@ -31,6 +31,7 @@ class Service:
     ) -> None:
         self.settings, self.workers, self.origin, self.seeds = settings, workers, origin, seeds
         self.latest_episode: str | None = None  # for calls that name no document
+        self.shared = False  # with several clients, the latest episode may be somebody else's
 
     @cached_property
     def skills(self) -> SkillStore:
@@ -55,7 +56,7 @@ class Service:
         if name not in STARTERS:
             with logging_only():
                 episode = self.journal.episode_of(arguments["doc"]) if arguments.get("doc") else None
-        call_episode.set(episode or self.latest_episode)
+        call_episode.set(episode or (None if self.shared else self.latest_episode))
         try:
             outcome = await self.dispatch(name, arguments, report)
         except DesignError as error:
