@@ -64,8 +64,6 @@ class Anatomy:
                 piece.role = "code"
             elif role in ("logo", "cta", "headline", "subhead", "body", "detail", "legal"):
                 piece.role = role or ""
-            elif isinstance(layer, Text) and layer.saved:
-                piece.role = "detail"
             elif not role and not has_logo and drawn and top_or_foot and 0.001 < self.coverage(piece) < 0.04:
                 piece.role = "logo"
             else:

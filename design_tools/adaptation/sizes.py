@@ -11,7 +11,7 @@ from design_tools.adaptation.anatomy import Anatomy
 from design_tools.checks.scene import Scene
 from design_tools.document import tree
 from design_tools.document.document import Document, Page
-from design_tools.document.layers import Layer
+from design_tools.document.layers import Layer, Text
 from design_tools.document.linking import Adaptation
 from design_tools.layout.pages import lay_out
 
@@ -20,7 +20,11 @@ ANALYSED: LRUCache[Hashable, Anatomy] = LRUCache(4)
 
 
 def anatomy_of(doc: Document, source: Page) -> Anatomy:
-    placed = lay_out(doc, source)
+    def live(layer: Layer) -> Layer:  # another program's pixels of a text cannot be rewrapped
+        return replace(layer, saved=None) if isinstance(layer, Text) and layer.saved else layer
+
+    children = overrides.mapped(source.children, live)
+    placed = lay_out(doc, source if children == source.children else replace(source, children=children))
     if (kept := ANALYSED.get(key := (placed, doc.fonts, doc.dpi))) is None:
         kept = ANALYSED[key] = Anatomy(Scene(doc, placed))
     return kept
