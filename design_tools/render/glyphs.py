@@ -11,6 +11,9 @@ from design_tools.render.surface import skia_matrix, skia_rect
 from design_tools.text.block import Decoration, GlyphRun, TextBlock
 
 SLANT = -0.21  # 12 degrees
+# Skia thins dark letters and thickens light ones for screens, unless they have a mask filter. This one does nothing.
+TRUE_COVERAGE = skia.MaskFilter.MakeBlur(skia.kNormal_BlurStyle, 0.01, False)
+LARGEST_SKEWED = 120  # pixels to the em; on larger letters it does not show
 
 
 def run_font(run: GlyphRun) -> skia.Font:
@@ -70,5 +73,8 @@ def draw_text(canvas: skia.Canvas, block: TextBlock, box: Box, opacity: float = 
             paint = BLACK if not fill or (run.face.is_color and not isinstance(fill, Color)) else fill
             canvas.save()
             canvas.concat(skia_matrix(run.matrix))
-            canvas.drawTextBlob(run_blob(run), 0, 0, paint_on(canvas, paint, box, opacity))
+            brush = paint_on(canvas, paint, box, opacity)
+            if not run.face.is_color and canvas.getTotalMatrix().mapRadius(run.size) < LARGEST_SKEWED:
+                brush.setMaskFilter(TRUE_COVERAGE)
+            canvas.drawTextBlob(run_blob(run), 0, 0, brush)
             canvas.restore()

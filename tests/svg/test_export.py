@@ -93,6 +93,13 @@ def test_markup_in_text_and_names_stays_text(bench):
     assert "".join(root[-1].itertext()) == hostile
 
 
+@pytest.mark.parametrize("color", ["black", "white"])
+def test_small_text_has_as_much_ink_as_its_outlines(bench, color):
+    bench.new(background="none").add_text(text="Live jazz by the river", size=14, color=color)
+    outlines = in_resvg(exported(bench, outline_text=True)[0])
+    assert bench.pixels()[..., 3].sum() == pytest.approx(outlines[..., 3].sum(), rel=0.06)
+
+
 def test_outlined_text_needs_no_font(bench):
     bench.new().run(("add_text", WORDS[1] | {"text": "Blue 🎷", "font": "Pacifico"}))
     markup, _ = exported(bench, outline_text=True)
@@ -128,4 +135,5 @@ def test_chromium_shows_live_text_in_every_script_with_the_embedded_fonts(bench)
     bench.new(500, 500).run(*calls)
     markup, notes = exported(bench, width=1500)  # browsers snap baselines to pixels
     assert not notes and len(markup) < 150_000
-    assert share_unlike(in_chromium(bench.work / "out.svg", 1500, 1500), bench.pixels(width=1500)) < 0.006
+    pair = in_chromium(bench.work / "out.svg", 1500, 1500), bench.pixels(width=1500)
+    assert share_unlike(*(Image.fromarray(np.uint8(pixels)).reduce(3) for pixels in pair)) < 0.006

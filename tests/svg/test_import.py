@@ -121,6 +121,10 @@ def test_a_figma_picture_fill_keeps_its_shape_and_its_crop(bench):
     assert (bench.pixels()[50:130, 50:150] == (0, 0, 255, 255)).all()
 
 
+def test_a_file_with_no_size_is_as_large_as_its_ink(bench):
+    assert open_svg(bench, svg(f'<rect {SQUARE} stroke="red" stroke-width="10"/>', ""))["size"] == [165, 145]
+
+
 def test_what_is_left_out_is_named(bench):
     body = '<script>x</script><foreignObject/><use href="other.svg#a"/><image href="gone.png"/><rect width="3ch"/>'
     notes = " ".join(open_svg(bench, svg(body))["notes"])

@@ -109,7 +109,7 @@ def test_other_programs_pdfs_look_the_same_and_their_lines_are_regrouped(bench, 
         subprocess.run(["soffice", profile, "--convert-to", "pdf", source.name], cwd=bench.work, timeout=90, check=True)
     else:
         pytest.skip("LibreOffice is not installed")
-    opened(bench)
+    assert len(opened(bench).get("flattened", [])) <= 1  # the gradient
     assert {"Blue Hour", COPY} <= {" ".join(layer.text.split()) for layer in layers(bench, "text")}
 
 

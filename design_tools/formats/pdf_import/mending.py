@@ -6,6 +6,7 @@ from itertools import groupby
 import numpy as np
 import pypdfium2.raw as raw
 from msgspec.structs import replace
+from PIL.Image import Image
 
 from design_tools.document.color import Color
 from design_tools.document.geometry import Box, scaling, translation
@@ -50,6 +51,13 @@ def assembled(parts: Sequence[Part], typefaces: Typefaces, depth: int = 0) -> tu
     return tuple(layers)
 
 
+def have_like_colors(one: Image, other: Image) -> bool:
+    """Where both have ink. A gradient on a thin line or on letters shows only here."""
+    first, second = np.asarray(one, np.int16), np.asarray(other, np.int16)
+    inked = np.minimum(first[..., 3], second[..., 3]) > 96
+    return bool((np.abs(first - second)[inked][:, :3].max(axis=1, initial=0) > 16).sum() <= 0.25 * inked.sum())
+
+
 class Mender:
     def __init__(self, sheet: Sheet, typefaces: Typefaces, reasons: dict[str, str], kept_fonts: list[str]) -> None:
         self.sheet, self.typefaces, self.reasons, self.kept_fonts = sheet, typefaces, reasons, kept_fonts
@@ -86,25 +94,28 @@ class Mender:
         if part.layer and any(map(raw.FPDFPageObj_HasTransparency, part.forms + part.handles[:1])):
             self.find_blend(part, part.layer, bounds)
 
-    def misses(self, part: Part, area: Box, zoom: float, ground: Color | None, blur: float) -> np.ndarray:
+    def pictures(self, part: Part, area: Box, zoom: float, ground: Color | None = None) -> tuple[Image, Image]:
+        """Ours and pdfium's."""
         ours = our_picture(tuple(map(self.typefaces.placed, assembled([part], self.typefaces))), area, zoom, ground)
-        return difference(ours, self.sheet.alone(part.forms + part.handles, area, zoom, ground), blur)
+        return ours.convert("RGBA"), self.sheet.alone(part.forms + part.handles, area, zoom, ground)
 
     def looks_right(self, part: Part, bounds: Box) -> bool:
         if isinstance(part.layer, Text):  # letters may lie a hair apart, and pdfium draws them a little heavier
             zoom = min(TEXT_SIZE / part.layer.style.size, self.sheet.resolution)
-            area = on_grid(bounds.grown(part.layer.style.size / 3), zoom)
-            return bool((self.misses(part, area, zoom, None, 2.5) > 64).mean() < 0.01)
+            pair = self.pictures(part, on_grid(bounds.grown(part.layer.style.size / 3), zoom), zoom)
+            return bool((difference(*pair, 2.5) > 64).mean() < 0.01) and have_like_colors(*pair)
         zoom = min(PART_SIDE / max(bounds[2:]), 8)
-        misses = self.misses(part, on_grid(bounds.grown(4 / zoom), zoom), zoom, None, 2)
+        pair = self.pictures(part, on_grid(bounds.grown(4 / zoom).overlap(self.sheet.area), zoom), zoom)
+        misses = difference(*pair, 2)
         # pdfium widens rectangles and thin lines to whole pixels, which only an edge's worth of pixels can show.
-        return bool((misses > 12).sum() <= 5 * sum(misses.shape) and (misses > 100).mean() < 0.01)
+        has_like_shape = (misses > 12).sum() <= 11 * sum(misses.shape) and (misses > 100).mean() < 0.01
+        return bool(has_like_shape) and (part.kind == raw.FPDF_PAGEOBJ_IMAGE or have_like_colors(*pair))
 
     def find_blend(self, part: Part, layer: Layer, bounds: Box) -> None:
         zoom, errors = min(PART_SIDE / 2 / max(bounds[2:]), 8), {}
         for blend in SCREEN_BLENDS:
             part.layer = replace(layer, blend=blend)
-            errors[blend] = self.misses(part, on_grid(bounds, zoom), zoom, GROUND, 1).mean()
+            errors[blend] = difference(*self.pictures(part, on_grid(bounds, zoom), zoom, GROUND)).mean()
             if errors["normal"] < 2:
                 break
         best = min(errors, key=errors.__getitem__)

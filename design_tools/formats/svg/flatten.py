@@ -7,7 +7,7 @@ from lxml import etree
 from msgspec.structs import replace
 from PIL import Image as Pillow
 
-from design_tools.document.geometry import Box, scaling, translation
+from design_tools.document.geometry import Box
 from design_tools.document.layers import Image
 from design_tools.document.masks import Mask
 from design_tools.formats.raster_reader import store_picture
@@ -18,7 +18,7 @@ from design_tools.formats.svg.links import as_markup
 from design_tools.formats.svg.resvg import rendered
 from design_tools.formats.svg.scope import Scope
 from design_tools.formats.svg.source import Element, referred_to
-from design_tools.formats.svg.values import numbers, written, written_matrix
+from design_tools.formats.svg.values import numbers, written_matrix
 from design_tools.limits import within
 from design_tools.storage.assets import put_asset
 
@@ -69,12 +69,14 @@ class Excerpt:
     """A small SVG file that holds one element as it appears on the page. `scope.matrix` has its transform."""
 
     def __init__(self, element: Element, scope: Scope, outer: Scope) -> None:
-        self.scope, self.root = scope, etree.Element("svg", viewBox=written(0, 0, *scope.viewport))
-        self.root.set("preserveAspectRatio", "none")
+        self.scope, self.root = scope, etree.Element("svg", preserveAspectRatio="none")
         self.root.append(holder := inheritance(outer))
+        holder.set("transform", written_matrix(scope.matrix))
+        width, height = map(str, scope.viewport)  # what its percentages are measured against
+        viewport = etree.SubElement(holder, "svg", width=width, height=height, overflow="visible")
         if rules := " ".join(filter(None, (around.get("text-decoration") for around in outer.entered))):
             holder.set("text-decoration", rules)
-        holder.append(twin := detached(element))
+        viewport.append(twin := detached(element))
         for name in LEFT_TO_THE_LAYER:
             twin.attrib.pop(name, None)
         twin.attrib.pop("id", None)
@@ -82,7 +84,6 @@ class Excerpt:
             for part in holder.iter():
                 if scope.context and part.get(name) in ("context-fill", "context-stroke"):
                     part.set(name, scope.context[0].style.get(part.get(name)[8:], "none"))
-        self.holder = holder
         self.root.append(definitions(holder, scope))
         self.fonts = pin_fonts(self.root, scope)
 
@@ -99,10 +100,7 @@ class Excerpt:
         return rendered(self.root, self.fonts, times).crop((0, 0, width, height))
 
     def aim_at(self, area: Box) -> None:
-        """The viewBox stays the element's own viewport, which its percentages are measured against."""
-        width, height = self.scope.viewport
-        onto_port = scaling(width / area.width, height / area.height) @ translation(-area.x, -area.y)
-        self.holder.set("transform", written_matrix(onto_port @ self.scope.matrix))
+        self.root.set("viewBox", " ".join(map(str, area)))
 
     def affordable(self, area: Box) -> float:
         """The finest resolution at which its filters, some of which read many pixels for each, end in seconds."""

@@ -6,6 +6,8 @@ from pathlib import Path
 from design_tools.document.document import Document, Page
 from design_tools.document.geometry import Box
 from design_tools.document.layers import Group, Layer
+from design_tools.document.paint import Stroke
+from design_tools.document.tree import parts
 from design_tools.errors import DesignError
 from design_tools.formats.job import Imported
 from design_tools.formats.rebuilding.clips import is_plain_group
@@ -53,7 +55,9 @@ def page_size(root: Element, scope: Scope, name: str) -> tuple[float, float]:
     root.attrib.pop("id", None)
     width, height = natural_size(root, scope.styled(root))
     if min(width, height) >= 0 and not (width and height):
-        drawn = object_box(build(root, scope), scope)
+        layers = top_layers(build(root, scope))
+        strokes = (stroke.width for stroke in parts(layers, Stroke))
+        drawn = object_box(Group(children=layers), scope).grown(max(strokes, default=0) / 2)
         width, height = width or math.ceil(drawn.right) or 300, height or math.ceil(drawn.bottom) or 150
     if min(width, height) <= 1e-3:
         raise DesignError(f"{name} has no positive width and height; give its <svg> a size or a viewBox")

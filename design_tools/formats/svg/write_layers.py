@@ -14,7 +14,7 @@ from design_tools.document.layers import Container, Frame, Image, Shape, Text
 from design_tools.document.masks import Mask
 from design_tools.formats.pdf.layers import SCREEN_BLENDS
 from design_tools.formats.raster_reader import JPEG
-from design_tools.formats.svg.sheet import Attributes, Sheet, given, legal, node
+from design_tools.formats.svg.sheet import Sheet, given, legal, node
 from design_tools.formats.svg.source import Element
 from design_tools.formats.svg.write_looks import blur_of, has_svg_effects, has_svg_filters, masks_of, shadows_of
 from design_tools.formats.svg.write_paints import clip_of, drawn, path_node, transform
@@ -80,7 +80,7 @@ def one_layer(sheet: Sheet, placed: Placed, parent: Parent) -> Iterator[Element]
         parts = patch_nodes(sheet, render_in_place(sheet.page, layer.id, sheet.scale, parent.view), placed, parent)
     elif not has_svg_filters(placed, matrix) or (is_reworked and holds_dependent(placed, SCREEN_BLENDS)):
         parts = patch_nodes(sheet, render_layer(placed, device @ matrix, view), placed, parent)
-    elif has_svg_effects(placed, matrix):
+    elif has_svg_effects(placed, parent.matrix):
         parts = live_nodes(sheet, placed, parent)
     elif has_only_behind_effects(placed):
         behind = patch_nodes(sheet, render_behind(placed, device @ matrix, view), placed, parent, "effects of ")
@@ -153,21 +153,18 @@ def live_nodes(sheet: Sheet, placed: Placed, parent: Parent) -> list[Element]:
         inner = Parent(matrix, parent.view.grown(max(ink.width - box.width, ink.height - box.height)))
     if layer.masks:
         inner = inner._replace(covers=(*inner.covers, (placed, matrix)))
-    looks: list[Attributes] = [
-        *blur_of(sheet, placed),
-        *masks_of(sheet, placed, matrix, inner.view),
-        *shadows_of(sheet, placed, matrix),
-    ]
-    is_only_moved = placed.matrix[:4] == IDENTITY[:4] and not looks and isinstance(layer, Shape | Text)
+    looks = blur_of(sheet, placed) + masks_of(sheet, placed, matrix, inner.view)
+    shadows = shadows_of(sheet, placed, parent.matrix)
+    is_only_moved = placed.matrix[:4] == IDENTITY[:4] and not (looks or shadows) and isinstance(layer, Shape | Text)
     if is_only_moved and not placed.children:
         return content(sheet, placed, placed.bounds, inner)
     parts = content(sheet, placed, placed.box, inner)
     if parts and (isinstance(layer, Container) or len(parts) > 1):
         parts = [node("g", *parts)]
     looks.append({"transform": transform(placed.matrix)})
-    for look in looks if parts else ():
+    for look in looks + shadows if parts else ():
         is_taken = any(value and name in parts[0].attrib for name, value in look.items())
-        is_late = "filter" in look and bool({"mask", "clip-path"} & set(parts[0].attrib))
+        is_late = "filter" in look and bool({"mask", "clip-path", "transform"} & set(parts[0].attrib))
         parts = [given(node("g", *parts) if is_taken or is_late else parts[0], look)]
     return parts
 

@@ -44,33 +44,36 @@ def has_svg_effects(placed: Placed, matrix: Matrix) -> bool:
     )
 
 
-def filter_of(sheet: Sheet, placed: Placed, *steps: object) -> Attributes:
-    region = ink_box(placed, IDENTITY).grown(2)._asdict()
+def filter_of(sheet: Sheet, ink: Box, *steps: object) -> Attributes:
+    region = ink.grown(2)._asdict()
     element = node("filter", *steps, filterUnits="userSpaceOnUse", color_interpolation_filters="sRGB", **region)
     return {"filter": sheet.define(element)}
 
 
 def blur_of(sheet: Sheet, placed: Placed) -> list[Attributes]:
     blurs = (one for one in placed.layer.filters if isinstance(one, GaussianBlur))
-    return [filter_of(sheet, placed, node("feGaussianBlur", stdDeviation=blur.radius)) for blur in blurs]
+    return [
+        filter_of(sheet, ink_box(placed, IDENTITY), node("feGaussianBlur", stdDeviation=blur.radius)) for blur in blurs
+    ]
 
 
-def shadows_of(sheet: Sheet, placed: Placed, matrix: Matrix) -> list[Attributes]:
-    """Spelled out, since Illustrator and older programs have no feDropShadow."""
+def shadows_of(sheet: Sheet, placed: Placed, parent: Matrix) -> list[Attributes]:
+    """In the parent's space, so that they do not turn with the layer. Older programs have no feDropShadow."""
     steps, merge = [], node("feMerge")
-    unturned = Matrix(*matrix[:4]).inverse() @ scaling(matrix.scale, matrix.scale)
+    zoom = placed.matrix.scale
+    unturned = Matrix(*parent[:4]).inverse() @ scaling(parent.scale * zoom, parent.scale * zoom)
     for number, shadow in enumerate(one for one in placed.layer.effects if isinstance(one, DropShadow)):
         dx, dy = unturned.point(shadow.dx, shadow.dy)
         color = replace(shadow.color, alpha=shadow.color.alpha * shadow.opacity)
         steps += [
-            given(node("feGaussianBlur", stdDeviation=shadow.blur), {"in": "SourceAlpha"}),
+            given(node("feGaussianBlur", stdDeviation=shadow.blur * zoom), {"in": "SourceAlpha"}),
             node("feOffset", dx=dx, dy=dy, result="shape"),
             given(node("feFlood"), colored(color, "flood-color", "flood-opacity")),
             node("feComposite", in2="shape", operator="in", result=f"shadow{number}"),
         ]
         merge.append(given(node("feMergeNode"), {"in": f"shadow{number}"}))
     merge.append(given(node("feMergeNode"), {"in": "SourceGraphic"}))
-    return [filter_of(sheet, placed, *steps, merge)] if steps else []
+    return [filter_of(sheet, ink_box(placed, placed.matrix), *steps, merge)] if steps else []
 
 
 def masks_of(sheet: Sheet, placed: Placed, matrix: Matrix, view: Box) -> list[Attributes]:
