@@ -59,10 +59,10 @@ class ConfigFile:
     def with_entry(self, entry: dict[str, Any]) -> str:
         """Keeps what the user added to an earlier entry, unless that was for a remote server."""
         table, earlier = self.client.table, self.entry
-        if table not in self.data:
-            return self.checked(self.syntax.put(self.text, [table], {NAME: entry}), entry)
         if not earlier or "command" not in earlier:
-            return self.checked(self.syntax.put(self.text, [table, NAME], entry), entry)
+            text = self.without_entry()
+            keys, value = ([table, NAME], entry) if table in self.syntax.parse(text) else ([table], {NAME: entry})
+            return self.checked(self.syntax.put(text, keys, value), entry)
         text, merged = self.text, entry | earlier | {key: entry[key] for key in ("command", "args")}
         if "env" in entry and isinstance(earlier.get("env"), dict):
             merged["env"] = earlier["env"] | entry["env"]
@@ -93,7 +93,7 @@ class ConfigFile:
         raise self.refusal("its layout cannot be edited without changing something else")
 
     def save(self, text: str) -> Path | None:
-        """Replaces the file in one step, and returns its backup. Other entries hold keys, so no copy is more readable."""
+        """Replaces the file in one step, and returns its backup, which is private since entries hold keys."""
         real, backup = self.path.resolve(), None
         real.parent.mkdir(parents=True, exist_ok=True)
         if self.original is not None:

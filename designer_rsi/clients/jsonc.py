@@ -61,11 +61,12 @@ def put(text: str, keys: Sequence[str], value: Any) -> str:
     if member := found.get(keys[-1]):
         return text[: member.value] + written + text[member.end :]
     end = max((member.end for member in found.values()), default=opening + 1)
-    comma = "," if found and "," not in blanked(COMMENT, text)[end:closing] else ""
+    has_trailing = "," in blanked(COMMENT, text)[end:closing]
+    comma, trailing = "," * (bool(found) and not has_trailing), "," * has_trailing
     inside = text[end:closing].rstrip()  # a comment stays with the member that it follows
     tail = text[end + len(inside) : closing]
     tail = tail if "\n" in tail else margin.removesuffix(step)
-    return f"{text[:end]}{comma}{inside}{margin}{json.dumps(keys[-1])}: {written}{tail}{text[closing:]}"
+    return f"{text[:end]}{comma}{inside}{margin}{json.dumps(keys[-1])}: {written}{trailing}{tail}{text[closing:]}"
 
 
 def drop(text: str, keys: Sequence[str]) -> str:

@@ -21,6 +21,10 @@ def put(text: str, keys: Sequence[str], value: Any) -> str:
     if isinstance(value, dict) and isinstance(parent, InlineTable):
         parent[keys[-1]] = tomlkit.inline_table()
         parent[keys[-1]].update(value)
+    elif isinstance(value, dict) and keys[-1] not in parent:
+        # A new table goes last, where it cannot come between another and its comments.
+        table = tomlkit.dumps(reduce(lambda inner, key: {key: inner}, reversed(keys), value))
+        return f"{text.rstrip()}\n\n{table}".lstrip()
     else:
         parent[keys[-1]] = value
     return tomlkit.dumps(document)
