@@ -94,8 +94,8 @@ def add_rectangle(doc: Document, *, radius: SidesArg = NO_SIDES, **options: Unpa
 
 @tool({"x": 20, "y": 20, "width": 80, "height": 80, "fill": "gold"}, words="circle oval dot ring")
 def add_ellipse(doc: Document, **options: Unpack[ShapeOptions]) -> Document:
-    """Add an ellipse or a circle."""
-    return add_layer(doc, painted(Shape(name="ellipse", form="ellipse"), options), options)
+    """Add an ellipse, or with only a width or a height a circle."""
+    return add_in_proportion(doc, painted(Shape(name="ellipse", form="ellipse"), options), (100, 100), options)[0]
 
 
 @tool({"x": 40, "y": 500, "width": 200, "dash": "dotted"}, words="rule divider separator underline hairline")

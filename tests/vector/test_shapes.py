@@ -20,6 +20,8 @@ STAR_RADIUS = 80 / math.sin(math.radians(72))
     [
         ("add_rectangle", {**SQUARE, "radius": 30}, 160**2 - (4 - math.pi) * 30**2),
         ("add_ellipse", {**SQUARE, "height": 100}, math.pi * 80 * 50),
+        ("add_ellipse", {"width": 160}, math.pi * 80**2),
+        ("add_ellipse", {"height": 40}, math.pi * 20**2),
         ("add_polygon", {"sides": 6, "width": 160}, 1.5 * math.sqrt(3) * 80**2),
         ("add_polygon", {"sides": 3, "width": 160}, math.sqrt(3) / 4 * 160**2),
         ("add_polygon", {"sides": 4, "width": 160, "radius": 40}, 160**2 - (4 - math.pi) * 40**2),
