@@ -1,4 +1,5 @@
 import datetime
+from xml.etree import ElementTree
 
 import openpyxl
 import pytest
@@ -200,3 +201,10 @@ def test_imposing_changes_no_line_of_flowing_text(bench):
 
 def test_a_page_too_large_for_the_sheet_is_refused(bench):
     assert "larger sheet" in bench.new("210mm", "297mm").refusal("impose_sheet", sheet="a4")
+
+
+def test_cells_stay_text_in_svg(bench):
+    cell = "<b>Fish & chips</b> ]]> &amp;"
+    template(bench, "{{Name}}").merge_data(csv=f'Name,Id\n"{cell}",1')
+    drawing = ElementTree.parse(bench.export(path="a.svg")["path"])
+    assert ["".join(text.itertext()) for text in drawing.findall(".//{*}text")] == [cell]
