@@ -108,9 +108,12 @@ class Silhouette:
     def paints(self, effect: fx.Effect) -> Iterator[tuple[Side, Pixels]]:
         match effect:
             case fx.DropShadow():
-                yield "outside", self.drop_shadow(effect)
+                yield "outside", self.beyond_outline(effect, self.drop_shadow(effect))
             case fx.OuterGlow():
-                yield "outside", self.tinted(effect, self.soft(effect, self.growth(effect)))
+                yield (
+                    "outside",
+                    self.beyond_outline(effect, self.tinted(effect, self.soft(effect, self.growth(effect)))),
+                )
             case fx.InnerShadow():
                 yield "inside", self.tinted(effect, ~self.soft(effect, -effect.spread, effect.dx, effect.dy))
             case fx.InnerGlow():
@@ -128,6 +131,11 @@ class Silhouette:
                     yield "outside", self.painted(self.grown(outer), effect.paint, box)
                 if outer < effect.width:
                     yield "inside", self.painted(~self.grown(outer - effect.width), effect.paint, box)
+
+    def beyond_outline(self, effect: fx.SoftEffect, pixels: Pixels) -> Pixels:
+        """In Photoshop, a shadow does not show through an outline, however faint that is."""
+        reach = 0 if effect.outlined else outline_reach(self.placed)
+        return masked(pixels, ~self.grown(reach)) if reach else pixels
 
     def growth(self, effect: fx.SoftEffect) -> float:
         return effect.spread + effect.outlined * outline_reach(self.placed)
@@ -174,22 +182,23 @@ class Silhouette:
 
         size = max(bevel.size * self.scale, 1e-3)
         low, high = {"inner": (0, size), "outer": (-size, 0)}.get(bevel.style, (-size / 2, size / 2))
-        height = np.clip(-self.distance, low - (low == 0), high + (high == 0))
-        height = np.abs(height) if bevel.style == "pillow" else height
-        rounding = math.hypot(size / 4 if bevel.technique == "smooth" else 0, bevel.soften * self.scale, 0.8)
-        height = cv2.GaussianBlur(height * bevel.depth, (0, 0), min(rounding, 100), borderType=cv2.BORDER_REPLICATE)
+        if bevel.technique == "smooth":  # the slope is the shape's own edge, blurred
+            height, blur = self.alpha * np.float32(1.15 * max(-low, high) / 255), 0.42 * max(-low, high)
+        else:
+            height, blur = np.clip(-self.distance, low - (low == 0), high + (high == 0)), 0.8
+        rounding = min(math.hypot(blur, bevel.soften * self.scale), 100)
+        height = cv2.GaussianBlur(height * bevel.depth, (0, 0), rounding, borderType=cv2.BORDER_REPLICATE)
         across, down = (cv2.Sobel(height, cv2.CV_32F, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))
         turn, rise = math.radians(bevel.angle), math.radians(bevel.altitude)
         level = math.sin(rise)
-        lit = ((down * math.sin(turn) - across * math.cos(turn)) * math.cos(rise) + level) / np.hypot(
-            np.hypot(across, down), 1
-        )
-        lights = (
-            (self.painted(to_bytes(1 - lit / max(level, 0.01)), bevel.shadow), bevel.blend),
-            (self.painted(to_bytes((lit - level) / max(1 - level, 0.01)), bevel.highlight), bevel.highlight_blend),
-        )
+        facing = (down * math.sin(turn) - across * math.cos(turn)) * math.cos(rise)
+        steepness = np.hypot(np.hypot(across, down), 1)
         sides: dict[Side, bool] = {"outside": bevel.style != "inner", "inside": bevel.style != "outer"}
-        yield from (Coat(side, *light, bevel.opacity) for side, shown in sides.items() if shown for light in lights)
+        for side in (side for side, shown in sides.items() if shown):
+            lit = (level + (-facing if (side, bevel.style) == ("outside", "pillow") else facing)) / steepness
+            shade, shine = to_bytes(1 - lit / max(level, 0.01)), to_bytes((lit - level) / max(1 - level, 0.01))
+            yield Coat(side, self.painted(shade, bevel.shadow), bevel.blend, bevel.opacity)
+            yield Coat(side, self.painted(shine, bevel.highlight), bevel.highlight_blend, bevel.opacity)
 
 
 def contoured(falloff: Plane, effect: fx.SoftEffect) -> Plane:

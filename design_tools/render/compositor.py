@@ -86,6 +86,11 @@ def is_worth_keeping(placed: Placed, matrix: Matrix, view: Box) -> bool:
     return view.area <= LARGEST_KEPT_STEP and matrix.box(placed.box).overlap(view).area > SMALLEST_KEPT_FILL
 
 
+def released(clipped: tuple[Placed, ...]) -> tuple[Placed, ...]:
+    """Layers that share a base are not clipped to each other."""
+    return tuple(replace(one, layer=replace(one.layer, clipped=False)) for one in clipped)
+
+
 def pass_through(surface: Surface, placed: Placed, matrix: Matrix, clipped: tuple[Placed, ...]) -> None:
     """A group whose children blend with the backdrop, and which is then faded, masked or clipped to."""
     after = Surface(surface.pixels.copy(), surface.wanted)
@@ -93,7 +98,7 @@ def pass_through(surface: Surface, placed: Placed, matrix: Matrix, clipped: tupl
     pixels = after.pixels
     if clipped:
         covered = Surface(pixels.copy(), surface.wanted)
-        draw_layers(covered, clipped, matrix @ placed.matrix.inverse())
+        draw_layers(covered, released(clipped), matrix @ placed.matrix.inverse())
         pixels = mixed(pixels, covered.pixels, alpha_of(Job(placed, matrix, surface.view).filtered(())))
     fade_in(surface, placed, matrix, surface.under(surface.wanted), cropped(Patch(pixels, 0, 0), surface.wanted).pixels)
 
@@ -188,7 +193,7 @@ def job_for(placed: Placed, matrix: Matrix, view: Box, clipped: tuple[Placed, ..
     ink, inward = ink_box(placed, matrix), placed.matrix.inverse()
     if matrix.scale < 1e-9 or not (shown := ink.overlap(view)).area:
         return None
-    clipped = tuple(replace(one, matrix=inward @ one.matrix) for one in clipped)
+    clipped = tuple(replace(one, matrix=inward @ one.matrix) for one in released(clipped))
 
     def job_over(area: Box, zoom: float = 1) -> Job:
         x, y, width, height = scaling(zoom, zoom).box(area).whole_pixels()

@@ -70,14 +70,21 @@ def with_advanced_blending(
             done[has_ground:] = [one if one.clipped else masked(one, shape, True) for one in done[has_ground:]]
         if not layer.clipped:
             base = entry, layer
+        elif base and isinstance(base[1], Adjustment):
+            holder = job.placed(base[1])
+            onto_parent = holder.matrix @ frame_matrix(holder.box)
+            layer = with_masks(job.placed(layer), [replace(m, box=onto_parent.box(m.box)) for m in base[1].masks])
+            job.lose(entry, "its clipping to an adjustment layer became a mask")
+            layer = freed(layer, base[1])
         elif base and blends_apart(*base):
             job.lose(entry, "its clipping became a mask")
-            layer = masked(layer, alone(job, base[1], area).getchannel("A"))
-            layer = replace(
-                layer, clipped=False, opacity=layer.opacity * base[1].opacity, visible=layer.visible and base[1].visible
-            )
+            layer = freed(masked(layer, alone(job, base[1], area).getchannel("A")), base[1])
         done.append(layer)
     return tuple(done)
+
+
+def freed(layer: Layer, base: Layer) -> Layer:
+    return replace(layer, clipped=False, opacity=layer.opacity * base.opacity, visible=layer.visible and base.visible)
 
 
 def within_group(entry: Entry) -> Iterator[Entry]:
@@ -86,7 +93,7 @@ def within_group(entry: Entry) -> Iterator[Entry]:
 
 
 def is_advanced(entry: Entry) -> bool:
-    return bool(entry.value("knko") or entry.value("brst") or not entry.value("clbl", 1) or blend_ranges(entry))
+    return bool(entry.value("knko") or entry.value("brst") or entry.record.clipping or blend_ranges(entry))
 
 
 def blends_apart(entry: Entry, base: Layer) -> bool:

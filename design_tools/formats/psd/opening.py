@@ -25,6 +25,7 @@ class Opening:
     dpi: float
     reasons: dict[str, str] = field(default_factory=dict)  # by layer id: what is no longer editable
     notes: list[str] = field(default_factory=list)
+    misses: list[float] = field(default_factory=list)  # how many pixels each shape that was kept has visibly wrong
 
     def lose(self, entry: Entry, reason: str) -> None:
         known = self.reasons.get(entry.id, "")

@@ -8,9 +8,10 @@ from PIL import Image as Pillow
 from PIL import ImageFilter
 
 from design_tools.document.document import Page
+from design_tools.document.geometry import IDENTITY
 from design_tools.document.layers import Container, Layer, Text
 from design_tools.formats.psd.opening import Opening
-from design_tools.formats.psd.read_layers import PROOF_PIXELS, differ, picture_layer
+from design_tools.formats.psd.read_layers import MOST_WRONG, PROOF_PIXELS, as_if_linear, picture_layer, wrong_pixels
 from design_tools.formats.rebuilding.proof import difference, our_picture, trimmed
 from design_tools.layout.placed import Placed, PlacedPage, walk
 from design_tools.render import traits
@@ -38,7 +39,7 @@ def proofed(job: Opening, layers: Layers, plates: Sequence[Layers]) -> Layers:
         return our_picture(up_to(placed, ids, inclusive) if ids else placed, job.page, scale)
 
     def is_wrong(ids: list[str]) -> bool:
-        return differ(ours(ids, zoom), theirs(ids, zoom), job.page.area * zoom**2)
+        return wrong_pixels(ours(ids, zoom), theirs(ids, zoom)) > MOST_WRONG * job.page.area * zoom**2
 
     if not is_wrong([]):
         return layers
@@ -53,14 +54,20 @@ def proofed(job: Opening, layers: Layers, plates: Sequence[Layers]) -> Layers:
         if not (cutting := trimmed(patch, job.page)):
             continue
         so_far = up_to(tuple(map(job.placed, layers)), last, True)
-        if any(isinstance(here.layer, Text) and here.bounds.overlap(cutting[1]).area for here in walk(so_far)):
-            job.notes.append(f"{run[0].layer.name!r} looks a little different, since {reason}")
-            continue
         page = PlacedPage(Page(width=job.page.width, height=job.page.height), so_far)
-        box = page.at(parents).matrix.inverse().box(cutting[1]) if parents else cutting[1]
+        outward = page.at(parents).matrix if parents else IDENTITY
+        if any(isinstance(here.layer, Text) and here.bounds.overlap(cutting[1]).area for here in walk(so_far)):
+            # A picture of the page would hide every edit to the text under it.
+            is_text = any(isinstance(here.layer, Text) for here in walk(run))
+            if is_text or traits.reads_backdrop(run[0]) or not job.space.is_linear:
+                job.notes.append(f"{run[0].layer.name!r} looks a little different, since {reason}")
+                continue
+            alone = tuple(replace(placed, matrix=outward @ placed.matrix) for placed in run)
+            cutting = trimmed(as_if_linear(our_picture(alone, job.page, 1)), job.page) or cutting
+        box = outward.inverse().box(cutting[1])
         flat = replace(picture_layer(cutting[0], box), id=run[-1].layer.id, name=run[0].layer.name)
         layers = swapped(layers, parents, {placed.layer.id for placed in run}, flat)
-        job.reasons[flat.id] = f"{reason}, so it became pixels, together with what shows through it"
+        job.reasons[flat.id] = f"{reason}, so it became pixels"
     return layers
 
 

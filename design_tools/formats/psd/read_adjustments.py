@@ -7,6 +7,8 @@ from typing import Any, get_args
 import numpy as np
 
 from design_tools.document import adjustments as nodes
+from design_tools.document.color import WHITE
+from design_tools.document.paint import Stop
 from design_tools.errors import DesignError
 from design_tools.formats.cube import read_cube
 from design_tools.formats.psd.descriptors import name_of, plain
@@ -25,6 +27,7 @@ KEYS = (
 CHANNELS: tuple[nodes.Channel, ...] = get_args(nodes.Channel)
 RANGES: tuple[nodes.ColorRange, ...] = get_args(nodes.ColorRange)
 GREYS = {"reds": "Rd", "yellows": "Yllw", "greens": "Grn", "cyans": "Cyn", "blues": "Bl", "magentas": "Mgnt"}
+MIXES_INKS = ("thrs", "grdm", "mixr", "selc", "phfl")  # in CMYK, these cannot be done one plate at a time
 LOOKUP_SIDE = 33
 Steps = tuple[nodes.ColorAdjustment, ...]
 
@@ -37,6 +40,11 @@ def filters_of(job: Opening, entry: Entry, key: str) -> Steps:
     space = job.space
     if space.mode == "LAB":
         job.lose(entry, "it was made for Lab colour, and is only approximated")
+    if space.mode == "CMYK" and not space.plate and key in MIXES_INKS:
+        black = space.color({"Gry": 100})
+        in_black_ink = [nodes.GradientMap(colors=(Stop(0, black), Stop(1, WHITE)))] * (key == "thrs")
+        job.lose(entry, "it was made for CMYK, and is only approximated")
+        return (*steps_of(job, space, entry, key), *in_black_ink)
     if space.plate or not space.plates:
         return tuple(steps_of(job, space, entry, key))
     # The settings mean something else in sRGB, so what they do in the file's own space becomes a table.

@@ -1,6 +1,7 @@
 """Records as layers. A shape is checked against the pixels that Photoshop saved of it, and gives way if they differ."""
 
 import dataclasses
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -16,17 +17,19 @@ from design_tools.formats.psd.descriptors import BLEND_NAMED, PASS_THROUGH, Sett
 from design_tools.formats.psd.opening import Opening
 from design_tools.formats.psd.read_adjustments import adjustment_key, filters_of
 from design_tools.formats.psd.read_effects import effects_of
-from design_tools.formats.psd.read_shapes import FILLS, is_cut_by_path, pixel_mask, shape_layer, vector_mask
+from design_tools.formats.psd.read_shapes import FILLS, is_cut_by_path, pixel_mask, shape_layer, vector_mask, vector_of
 from design_tools.formats.psd.read_text import text_layer
 from design_tools.formats.psd.source import UNREADABLE, Entry, box_of
 from design_tools.formats.raster_reader import store_picture
 from design_tools.formats.rebuilding.clips import plain
 from design_tools.formats.rebuilding.proof import difference, our_picture, with_saved_pixels
+from design_tools.pixels.planes import to_bytes
+from design_tools.pixels.tone_curves import from_linear
 
 SMART_OBJECTS = {"SoLd", "SoLE", "PlLd", "plLd"}
 ARTBOARD_GROUNDS = {1: WHITE, 2: BLACK, 3: None}
 LOCK_ALL = 0x80000000
-VISIBLY, MOST_WRONG = 24, 0.003  # levels; the share of pixels that may be that far off
+VISIBLY, MOST_WRONG = 24, 0.004  # levels; the share of a page that may be that far off
 PROOF_PIXELS = 1_000_000
 
 
@@ -92,10 +95,11 @@ def content_of(job: Opening, entry: Entry, is_masked: bool) -> Layer:
             return Adjustment(x=job.room.x, y=job.room.y, filters=filters_of(job, entry, key))
         if "TySh" in entry.blocks:
             text = text_layer(job, entry)
+            saved = as_if_linear(saved) if saved and job.space.is_linear and not job.space.plate else saved
             return with_saved_pixels(job.placed(text), (saved, entry.box)) if saved else text
         if entry.blocks.keys() & FILLS:
             shape = shape_layer(job, entry)
-            if not saved or looks_like(job, entry, shape, saved):
+            if not saved or (entry.id not in job.reasons and looks_like(job, entry, shape, saved)):
                 return shape
             job.reasons[entry.id] = "we would draw this shape or fill differently, so it is Photoshop's pixels"
     except (DesignError, *UNREADABLE):
@@ -111,25 +115,33 @@ def picture_layer(image: Pillow.Image, box: Box) -> Image:
     return Image(picture=store_picture(image), x=box.x, y=box.y, width=box.width, height=box.height)
 
 
-def differ(one: Pillow.Image, other: Pillow.Image, area: float) -> bool:
-    """Whether more than a trace of `area` is visibly wrong."""
-    return bool(np.count_nonzero(difference(one, other) > VISIBLY) > MOST_WRONG * area)
+def wrong_pixels(one: Pillow.Image, other: Pillow.Image, level: int = VISIBLY) -> int:
+    return int(np.count_nonzero(difference(one, other) > level))
 
 
 def looks_like(job: Opening, entry: Entry, shape: Layer, saved: Pillow.Image) -> bool:
-    box = entry.box.overlap(job.page)
-    data = entry.record.mask_data
-    if not box.area or (
-        data and not data.flags.user_mask_from_render and not is_cut_by_path(entry) and saved.mode == "RGBA"
-    ):
+    placed = job.placed(shape)
+    x, y, width, height = union([entry.box, placed.bounds]).overlap(job.page).whole_pixels()
+    if not width * height or (vector_of(entry) and not is_cut_by_path(entry)):
         return True
-    x, y, width, height = box.moved(-entry.box.x, -entry.box.y).whole_pixels()
-    theirs = saved.crop((x, y, x + width, y + height))
-    if (shrink := int((box.area / PROOF_PIXELS) ** 0.5) + 1) > 1:
-        box = Box(box.x, box.y, max(1, width // shrink) * shrink, max(1, height // shrink) * shrink)
-        theirs = theirs.crop((0, 0, box.width, box.height)).reduce(shrink)
-    ours = our_picture((job.placed(shape),), box, 1 / shrink)
-    return not differ(ours, theirs, min(job.page.area, 20 * box.area) / shrink**2)
+    shrink = int((width * height / PROOF_PIXELS) ** 0.5) + 1
+    box = Box(x, y, math.ceil(width / shrink) * shrink, math.ceil(height / shrink) * shrink)
+    left, top = x - entry.box.x, y - entry.box.y
+    theirs = saved.convert("RGBA").crop((left, top, left + box.width, top + box.height)).reduce(shrink)
+    ours = our_picture((placed,), box, 1 / shrink)
+    wrong, allowed = wrong_pixels(ours, theirs) * shrink**2, MOST_WRONG * job.page.area - sum(job.misses)
+    if wrong > allowed or wrong_pixels(ours, theirs, 3 * VISIBLY) * shrink**2 > box.area / 20:
+        return False
+    job.misses.append(wrong)
+    return True
+
+
+def as_if_linear(letters: Pillow.Image) -> Pillow.Image:
+    """A 32-bit file mixes light, which makes dark letters thinner and light ones fatter than we would show them."""
+    pixels = np.array(letters.convert("RGBA"))
+    alpha, lightness = pixels[..., 3] / 255, np.asarray(letters.convert("L")) / 255
+    pixels[..., 3] = to_bytes(lightness * from_linear(alpha) + (1 - lightness) * (1 - from_linear(1 - alpha)))
+    return Pillow.fromarray(pixels)
 
 
 def in_frame(children: tuple[Layer, ...], box: Box) -> Frame:
@@ -139,7 +151,7 @@ def in_frame(children: tuple[Layer, ...], box: Box) -> Frame:
 
 def artboard(job: Opening, entries: list[Entry], board: Settings) -> Frame:
     box = box_of(*(board["artboardRect"][side] for side in ("Left", "Top", "Rght", "Btom")))
-    kind = board.get("artboardBackgroundType", 1)
+    kind = board.get("artboardBackgroundType", 3)
     fill = ARTBOARD_GROUNDS[kind] if kind in ARTBOARD_GROUNDS else job.space.color(board["Clr"])
     return replace(
         in_frame(plain_layers(dataclasses.replace(job, room=box), entries), box), fill=fill, clip=True, isolated=True

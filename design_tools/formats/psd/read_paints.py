@@ -68,7 +68,7 @@ def gradient_of(space: Space, settings: Settings, box: Box) -> Gradient:
     method = settings.get("gradientsInterpolationMethod", settings.get("gs99"))
     stops = stops_of(space, settings["Grad"], method, settings.get("Rvrs", False))
     if kind == "Angl":
-        return Gradient(kind="conic", stops=reversed_stops(stops), end=middle, angle=90 - angle)
+        return Gradient(kind="conic", stops=stops, end=middle, angle=90 - angle)
     if kind in ("Rdl", "Dmnd"):
         radius = math.dist(middle, end) * (0.8 if kind == "Dmnd" else 1)
         return Gradient(kind="radial", stops=stops, start=middle, end=middle, radius=radius)

@@ -13,8 +13,10 @@ from design_tools.document.geometry import Box
 from design_tools.document.layers import Layer
 from design_tools.document.units import CSS_DPI
 from design_tools.formats.job import Imported
+from design_tools.formats.psd.advanced_blending import within_group
 from design_tools.formats.psd.opening import Opening
 from design_tools.formats.psd.proofing import proofed
+from design_tools.formats.psd.read_adjustments import MIXES_INKS, adjustment_key
 from design_tools.formats.psd.read_layers import layers_of, picture_layer
 from design_tools.formats.psd.source import blocks_of, entries_of, parsed, plane_of, refusing_damage
 from design_tools.formats.psd.spaces import space_of
@@ -35,8 +37,12 @@ def read(data: bytes, path: Path, workspace: Workspace) -> Imported:
         file = parsed(data, path.name)
         job, entries = opening(file, workspace), entries_of(file)
         layers = layers_of(job, entries) if entries else (merged_picture(job, file),)
-        if entries and job.space.plates:
-            jobs = (dataclasses.replace(job, space=plate, reasons={}, notes=[]) for plate in job.space.plates)
+        every = [one for entry in entries for one in (entry, *within_group(entry))]
+        mixes_inks = job.space.mode == "CMYK" and any(adjustment_key(entry) in MIXES_INKS for entry in every)
+        if entries and job.space.plates and not mixes_inks:
+            jobs = (
+                dataclasses.replace(job, space=plate, reasons={}, notes=[], misses=[]) for plate in job.space.plates
+            )
             layers = proofed(job, layers, [layers_of(plate, entries) for plate in jobs])
     layers = with_names(layers)
     document = Document(

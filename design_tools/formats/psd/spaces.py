@@ -94,9 +94,7 @@ class Space:
     def values(self, color: Settings) -> Values:
         """A colour descriptor as this space's channels, from 0 to 1."""
         mode, values = stated(color)
-        if mode == "RGB" and self.is_linear and "redFloat" in color:
-            return values[: self.channels]
-        if mode == self.mode and not self.is_linear:
+        if mode == self.mode:
             return values
         if mode == "L" and self.mode == "CMYK":
             return np.array([1, 1, 1, *values])
