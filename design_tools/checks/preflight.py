@@ -174,11 +174,12 @@ class Preflight:
             yield self.finding("merge-field", "warning", here, f"{field[0][:40]} is not filled in; use merge_data")
         for run in block.runs:
             points, fill = run.size * here.matrix.scale * 72 / self.doc.dpi, run.style.fill
-            if points < SMALLEST_MIXED_POINTS - 0.05 and isinstance(fill, Color):
-                if (plates := sum(ink > 15 for ink in inks_of(fill, self.limits.press))) > 2:
-                    message = f"{points:.1f}pt text in {plates} inks blurs if the plates shift; use black or one ink"
-                    yield self.finding("small-text-inks", "warning", here, message)
-                    return
+            is_small = points < SMALLEST_MIXED_POINTS - 0.05
+            inks = inks_of(fill, self.limits.press) if is_small and isinstance(fill, Color) else ()
+            if (plates := sum(ink > 15 for ink in inks)) > 2:
+                message = f"{points:.1f}pt text in {plates} inks blurs if the plates shift; use black or one ink"
+                yield self.finding("small-text-inks", "warning", here, message)
+                return
 
     def is_cut(self, die: skia.Path, ink: Box) -> bool:
         near = ink.grown(self.limits.quiet / 2)
