@@ -117,6 +117,7 @@ def test_hidden_pixels_are_not_embedded(bench, hide):
     if hide == "frame":
         bench.add_frame(name="window", x=100, y=0, width=100, height=100, clip=True)
     bench.place_image(**place | {"crop": {"x": 0, "width": 100}, "frame": {"parent": "window"}}.get(hide, {}))
+    bench.add_drop_shadow(layer="photo", blur=20)
     (picture,) = pictures_in(exported(bench)[0])
     assert np.asarray(picture)[..., 0].max() == 0 and np.asarray(picture)[..., 2].max() == 255
 

@@ -148,7 +148,7 @@ def visible_picture(
 def live_nodes(sheet: Sheet, placed: Placed, parent: Parent) -> list[Element]:
     layer, matrix = placed.layer, parent.matrix @ placed.matrix
     inner = parent._replace(matrix=matrix)
-    if traits.is_reworked(layer):  # what is just out of sight can still cast a shadow or be blurred into view
+    if layer.filters:  # what is just out of sight is blurred into view
         ink, box = ink_box(placed, matrix), matrix.box(placed.box)
         inner = Parent(matrix, parent.view.grown(max(ink.width - box.width, ink.height - box.height)))
     if layer.masks:
