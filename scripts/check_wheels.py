@@ -11,7 +11,7 @@ from pathlib import Path
 PYPROJECT = Path(__file__).resolve().parents[1] / "pyproject.toml"
 PLATFORMS = (
     "x86_64-manylinux_2_28", "aarch64-manylinux_2_28", "x86_64-apple-darwin", "aarch64-apple-darwin",
-    "x86_64-pc-windows-msvc", "aarch64-pc-windows-msvc",
+    "x86_64-pc-windows-msvc",  # also for Windows on Arm, where uharfbuzz has no native wheel
 )  # fmt: skip
 
 

@@ -48,7 +48,7 @@ class HttpTransfers(Transfers):
 
 
 def build_app(service: Service, hosts: Iterable[str] = ()) -> Guard:
-    settings = service.settings
+    settings, service.shared = service.settings, True
     app = build_server(service, transfers=HttpTransfers(settings.workspaces)).streamable_http_app(
         max_request_body_size=MAX_REQUEST_BYTES,
         transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),  # the guard's job

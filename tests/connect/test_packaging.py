@@ -5,13 +5,16 @@ import re
 import sys
 import tomllib
 from functools import cache
-from importlib.metadata import packages_distributions
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 SETTINGS = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 PACKAGES = SETTINGS["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
 READ_AS_FILES = r"fontpkg-.*|manimgx-fonts.*|pymupdf-fonts|python-lucide"
+DISTRIBUTIONS = {
+    "PIL": "pillow", "cv2": "opencv-python-headless", "pptx": "python-pptx", "skia": "skia-python", "yaml": "pyyaml",
+    "zxingcpp": "zxing-cpp",
+}  # fmt: skip
 POSIX_ONLY = {
     "fcntl", "resource", "pwd", "grp", "termios", "pty", "os.fork", "os.killpg", "os.setsid", "os.getuid", "os.uname",
     "os.nice", "os.mkfifo", "os.statvfs", "os.sysconf", "os.sched_getaffinity", "os.pread", "os.O_NOFOLLOW",
@@ -22,7 +25,10 @@ POSIX_ONLY = {
 @cache
 def nodes():
     files = [path for package in PACKAGES for path in (ROOT / package).rglob("*.py")]
-    return [(path.relative_to(ROOT), node) for path in files for node in ast.walk(ast.parse(path.read_bytes()))]
+    kinds = ast.Import, ast.ImportFrom, ast.Attribute, ast.Call
+    return [
+        (path, node) for path in files for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, kinds)
+    ]
 
 
 def imported():
@@ -39,9 +45,8 @@ def test_the_dependencies_are_exactly_what_the_source_imports():
     extras = SETTINGS["project"]["optional-dependencies"]
     optional = [each for extra in extras.keys() - {"test", "lint"} for each in extras[extra]]
     listed = set(map(canonical, [*SETTINGS["project"]["dependencies"], *optional]))
-    owners = packages_distributions()
-    used = {canonical(owners.get(name, [name])[0]) for name in imported() - sys.stdlib_module_names - set(PACKAGES)}
-    assert used == {name for name in listed if not re.fullmatch(READ_AS_FILES, name)}
+    used = {canonical(DISTRIBUTIONS.get(name, name)) for name in imported() - sys.stdlib_module_names - set(PACKAGES)}
+    assert used - listed == set() and {name for name in listed - used if not re.fullmatch(READ_AS_FILES, name)} == set()
 
 
 def test_nothing_needs_posix():
