@@ -11,6 +11,8 @@ import uharfbuzz as hb
 from design_tools.document.node import Asset
 from design_tools.storage.assets import asset_path, put_asset
 from design_tools.text.font_files import Source, font_bytes, is_mapped, open_font
+from design_tools.text.subsetting import static_font
+from design_tools.text.variations import reuses_peaks
 
 FONT_MANAGER = skia.FontMgr.New_Custom_Empty()
 
@@ -66,6 +68,9 @@ class Face:
         typeface = open_typeface(self.source, self.index)
         if not (typeface and self.axes):
             return typeface
+        if reuses_peaks(self.source, self.index):
+            pinned = static_font(self, range(self.shaper.face.glyph_count))
+            return FONT_MANAGER.makeFromData(skia.Data.MakeWithCopy(pinned), 0)
         position = skia.FontArguments.VariationPosition
         coordinates = position.Coordinates([position.Coordinate(int.from_bytes(t.encode()), v) for t, v in self.axes])
         arguments = skia.FontArguments()

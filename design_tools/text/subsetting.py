@@ -1,14 +1,17 @@
 """Faces as small static font files, for exporters to embed."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 import uharfbuzz as hb
 
 from design_tools.errors import DesignError
-from design_tools.text.face import Face
+
+if TYPE_CHECKING:
+    from design_tools.text.face import Face
 
 
-def static_font(face: Face, glyphs: Iterable[int] = (), text: str = "", keep_glyph_ids: bool = True) -> bytes:
+def static_font(face: "Face", glyphs: Iterable[int] = (), text: str = "", keep_glyph_ids: bool = True) -> bytes:
     """OpenType bytes with every axis pinned, holding `glyphs` and all that is needed to shape `text` again.
 
     Synthetic bold and slant are not in them.
@@ -20,6 +23,7 @@ def static_font(face: Face, glyphs: Iterable[int] = (), text: str = "", keep_gly
     if text:
         plan.layout_feature_tag_set.invert()
     flags = hb.SubsetFlags.NO_HINTING | hb.SubsetFlags.DOWNGRADE_CFF2 | hb.SubsetFlags.SET_OVERLAPS_FLAG
+    flags |= hb.SubsetFlags.NOTDEF_OUTLINE
     plan.flags = flags | hb.SubsetFlags.RETAIN_GIDS if keep_glyph_ids else flags
     for axis in font.axis_infos:
         plan.pin_axis_location(font, axis.tag, dict(face.axes).get(axis.tag, axis.default_value))
