@@ -10,6 +10,7 @@ from design_tools.checks import remedies
 from design_tools.checks.findings import Finding, Fix
 from design_tools.checks.scene import Scene, draws, reach
 from design_tools.document.layers import Adjustment, Frame, Image
+from design_tools.document.paint import Pattern
 from design_tools.layout.placed import OnPage
 from design_tools.render.cache import remembered
 from design_tools.render.images import picture_box
@@ -28,7 +29,7 @@ def empty_page(scene: Scene) -> Iterator[Finding]:
     marks = [here for here in marks if here.layer.opacity and reach(here).overlap(trim).area]
     if marks and not all(here.bounds.contains(trim) and not isinstance(here.layer, Image) for here in marks):
         return
-    if marks:
+    if marks or isinstance(scene.page.background, Pattern):
         pixels = render_page(scene.placed, 64 / max(trim.width, trim.height)).astype(int)
         if max(np.abs(np.diff(pixels, axis=axis)).max(initial=0) for axis in (0, 1)) > 24:
             return

@@ -142,6 +142,12 @@ def test_an_empty_page_is_named_and_can_be_deleted(bench):
     assert bench.check_design() == {"findings": [], "errors": 0, "warnings": 0}
 
 
+def test_a_patterned_page_is_not_empty(bench):
+    made(bench, [HELLO]).add_page(name="back")
+    bench.set_pattern_fill(page="back", pattern="checks", size=80)
+    assert not found(bench, "empty-page")
+
+
 def test_a_storys_safe_area(bench):
     bench.create_document(brief="A story", preset="instagram-story")
     bench.add_text(name="t", text="Hello", x=100, y=100, size=60)
