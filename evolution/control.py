@@ -46,7 +46,9 @@ def suggestions(journal: Journal, skills: SkillStore, records: Records) -> None:
 def approve(skills: SkillStore, records: Records, which: str, accept: bool = True) -> Proposal:
     """Decides a proposal, named by its number or by its skill."""
     waiting = records.proposals(f"{UNDECIDED} or (status = 'refused' and body ->> 'kind' = 'suggestion')")
-    chosen = [proposal for proposal in waiting if which == str(proposal.id) or which in proposal.changes]
+    chosen = [
+        proposal for proposal in waiting if which in ([str(proposal.id)] if which.isdecimal() else proposal.changes)
+    ]
     if not chosen:
         raise unknown("proposal waiting for", which, (name for proposal in waiting for name in proposal.changes))
     proposal = chosen[-1]

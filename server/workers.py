@@ -22,8 +22,8 @@ decoder = msgspec.msgpack.Decoder(Outcome | Failure | Step)
 
 
 class Worker:
-    def __init__(self) -> None:
-        command = [sys.executable, "-P", "-m", "design_tools.worker"]
+    def __init__(self, module: str) -> None:
+        command = [sys.executable, "-P", "-m", module]
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.thread = ThreadPoolExecutor(1)
 
@@ -58,13 +58,12 @@ class Worker:
 class Workers:
     """Starts with one worker, so that it loads while the server does, and adds more only behind long calls."""
 
-    def __init__(self, most: int = 4, deadline: float = DEADLINE_SECONDS, ready: int = 1) -> None:
-        self.most, self.deadline = most, deadline
-        self.all = [Worker() for _ in range(ready)]
+    def __init__(self, most: int = 4, deadline: float = DEADLINE_SECONDS, module: str = "design_tools.worker") -> None:
+        self.most, self.deadline, self.module = most, deadline, module
+        self.all = [Worker(module)]
         self.idle: asyncio.LifoQueue[Worker] = asyncio.LifoQueue()  # the last one used has the warm caches
         self.finished = 0
-        for worker in self.all:
-            self.idle.put_nowait(worker)
+        self.idle.put_nowait(self.all[0])
 
     def __enter__(self) -> "Workers":
         return self
@@ -77,7 +76,7 @@ class Workers:
     def replace(self, worker: Worker) -> Worker:
         worker.stop()
         if worker in self.all:
-            self.all[self.all.index(worker)] = worker = Worker()
+            self.all[self.all.index(worker)] = worker = Worker(self.module)
         return worker
 
     async def take(self) -> Worker:
@@ -89,7 +88,7 @@ class Workers:
                 return worker if worker.process.poll() is None else self.replace(worker)
             if self.finished == finished and len(self.all) < self.most:
                 self.finished += 1  # one new worker serves all who are waiting
-                self.all.append(Worker())
+                self.all.append(Worker(self.module))
                 return self.all[-1]
 
     async def call(
