@@ -22,7 +22,8 @@ def family(entry: Entry) -> str:
 def tools_page() -> str:
     entries = sorted(catalogue.everything().values(), key=family)
     lines = [
-        f"# Tools\n\n{GENERATED} There are {len(entries)}. Required arguments end in `!`. A tool that works on a document "
+        f"# Tools\n\n{GENERATED} There are {len(entries)}. Required arguments end in `!`. A tool that works "
+        "on a document "
         "also takes `doc`, which is implied inside `batch`. [Documents](documents.md) explains units, layer names and "
         "the placement arguments that every `add_` tool shares."
     ]

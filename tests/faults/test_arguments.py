@@ -13,9 +13,9 @@ HOSTILE = st.sampled_from(
     [float("nan"), float("inf"), 1e30, -1e30, 10**30, -1, 0, "", " ", "\0", "x" * 999, [], [[]], {}, True]
 )
 WORDS = st.sampled_from(
-    ["photo", "card", "dot", "headline", "body", "row", "date", "*", "page 1", "red", "none", "fill", "50%", "3mm", "center",
-     "linear-gradient(red, blue)", "cmyk(0,0,0,100)", "photo.jpg", "logo.svg", "people.csv", "out.png", "a4", "مرحبا 😀",
-     "M0 0 L9 9", "{{Name}}", "<b>&"]
+    ["photo", "card", "dot", "headline", "body", "row", "date", "*", "page 1", "red", "none", "fill", "50%", "3mm",
+     "center", "linear-gradient(red, blue)", "cmyk(0,0,0,100)", "photo.jpg", "logo.svg", "people.csv", "out.png",
+     "a4", "مرحبا 😀", "M0 0 L9 9", "{{Name}}", "<b>&"]
 )  # fmt: skip
 
 
