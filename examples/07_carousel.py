@@ -146,7 +146,7 @@ async def job(designer):
     doc = (await designer.create_document(brief=BRIEF, preset="linkedin-carousel", margins=90, title="Fernhill"))["doc"]
     made = await designer.batch(doc=doc, calls=[*SLIDES, step("check_design")], preview=True)
     print(list(made["results"].values())[-1], made.get("notes", ""))
-    await designer.export_all(doc=doc, folder="carousel", formats=["png", "pdf"], overwrite=True)
+    await designer.export_all(doc=doc, folder="carousel", formats=["png", "pdf", "pptx"], overwrite=True)
 
 
 if __name__ == "__main__":

@@ -28,6 +28,7 @@ OPERATIONS: dict[int, Operation] = {0: "exclude", 1: "unite", 2: "subtract", 3: 
 CONTINUES = -1  # a subpath that belongs to the one before it
 INVERTED, DISABLED = 1, 4
 WIDEST_FEATHER = 1_000
+CORNERS = ("topLeft", "topRight", "bottomRight", "bottomLeft")
 
 
 def vector_of(entry: Entry) -> Any:
@@ -143,11 +144,11 @@ def plainest(shape: Shape, path: skia.Path, entry: Entry) -> Shape:
         not is_same
         or turn.get("xy")
         or turn.get("yx")
-        or sum(hasattr(r, "operation") for r in vector_of(entry).path) != 1
+        or [r.operation for r in vector_of(entry).path if hasattr(r, "operation")] != [1]
     ):
         return shape
     if radii := origin.get("keyOriginRRectRadii"):
-        a, b, c, d = (max(0, radii[corner]) for corner in ("topLeft", "topRight", "bottomRight", "bottomLeft"))
+        a, b, c, d = (max(0, radii[corner]) for corner in CORNERS)
         return replace(shape, form="rectangle", radius=(a, b, c, d))
     return replace(shape, form="ellipse") if origin.get("keyOriginType") == 5 else shape
 

@@ -1,0 +1,238 @@
+"""Text as text boxes that keep our line breaks and baselines."""
+
+import dataclasses
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+import uharfbuzz as hb
+
+from design_tools.document.geometry import IDENTITY, Box, Matrix, union
+from design_tools.document.layers import Text
+from design_tools.formats.pptx.drawing import (
+    PER_POINT,
+    WHOLE,
+    Element,
+    Slide,
+    own_fill,
+    placement,
+    preset,
+    shadow_of,
+    shape_element,
+    tag,
+)
+from design_tools.formats.svg.sheet import legal
+from design_tools.formats.svg.write_text import word_spacing
+from design_tools.layout.text_edges import alignment_share
+from design_tools.text.block import GlyphRun, TextBlock
+from design_tools.text.face import Face
+
+DESCENT = 0.2  # ems of a line of exact height that lie below its baseline
+SLACK = 0.1  # of its width, so that a slightly wider font does not wrap a line
+CLOSE = 0.5  # pixels
+MOST_MADE_UP = 0.05  # ems of letter spacing
+SMALLEST, LARGEST, TALLEST_LINE, MOST_TABS = 1, 4_000, 1_584, 32  # PowerPoint's limits; the first three are points
+ALIGNS = {0: "l", 0.5: "ctr", 1: "r"}
+UNSEEN = str.maketrans({"\xad": "", "\r": " ", "\n": "", "\u2028": "", "\t": ""})
+
+
+class Row(NamedTuple):
+    runs: list[GlyphRun]  # left to right
+    baseline: float
+    ends_paragraph: bool
+
+    @property
+    def size(self) -> float:
+        return max(run.size for run in self.runs)
+
+    @property
+    def is_backwards(self) -> bool:
+        return sum(len(run.text) * (1 if run.right_to_left else -1) for run in self.runs) > 0
+
+    @property
+    def tabs(self) -> list[GlyphRun]:
+        """The runs that start after a gap."""
+        gaps = [after for before, after in pairwise(self.runs) if after.box.x - before.box.right > 0.1 * after.size]
+        return [] if self.is_backwards else gaps[:MOST_TABS]
+
+    def anchor(self, share: float) -> float:
+        return self.runs[0].box.x * (1 - share) + self.runs[-1].box.right * share
+
+
+def can_be_live(block: TextBlock, box: Box, matrix: Matrix) -> bool:
+    return matrix.a * matrix.d > matrix.b * matrix.c and all(
+        run.matrix == IDENTITY
+        and not (run.upright or run.style.stroke)
+        and own_fill(run.style.fill, box) is not None
+        and SMALLEST <= run.size * matrix.scale / PER_POINT <= LARGEST
+        for run in block.runs
+    )
+
+
+def columns_of(block: TextBlock) -> list[list[Row]]:
+    """Runs of lines that go down the page. A drop cap is a column of its own."""
+    columns, caps = list[list[Row]](), list[list[Row]]()
+    for line in block.lines:
+        runs = sorted((run for run in line.runs if run.glyphs), key=lambda run: run.box.x)
+        dropped = [
+            run for run in runs if run.positions[0][1] > line.baseline + block.size / 2 and run.size > 1.5 * block.size
+        ]
+        caps += [[Row([run], run.positions[0][1], True)] for run in dropped]
+        row = Row([run for run in runs if run not in dropped], line.baseline, line.ends_paragraph)
+        if any(run.text.strip() for run in row.runs):
+            if not columns or row.baseline <= columns[-1][-1].baseline + CLOSE:
+                columns.append([])
+            columns[-1].append(row)
+    return caps + columns
+
+
+def text_boxes(
+    slide: Slide, layer: Text, block: TextBlock, box: Box, matrix: Matrix, opacity: float
+) -> Iterator[Element]:
+    columns, share = columns_of(block), alignment_share(block.part or layer, slide.job.doc.fonts)
+    # PowerPoint justifies only the lines that it breaks itself, and it neither hyphenates nor wraps round shapes.
+    flows = (
+        layer.paragraph.align == "justify"
+        and not (layer.flow.wraps or layer.paragraph.hyphenation)
+        and len(columns) == 1
+    )
+    for column in columns:
+        ink = union(run.box for row in column for run in row.runs)
+        room = ink if len(columns) > 1 else union([ink, box])
+        slack = CLOSE if flows else SLACK * room.width + column[0].size
+        room = room._replace(x=room.x - slack * share, width=room.width + slack)
+        setter = Setter(slide, room, box, matrix.scale / PER_POINT, opacity, share, flows)
+        paragraphs: list[Element] = []
+        top = bottom = 0.0
+        for group in setter.paragraphs_in(column):
+            first, foot = group[0], group[0].baseline + DESCENT * group[0].size
+            height = group[1].baseline - first.baseline if len(group) > 1 else first.size * layer.paragraph.line_height
+            if not paragraphs:
+                top = bottom = foot - height
+            elif foot - height < bottom - CLOSE and len(group) > 1:  # there is no negative space before a paragraph
+                paragraphs.append(setter.paragraph([group.pop(0)], foot - bottom, 0))
+                bottom, foot = foot, foot + height
+            height = min(height, foot - bottom)
+            paragraphs.append(setter.paragraph(group, height, foot - height - bottom))
+            bottom = group[-1].baseline + DESCENT * group[-1].size
+        frame = tag("a:bodyPr", tag("a:noAutofit"), wrap="square", anchor="t", lIns=0, tIns=0, rIns=0, bIns=0)
+        where = placement(Box(room.x, top, room.width, bottom - top), matrix)
+        looks = preset("rect"), tag("a:noFill"), shadow_of(layer, matrix.scale)
+        yield shape_element(
+            slide.label(layer), where, *looks, body=tag("p:txBody", frame, tag("a:lstStyle"), *paragraphs)
+        )
+
+
+def is_bold(face: Face) -> bool:
+    return face.weight >= 600 or face.synthetic_bold
+
+
+def advance(face: Face, text: str) -> float:
+    buffer = hb.Buffer()
+    buffer.add_str(text)
+    buffer.guess_segment_properties()
+    hb.shape(face.shaper, buffer)
+    return float(sum(step.x_advance for step in buffer.glyph_positions) / face.shaper.face.upem)
+
+
+def made_up(face: Face, text: str) -> float:
+    """PowerPoint has a variable font's regular and bold only. These ems a letter keep the text as wide as ours."""
+    if not (face.axes and text.strip()):
+        return 0
+    kept = tuple(axis for axis in face.axes if axis[0] in ("ital", "slnt"))
+    theirs = dataclasses.replace(face, axes=(*kept, ("wght", 700 if is_bold(face) else 400)))
+    return min(max((advance(face, text) - advance(theirs, text)) / len(text), -MOST_MADE_UP), MOST_MADE_UP)
+
+
+class Setter(NamedTuple):
+    slide: Slide
+    room: Box  # the text box
+    box: Box  # the layer's, which its paints span
+    points: float  # in one of the layer's pixels
+    opacity: float
+    share: float  # of a line's spare room that the layer puts before it
+    flows: bool
+
+    def share_of(self, row: Row) -> float:
+        """A row that the layer's alignment would not put in its place is set from the left."""
+        miss = row.anchor(self.share) - self.room.x - self.room.width * self.share
+        return self.share if abs(miss) < 0.2 * row.size and not row.tabs else 0
+
+    def paragraphs_in(self, column: Sequence[Row]) -> list[list[Row]]:
+        """A paragraph of ours is split only where its lines are unevenly spaced or start in different places."""
+        groups = [[column[0]]]
+        for last, row in pairwise(column):
+            group, share = groups[-1], self.share_of(row)
+            is_even = (
+                len(group) < 2 or abs(row.baseline - last.baseline - group[1].baseline + group[0].baseline) < CLOSE
+            )
+            is_aligned = share == self.share_of(last) and (
+                share or len(group) < 2 or abs(row.anchor(0) - last.anchor(0)) < CLOSE
+            )
+            if last.ends_paragraph or row.tabs or not (is_even and is_aligned):
+                groups.append([])
+            groups[-1].append(row)
+        return groups
+
+    def spacing(self, name: str, length: float) -> Element:
+        return tag(name, tag("a:spcPts", val=100 * min(max(length * self.points, 0), TALLEST_LINE)))
+
+    def paragraph(self, rows: Sequence[Row], height: float, gap: float) -> Element:
+        room, unit, first = self.room, self.points * PER_POINT, rows[0]
+        share, flows = self.share_of(first), self.flows and len(rows) > 1
+        margin = 0 if share else max(0, rows[-1].anchor(0) - room.x)
+        stops = [tag("a:tab", pos=(run.box.x - room.x) * unit, algn="l") for run in first.tabs]
+        settings = tag(
+            "a:pPr",
+            self.spacing("a:lnSpc", height),
+            self.spacing("a:spcBef", gap),
+            tag("a:tabLst", *stops) if stops else None,
+            algn="just" if flows else ALIGNS[share],
+            marL=margin * unit or None,
+            indent=None if share else (first.anchor(0) - room.x - margin) * unit or None,
+            rtl=1 if first.is_backwards else None,
+        )
+        paragraph = tag("a:p", settings)
+        for row in rows:
+            if row is not first and not flows:
+                paragraph.append(tag("a:br", self.look(row.runs[0], 0)))
+            paragraph.extend(self.runs(row, flows and row is not rows[-1]))
+        return paragraph
+
+    def runs(self, row: Row, runs_on: bool) -> Iterator[Element]:
+        tabs, runs = row.tabs, row.runs[::-1] if row.is_backwards else row.runs
+        for (face, size, style), same in groupby(runs, lambda run: (run.face, run.size, run.style)):
+            some = list(same)
+            words = "".join("\t" * (run in tabs) + legal(run.text).translate(UNSEEN) for run in some)
+            if some[-1] is runs[-1]:
+                words = words.rstrip(" ") + ("-" if some[-1].text.endswith("\xad") else " " * runs_on)
+            spacing = (style.letter_spacing + made_up(face, words)) * size
+            stretch = 0 if runs_on else word_spacing(some[0]) or 0
+            for piece in filter(None, re.split("( )", words) if stretch else [words]):
+                text = tag("a:t")
+                text.text = piece
+                yield tag("a:r", self.look(some[0], spacing + stretch * (piece == " ")), text)
+
+    def look(self, run: GlyphRun, spacing: float) -> Element:
+        style, face, fonts = run.style, run.face, self.slide.fonts
+        if not face.is_color:
+            fonts[face.family] = fonts.get(face.family, False) or face.weight not in (400, 700)
+        families = (
+            [] if face.is_color else [tag(f"a:{script}", typeface=face.family) for script in ("latin", "ea", "cs")]
+        )
+        return tag(
+            "a:rPr",
+            own_fill(style.fill, self.box, self.opacity),
+            *families,
+            lang=style.language or self.slide.job.doc.language or None,
+            sz=100 * run.size * self.points,
+            b=int(is_bold(face)),
+            i=int(face.italic or face.synthetic_slant),
+            u="sng" if style.underline else None,
+            strike="sngStrike" if style.strikethrough else None,
+            kern=100,
+            cap="small" if ("smcp", 1) in style.features else None,
+            spc=min(max(round(100 * spacing * self.points), -400_000), 400_000) or None,
+            baseline=style.baseline_shift * WHOLE or None,
+        )
