@@ -176,8 +176,9 @@ def check_model(settings: Settings) -> Iterator[Result]:
 def model_result(endpoint: Endpoint, model: str) -> Result:
     import anthropic
 
+    url = endpoint.url or f"https://{endpoint.host}"
     try:
-        with anthropic.Anthropic(api_key=endpoint.key, base_url=endpoint.url, max_retries=0, timeout=20) as client:
+        with anthropic.Anthropic(api_key=endpoint.key, base_url=url, max_retries=0, timeout=20) as client:
             reply = client.messages.create(
                 model=model,
                 max_tokens=1,

@@ -3,6 +3,7 @@
 import hmac
 import os
 import secrets
+import subprocess
 from pathlib import Path
 
 from filelock import FileLock
@@ -35,8 +36,6 @@ def load_token(home: Path) -> str:
 
 def keep_private(path: Path) -> None:
     if os.name == "nt":  # where chmod sets only the read-only flag
-        import subprocess
-
         command = ["icacls", str(path), "/inheritance:r", "/grant:r", f"{os.getlogin()}:F"]
         subprocess.run(command, check=True, capture_output=True)
     else:

@@ -67,6 +67,14 @@ async def test_every_request_needs_the_token_and_our_host_and_origin(guard, head
     assert (await visitor(guard, headers).get("/")).status_code == status
 
 
+async def test_the_checks_hold_on_an_address_that_is_not_loopback(guard):
+    client, url = visitor(guard), "http://192.0.2.7:8000/"
+    assert (await client.get(url, headers=BEARER)).status_code == 200
+    assert (await client.get(url)).status_code == 401
+    assert (await client.get(url, headers=BEARER | {"Host": "other.test"})).status_code == 421
+    assert (await client.get(url, headers=BEARER | {"Origin": "http://other.test"})).status_code == 403
+
+
 async def test_a_link_lets_one_browser_in_without_showing_it_the_token(guard):
     link, browser = guard.link(), visitor(guard)
     welcome = await browser.get(link)

@@ -34,7 +34,9 @@ def nodes():
 def imported():
     plain = {alias.name for _, node in nodes() if isinstance(node, ast.Import) for alias in node.names}
     named = {node.module for _, node in nodes() if isinstance(node, ast.ImportFrom)}
-    return {name.partition(".")[0] for name in plain | named}
+    calls = [node for _, node in nodes() if isinstance(node, ast.Call)]
+    late = [call.args[0] for call in calls if getattr(call.func, "attr", "") == "import_module"]
+    return {name.partition(".")[0] for name in plain | named | {n.value for n in late if isinstance(n, ast.Constant)}}
 
 
 def canonical(requirement):

@@ -1,12 +1,11 @@
-import html
-import json
+import io
 import re
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
 from PIL import Image
+from playwright.async_api import async_playwright, expect
 
 from tests.server.test_protocol import ask
 
@@ -27,21 +26,19 @@ async def test_preview_names_a_page_that_needs_nothing_from_the_network(served):
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
-async def test_the_page_shows_the_picture_that_its_host_hands_it(served, tmp_path):
+async def test_the_page_shows_the_picture_and_asks_its_host_for_a_newer_one(served):
     app, result = await app_and_result(served)
-    data = json.dumps({"html": app.text, "input": {"page": "<b>1</b>"}, "result": result, "theme": "dark"})
-    host = Path(__file__).with_name("app_host.html").read_text(encoding="utf-8")
-    (page := tmp_path / "host.html").write_text(host.replace("= DATA", "= " + data.replace("<", "\\u003c")), "utf-8")
-    options = [
-        "--headless", "--no-sandbox", "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND",
-        "--disable-features=IsolateSandboxedIframes", "--virtual-time-budget=2000", f"--user-data-dir={tmp_path}",
-        "--dump-dom", f"--screenshot={tmp_path / 'shown.png'}",
-    ]  # fmt: skip
-    dom = subprocess.run(
-        ["chromium", *options, page.as_uri()], capture_output=True, encoding="utf-8", timeout=120
-    ).stdout
-    seen = json.loads(html.unescape(re.search(r"<pre>(.*?)</pre>", dom)[1]))
-    assert [message["method"] for message in seen[:2]] == ["ui/initialize", "ui/notifications/initialized"]
-    shown = Image.open(tmp_path / "shown.png").convert("RGB")
-    assert shown.getpixel((360, 100)) == pytest.approx((0xC0, 0x30, 0x20), abs=4)
-    assert shown.getpixel((10, 10)) == (0x1B, 0x1B, 0x1D)
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = await browser.new_page()
+        await page.goto(Path(__file__).with_name("app_host.html").as_uri())
+        await page.evaluate("show", {"html": app.text, "input": {"page": "<b>1</b>"}, "result": result})
+        frame = page.frame_locator("iframe")
+        shown = Image.open(io.BytesIO(await frame.get_by_role("img").screenshot())).convert("RGB")
+        assert shown.getpixel((150, 100)) == pytest.approx((0xC0, 0x30, 0x20), abs=4)
+        await expect(frame.get_by_role("status")).to_have_text("Page <b>1</b>")
+        await frame.get_by_text("Show latest").click()
+        await expect(frame.get_by_role("status")).to_have_text("refused preview of <b>1</b>")
+        await frame.get_by_text("Expand").click()
+        await expect(frame.get_by_text("Shrink")).to_be_visible()
+        await browser.close()
