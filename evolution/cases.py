@@ -15,6 +15,7 @@ from design_tools.document.tree import parts
 from design_tools.errors import DesignError
 from design_tools.formats.tables import column_key, read_rows
 from design_tools.storage.store import Store
+from server.examples import INPUTS
 from server.journal import Episode, Origin
 
 SUITE = Path(__file__).with_name("suite")
@@ -66,7 +67,19 @@ def frozen(store: Store, episode: Episode) -> Case:
 
 @cache
 def suite() -> list[Case]:
-    return [case for path in sorted(SUITE.glob("*.jsonl")) for case in read_briefs(path, "suite")]
+    """The shipped briefs. Only these may name files, which are the inputs of the skills' examples."""
+    inputs = {path.name: path.read_bytes() for path in INPUTS.iterdir()}
+    return [
+        msgspec.structs.replace(
+            brief_case(entry["brief"], entry["preset"], "suite"),
+            files={name: inputs[name] for name in entry.get("files", [])},
+        )
+        for entry in suite_entries()
+    ]
+
+
+def suite_entries() -> list[dict[str, Any]]:
+    return [entry for path in sorted(SUITE.glob("*.jsonl")) for entry in entries_in(path)]
 
 
 def read_briefs(path: Path, origin: Origin = "agent") -> list[Case]:
