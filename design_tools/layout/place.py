@@ -68,8 +68,10 @@ def place(layer: Layer, room_x: Size, room_y: Size, scope: Scope, width: Size = 
         if len(kept) >= KEPT_LAYOUTS:
             kept.clear()
         x, y = resolve(layer.x, room_x or 0), resolve(layer.y, room_y or 0)
-        width = extent(layer.width, room_x, x, scope.insets[3], scope.insets[1]) if width is None else width
-        height = extent(layer.height, room_y, y, scope.insets[0], scope.insets[2]) if height is None else height
+        # A band that bleeds off one edge is not held by the far margin.
+        top, right, bottom, left = (0, 0, 0, 0) if layer.bleeds and min(x, y) <= 0 else scope.insets
+        width = extent(layer.width, room_x, x, left, right) if width is None else width
+        height = extent(layer.height, room_y, y, top, bottom) if height is None else height
         content = place_content(layer, width, height, room_x, room_y, scope)
         matrix = translation(x, y) @ own_matrix(layer, content.box)
         placed = kept[key] = Placed(layer, content.box, matrix, content.children, content.text)

@@ -112,6 +112,14 @@ def test_bleed_grows_only_the_edges_on_the_trim(bench):
     assert bench.box("all") == approx((0, 0, 100 * MM, 50 * MM))
 
 
+def test_a_band_from_the_edge_fills_past_the_margin(bench):
+    bench.create_document(brief="A card", width=400, height=200, bleed=10, margins=20)
+    bench.add_rectangle(name="band", x=0, y=150, width="fill", height="fill")
+    bench.add_rectangle(name="panel", x=20, y=150, width="fill", height="fill")
+    assert bench.box("band") == approx((-10, 150, 420, 60))
+    assert bench.box("panel") == approx((20, 150, 360, 30))
+
+
 def test_align_and_distribute(page):
     page.rect("a", 10, 10)
     page.rect("b", 40, 50, 40, 30)
