@@ -5,6 +5,7 @@ from typing import Literal
 import msgspec
 
 ChartKind = Literal["column", "bar", "line", "area", "pie", "donut"]
+DecimalMark = Literal[".", ","]
 MAX_SERIES, MAX_VALUES = 12, 2_000
 
 
@@ -20,6 +21,7 @@ class Chart(msgspec.Struct, tag_field="kind", tag="chart"):
     stacked: bool = False
     format: str = "{}"
     show_values: bool | None = None
+    decimal: DecimalMark = "."
 
     @property
     def is_round(self) -> bool:

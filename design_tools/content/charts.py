@@ -40,7 +40,7 @@ def draw_pie(sheet: Drawing, chart: Chart, colors: list[Color]) -> None:
     if len(chart.series) > 1 or min(values) < 0 or not (total := sum(values)):
         raise DesignError("a pie takes one series with no negative values; use a column chart for others")
     shares = [f"{share:.0%}" if share >= 0.01 or not share else "<1%" for share in (v / total for v in values)]
-    numbers = shares if chart.format == "{}" and not chart.show_values else written(values, chart.format)
+    numbers = shares if chart.format == "{}" and not chart.show_values else written(values, chart.format, chart.decimal)
     numbers = [""] * len(values) if chart.show_values is False else numbers
     number_width = max(sheet.width_of(number, sheet.strong) for number in numbers) + em * 1.4
     key_width = min(max(map(sheet.width_of, chart.labels)) + em * 1.25 + number_width, box.width)
@@ -64,7 +64,7 @@ def draw_pie(sheet: Drawing, chart: Chart, colors: list[Color]) -> None:
         sheet.text(f"value {n + 1}", numbers[n], sheet.strong, x + key_width, y + row / 2, "right")
         start, y = start + sweep, y + row
     if chart.type == "donut" and numbers is not shares and numbers[0] and "%" not in chart.format:
-        words = written([total], chart.format)[0]
+        words = written([total], chart.format, chart.decimal)[0]
         size = min(side * 0.15, em * side * 0.46 / sheet.width_of(words, sheet.strong))
         sheet.text("total", words, replace(sheet.strong, size=size), *disc.center, "center")
 

@@ -53,8 +53,8 @@ class Plot:
             low, high = min(low, 0), max(high, 0)
         room = sheet.box.width / em / 6.5 if self.lying else (sheet.box.height - top) / em / 2.8
         self.ticks = ticks(low, high, min(6, max(2, int(room))))
-        self.tick_labels = written(self.ticks, chart.format, short=True)
-        self.values = written([span.value for span in self.spans], chart.format)
+        self.tick_labels = written(self.ticks, chart.format, chart.decimal, short=True)
+        self.values = written([span.value for span in self.spans], chart.format, chart.decimal)
         self.widest = max(sheet.width_of(words, sheet.strong) for words in set(self.values))
         tick_width = max(map(sheet.width_of, self.tick_labels))
         if self.lying:
@@ -170,7 +170,13 @@ class Plot:
     def draw_bars(self) -> None:
         sheet, chart, em = self.sheet, self.chart, self.sheet.em
         thick, outermost = self.thickness * 0.92, {(span.category, span.value < 0): span for span in self.spans}
-        totals = dict(zip(outermost.values(), written([s.end for s in outermost.values()], chart.format), strict=True))
+        totals = dict(
+            zip(
+                outermost.values(),
+                written([s.end for s in outermost.values()], chart.format, chart.decimal),
+                strict=True,
+            )
+        )
         for span, words in zip(self.spans, self.values, strict=True):
             middle = self.across(span.category)
             middle += 0 if chart.stacked else (span.series - (len(chart.series) - 1) / 2) * self.thickness

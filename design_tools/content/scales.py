@@ -1,9 +1,8 @@
-"""A chart's numbers: axis ticks, and how values are read and written."""
+"""A chart's numbers: axis ticks, and how values are written."""
 
 import math
-import re
 
-from design_tools.errors import DesignError
+from design_tools.content.chart_recipe import DecimalMark
 
 MAX_VALUE = 1e15
 
@@ -21,7 +20,7 @@ def ticks(low: float, high: float, most: int) -> list[float]:
     return [float(f"{count * step:.12g}") for count in range(first, last + 1)]
 
 
-def written(values: list[float], template: str, short: bool = False) -> list[str]:
+def written(values: list[float], template: str, decimal: DecimalMark = ".", short: bool = False) -> list[str]:
     """With the same decimals throughout, in place of the template's `{}`. `short` allows k, M and B."""
     largest = max(map(abs, values), default=0)
     prefix, _, suffix = template.partition("{}")
@@ -30,19 +29,9 @@ def written(values: list[float], template: str, short: bool = False) -> list[str
     scaled = [value / divisor for value in values]
     most = 9 if short else max(2, 2 - math.floor(math.log10(largest or 1)))
     digits = next((n for n in range(most) if all(math.isclose(round(v, n), v, abs_tol=1e-12) for v in scaled)), most)
+    marks = str.maketrans(".,", ",." if decimal == "," else ".,")
+    figures = [f"{abs(value):,.{digits if value else 0}f}".translate(marks) for value in scaled]
     return [
-        f"{'−' * (value < 0)}{prefix}{abs(value):,.{digits if value else 0}f}{letter * bool(value)}{suffix}"
-        for value in scaled
+        f"{'−' * (value < 0)}{prefix}{figure}{letter * bool(value)}{suffix}"
+        for value, figure in zip(scaled, figures, strict=True)
     ]
-
-
-def read_number(cell: str) -> float | None:
-    """A table's cell, with any currency sign, percent sign or thousands commas. None if it is blank."""
-    if cell.strip() in ("", "-", "–", "—"):
-        return None
-    found = re.fullmatch(
-        r"([-+]?)[$€£¥₹]?((?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?)[%$€£]?", re.sub(r"\s", "", cell).replace("−", "-")
-    )
-    if not found or (value := float(found[2].replace(",", ""))) > MAX_VALUE:
-        raise DesignError(f"{cell[:30]!r} is not a number to chart; write it like 1,250.5")
-    return -value if found[1] == "-" else value

@@ -12,6 +12,7 @@ from typing import Any
 import openpyxl
 
 from design_tools.errors import DesignError, unknown
+from design_tools.formats.tables import StoredNumber
 from design_tools.limits import within
 
 MAX_UNPACKED_BYTES = 300_000_000
@@ -59,7 +60,7 @@ def shown(cell: Any) -> str:
     if isinstance(value, datetime.datetime):
         return shown_date(value, "yyyy-mm-dd" if cell.number_format == SHORT_DATE else cell.number_format)
     if isinstance(value, int | float):
-        return shown_number(value, cell.number_format)
+        return StoredNumber(shown_number(value, cell.number_format))
     return "" if value is None else str(value)
 
 

@@ -19,9 +19,14 @@ SEPARATORS, NO_SEPARATOR, ROWS_SAMPLED = ",;\t|", "\x1f", 50
 CONTROLS = re.compile(r"\x1b\[[\d;]*m|_x000D_|[\x00-\x08\x0b-\x1f\x7f]")  # which no font draws and XML forbids
 
 
+class StoredNumber(str):
+    """A cell that a workbook holds as a number, which is always shown with a decimal point."""
+
+
 class Row(NamedTuple):
     number: int  # as a spreadsheet counts
     cells: list[str]
+    stored: tuple[str, ...] = ()  # those of the cells that were a StoredNumber
 
 
 def column_key(name: str) -> str:
@@ -86,7 +91,8 @@ def filled(lines: Iterable[list[str]]) -> list[Row]:
             cells.pop()
         if cells:
             within(len(cells), MAX_COLUMNS, "columns in the table")
-            rows.append(Row(number, cells))
+            stored = (cell for cell, raw in zip(cells, line, strict=False) if isinstance(raw, StoredNumber))
+            rows.append(Row(number, list(map(str, cells)), tuple(stored)))
             within(len(rows) - 1, MAX_ROWS, "rows in the table")
     if not rows:
         raise DesignError("the table is empty")

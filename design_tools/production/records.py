@@ -57,7 +57,7 @@ def records_of(rows: list[Row], fields: Iterable[str], notes: list[str]) -> list
     at = header_of(rows, wanted)
     header = [column_key(cell) for cell in rows[at].cells]
     columns, records, empty = {key: header.index(key) for key in wanted}, [], []
-    for number, cells in rows[at + 1 :]:
+    for number, cells, _ in rows[at + 1 :]:
         if len(cells) > len(header):
             raise DesignError(
                 f"row {number} has {len(cells)} cells, and the header has {len(header)}; "

@@ -18,7 +18,7 @@ from design_tools.document.color import contrast_ratio
 from design_tools.document.document import Document
 from design_tools.document.layers import Frame
 from design_tools.errors import DesignError
-from design_tools.formats.tables import grid, parse_rows, read_rows
+from design_tools.formats.tables import Row, grid, parse_rows, read_rows
 from design_tools.layout.pages import on_page
 from design_tools.limits import within
 from design_tools.registry import tool
@@ -34,6 +34,7 @@ record(Entry)
 class FileSource(TypedDict, total=False):
     csv: str
     path: str
+    worksheet: str
 
 
 class TableLayout(FileSource, total=False):
@@ -47,16 +48,16 @@ class TableOptions(TableLayout, ContentOptions, total=False):
     pass
 
 
-def file_rows(ctx: Context, source: FileSource) -> list[list[str]] | None:
+def file_rows(ctx: Context, source: FileSource) -> list[Row]:
     if len(source.keys() & {"rows", "series", "csv", "path"}) > 1:
         raise DesignError("give the data in one way only: directly, as csv or as path")
     if "path" in source:
-        return grid(read_rows(ctx.workspace.existing(source["path"])))
-    return grid(parse_rows(source["csv"])) if "csv" in source else None
+        return read_rows(ctx.workspace.existing(source["path"]), source.get("worksheet"))
+    return parse_rows(source["csv"]) if "csv" in source else []
 
 
 def given_rows(ctx: Context, layout: TableLayout) -> list[list[str]]:
-    return file_rows(ctx, layout) or [[cell or "" for cell in row] for row in layout.get("rows", ())]
+    return grid(file_rows(ctx, layout)) or [[cell or "" for cell in row] for row in layout.get("rows", ())]
 
 
 def room_for(doc: Document, frame: Frame) -> float:
