@@ -1,10 +1,10 @@
-"""A six-slide carousel with a master, page numbers, styles and a component, as PNGs and a PDF."""
+"""A six-slide carousel with a master, page numbers, styles and a component, as PNGs, PDF and PPTX."""
 
 from client import run, step
 
 BRIEF = """Six-slide LinkedIn carousel for Fernhill, a houseplant shop: 'Four habits that keep a houseplant alive'. A
 cover, one habit a slide (light, water, drainage, feeding), and a close: 'Bring us a leaf'. Our name and the slide
-number on each. Calm greens. PNGs and a PDF."""
+number on each. Calm greens. PNGs, a PDF and a PowerPoint deck."""
 
 HABITS = [
     (

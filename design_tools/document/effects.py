@@ -75,6 +75,7 @@ class OutlineEffect(BaseEffect, frozen=True, kw_only=True):
     width: float
     paint: Paint
     position: Literal["outside", "center", "inside"] = "outside"
+    from_faintest: bool = False  # as in Photoshop, every pixel that is partly clear counts as the edge
 
     @property
     def outer_width(self) -> float:

@@ -80,6 +80,16 @@ class Silhouette:
         area = body_box(self.placed, self.matrix).area
         return edge_distance(self.alpha, 3 if max(area, self.alpha.size / 4) < 4e5 else 2 if area < 3e6 else 1)
 
+    @cached_property
+    def filled(self) -> "Silhouette":
+        """Opaque wherever it is not clear, but for its outermost pixels. A shape's own edge is already that."""
+        import cv2
+
+        inner = cv2.erode((self.alpha > 0) * np.uint8(255), np.ones((3, 3), np.uint8))
+        if isinstance(self.placed.layer, Shape) or not ((inner > 0) & (self.alpha < 64)).any():
+            return self
+        return Silhouette(self.placed, self.matrix, np.dstack([np.maximum(inner, self.alpha)] * 4))
+
     def grown(self, by: float) -> Plane:
         return to_bytes(by * self.scale + 0.5 - self.distance) if by else self.alpha
 
@@ -127,10 +137,13 @@ class Silhouette:
             case fx.OutlineEffect() if effect.width > 0:
                 outer = effect.outer_width
                 box = self.placed.box.grown(outer)
+                whole = self.filled if effect.from_faintest else self
                 if outer:
-                    yield "outside", self.painted(self.grown(outer), effect.paint, box)
+                    yield "outside", self.painted(whole.grown(outer), effect.paint, box)
                 if outer < effect.width:
-                    yield "inside", self.painted(~self.grown(outer - effect.width), effect.paint, box)
+                    band = ~self.grown(outer - effect.width)
+                    band = band if whole is self else np.maximum(band, (whole.alpha > self.alpha) * np.uint8(255))
+                    yield "inside", self.painted(band, effect.paint, box)
 
     def beyond_outline(self, effect: fx.SoftEffect, pixels: Pixels) -> Pixels:
         """In Photoshop, a shadow does not show through an outline, however faint that is."""

@@ -34,7 +34,7 @@ CLOSE = 0.5  # pixels
 MOST_MADE_UP = 0.05  # ems of letter spacing
 SMALLEST, LARGEST, TALLEST_LINE, MOST_TABS = 1, 4_000, 1_584, 32  # PowerPoint's limits; the first three are points
 ALIGNS = {0: "l", 0.5: "ctr", 1: "r"}
-UNSEEN = str.maketrans({"\xad": "", "\r": " ", "\n": "", "\u2028": "", "\t": ""})
+UNSEEN = str.maketrans({"\xad": "", "\r": " ", "\n": "", "\u2028": "", "\t": "", "\u2060": ""})
 
 
 class Row(NamedTuple):

@@ -97,9 +97,9 @@ def described(value: Any, kind: Any = typed.Descriptor) -> Any:
         case Choice():
             return typed.Enumerated(key_of(value.kind), key_of(value.value))
         case Amount():
-            return typed.UnitFloat(unit=value.unit, value=value.value)  # type: ignore[arg-type]
+            return typed.UnitFloat(unit=value.unit, value=value.value)
         case list():
-            return typed.List([described(item) for item in value])  # type: ignore[arg-type]
+            return typed.List([described(item) for item in value])
     simple: Any = {bool: typed.Bool, int: typed.Integer, str: typed.String, bytes: typed.RawData}
     return simple.get(type(value), typed.Double)(value + "\0" if isinstance(value, str) else value)
 
@@ -111,6 +111,6 @@ def for_text_engine(value: Any) -> Any:
             result[key] = for_text_engine(item)
         return result
     if isinstance(value, list):
-        return engine_data.List([for_text_engine(item) for item in value])  # type: ignore[arg-type]
+        return engine_data.List([for_text_engine(item) for item in value])
     simple: Any = {bool: engine_data.Bool, int: engine_data.Integer, str: engine_data.String}
     return simple.get(type(value), engine_data.Float)(value)

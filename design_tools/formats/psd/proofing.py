@@ -1,4 +1,4 @@
-"""Photoshop blends in a file's own colour space and we blend in sRGB. Where that shows, its result is kept as pixels."""
+"""Photoshop blends in a file's own colour space and we blend in sRGB. Where that shows, its result is kept."""
 
 from collections.abc import Iterator, Sequence
 

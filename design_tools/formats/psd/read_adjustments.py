@@ -1,7 +1,9 @@
 """Adjustment layers' settings as filters."""
 
+import dataclasses
+import math
 import struct
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any, get_args
 
 import numpy as np
@@ -18,11 +20,12 @@ from design_tools.formats.psd.source import Entry
 from design_tools.formats.psd.spaces import Space, packed_color
 from design_tools.pixels.adjusting import adjusted, unit_cube
 from design_tools.pixels.planes import to_bytes
+from design_tools.pixels.tone_curves import toned
 from design_tools.storage.assets import put_asset
 
 KEYS = (
-    "brit", "levl", "curv", "expA", "vibA", "hue2", "hue", "blnc", "blwh", "phfl", "mixr", "clrL", "nvrt", "post", "thrs",
-    "selc", "grdm",
+    "brit", "levl", "curv", "expA", "vibA", "hue2", "hue", "blnc", "blwh", "phfl", "mixr", "clrL", "nvrt", "post",
+    "thrs", "selc", "grdm",
 )  # fmt: skip
 CHANNELS: tuple[nodes.Channel, ...] = get_args(nodes.Channel)
 RANGES: tuple[nodes.ColorRange, ...] = get_args(nodes.ColorRange)
@@ -76,11 +79,25 @@ def lookup(colors: Any) -> nodes.ColorLookup:
     return nodes.ColorLookup(table=put_asset((colors / 255).astype("<f4").tobytes()))
 
 
-def channels_in(space: Space) -> dict[int, nodes.Channel]:
-    """Ours by Photoshop's number, in the order in which they act."""
-    if space.plate == "black" or space.mode == "L":
-        return {space.channels: "rgb", 0: "rgb"}
-    return {} if space.mode == "LAB" else {number: CHANNELS[number] for number in (1, 2, 3, 0)}
+def channels_in(space: Space, stored: Collection[int]) -> list[tuple[int, nodes.Channel]]:
+    """Photoshop's numbers with our channels, in the order in which they act. Number 0 is the composite."""
+    numbers: list[tuple[int, nodes.Channel]] = [(number, CHANNELS[number]) for number in (1, 2, 3, 0)]
+    if space.mode == "L":
+        numbers = [(int(1 in stored), "rgb")]
+    elif space.plate == "black":
+        numbers = [(4, "rgb"), (0, "rgb")]
+    return [(number, channel) for number, channel in numbers if number in stored and space.mode != "LAB"]
+
+
+def exposure_of(space: Space, data: Any) -> nodes.ColorAdjustment:
+    """Photoshop finds the light by the gamma of the file's profile, where our exposure takes that to be 2.2."""
+    step = nodes.Exposure(exposure=data.exposure, offset=data.offset, gamma=max(0.01, data.gamma))
+    middle = dataclasses.replace(space, plate=None).colors(np.full((1, space.channels), 0.5))[0]
+    if abs((gamma := -math.log2(max(middle.luminance, 1e-3))) - 2.2) < 0.1 or not space.plate:
+        return step
+    at = np.linspace(0, 1, 52)
+    levels = toned(at[:, None] ** (gamma / 2.2), step)[:, 0] ** (2.2 / gamma)
+    return nodes.Curves(points=tuple(zip((255 * at).tolist(), (255 * levels).tolist(), strict=True)))
 
 
 def steps_of(job: Opening, space: Space, entry: Entry, key: str) -> Iterator[nodes.ColorAdjustment]:
@@ -90,16 +107,13 @@ def steps_of(job: Opening, space: Space, entry: Entry, key: str) -> Iterator[nod
             own = {"Brgh": data.brightness, "Cntr": data.contrast, "useLegacy": True} | entry.settings("CgEd")
             yield nodes.BrightnessContrast(brightness=own["Brgh"], contrast=own["Cntr"], legacy=own["useLegacy"])
         case "levl":
-            for number, channel in channels_in(space).items():
-                if (step := levels_of(data[number], channel)) != nodes.Levels(channel=channel) or not number:
-                    yield step
+            changed = {number for number in range(5) if levels_of(data[number], "rgb") != nodes.Levels()} or {0}
+            yield from (levels_of(data[number], channel) for number, channel in channels_in(space, changed))
         case "curv":
             curves = curves_of(data)
-            for number, channel in channels_in(space).items():
-                if number in curves:
-                    yield nodes.Curves(points=curves[number], channel=channel)
+            yield from (nodes.Curves(points=curves[n], channel=channel) for n, channel in channels_in(space, curves))
         case "expA":
-            yield nodes.Exposure(exposure=data.exposure, offset=data.offset, gamma=max(0.01, data.gamma))
+            yield exposure_of(space, data)
         case "nvrt":
             yield nodes.Invert()
         case "post":

@@ -48,15 +48,15 @@ def effect_of(job: Opening, entry: Entry, kind: str, settings: Settings, placed:
             job.lose(entry, "a shape burst gradient is only approximated")
         grown = Placed(placed.layer, placed.box.grown(reach), placed.matrix)
         paint = fitted(paint_of(job, entry, settings, box.grown(reach)), grown)
-        return fx.OutlineEffect(width=width, paint=paint, position=position, **mixing)
+        return fx.OutlineEffect(width=width, paint=paint, position=position, from_faintest=True, **mixing)
     if kind in ("patternFill", "GrFl", "SoFi"):
         return fx.Overlay(paint=fitted(paint_of(job, entry, settings, box), placed), **mixing)
     size, choke = size_of(settings, "blur"), share(settings, "Ckmt", 0)
-    soft = mixing | {
+    soft: dict[str, Any] = mixing | {
         "blur": round(SIGMA_PER_SIZE * size * (1 - choke), 3),
         "spread": size * choke,
         "color": job.space.color(settings["Clr"]) if "Clr" in settings else WHITE,
-        "contour": contour_of(settings.get("TrnS", settings.get("MpgS", {}))),
+        "contour": contour_of(settings.get("TrnS") or settings.get("MpgS") or {}),
         "outlined": False,
     }
     if kind in ("OrGl", "IrGl"):

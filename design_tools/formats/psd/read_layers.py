@@ -61,16 +61,23 @@ def layer_of(job: Opening, entry: Entry) -> Layer:
     except UNREADABLE:
         effects = ()
         job.lose(entry, "its effects cannot be read, and were left out")
+    opacity, fill_opacity = record.opacity / 255, entry.value("iOpa", 255) / 255
+    if mode == PASS_THROUGH and not effects and not holds_adjustment(getattr(layer, "children", ())):
+        opacity, fill_opacity = opacity * fill_opacity, 1  # our fill opacity would stop its children blending through
     return replace(
         with_masks(placed, masks),
         visible=record.flags.visible,
         locked=bool(entry.value("lspf", 0) & LOCK_ALL),
-        opacity=round(record.opacity / 255, 3),
-        fill_opacity=round(entry.value("iOpa", 255) / 255, 3),
+        opacity=round(opacity, 3),
+        fill_opacity=round(fill_opacity, 3),
         blend=BLEND_NAMED.get(mode, "normal"),
         clipped=bool(record.clipping),
         effects=effects,
     )
+
+
+def holds_adjustment(children: tuple[Layer, ...]) -> bool:
+    return any(isinstance(layer, Adjustment) for layer in descendants(children))
 
 
 def extent_of(job: Opening, entry: Entry, layer: Layer) -> Box:
@@ -87,8 +94,9 @@ def content_of(job: Opening, entry: Entry, is_masked: bool) -> Layer:
         if board := entry.settings("artb", "artd", "abdd"):
             return artboard(job, entry.children, board)
         children = plain_layers(job, entry.children)
-        holds_adjustment = any(isinstance(layer, Adjustment) for layer in descendants(children))
-        return in_frame(children, job.room) if is_masked and not holds_adjustment else Group(children=children)
+        return (
+            in_frame(children, job.room) if is_masked and not holds_adjustment(children) else Group(children=children)
+        )
     saved = job.pixels(entry)
     try:
         if key := adjustment_key(entry):

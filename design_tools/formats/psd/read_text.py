@@ -103,6 +103,11 @@ def text_layer(job: Opening, entry: Entry) -> Text:
     engine, zoom = settings["EngineData"], to_page.scale
     to_page @= scaling(1 / zoom, 1 / zoom)
     layer = written(list(pieces_of(job, engine, zoom)))
+    runs = [run["StyleSheet"].get("StyleSheetData", {}) for run in engine["EngineDict"]["StyleRun"]["RunArray"]]
+    stretches = [round(run.get("HorizontalScale", 1) / run.get("VerticalScale", 1), 3) for run in runs]
+    to_page @= scaling(stretch := min(max(stretches[0], 0.01), 100), 1)
+    if len(set(stretches)) > 1:
+        job.lose(entry, "its letters are stretched unevenly only until the text is edited")
     frames = engine["EngineDict"].get("Rendered", {}).get("Shapes", {}).get("Children") or [{}]
     frame = frames[0].get("Cookie", {}).get("Photoshop", {})
     if plain(data.warp).get("warpStyle", "warpNone") != "warpNone":
@@ -112,6 +117,7 @@ def text_layer(job: Opening, entry: Entry) -> Text:
         return replace(layer, x=entry.box.right - job.typefaces.set(layer).width, y=entry.box.y)
     if frame.get("ShapeType") == 1:
         left, top, right, _ = (side * zoom for side in frame["BoxBounds"])
+        left, right = left / stretch, right / stretch
         layer = replace(layer, width=min(max(1, right - left), MAX_LENGTH))
         line = job.typefaces.set(layer, max(1, right - left)).lines[0]
         tallest = max((first_ascent(run.face) * run.size for run in line.runs), default=0)

@@ -80,7 +80,7 @@ class Space:
         elif self.mode != "P":
             picture = picture.convert(self.mode)
         values = np.dstack([np.asarray(band) for band in picture.split()])[0] / 255
-        return 1 - values if self.mode == "CMYK" else values
+        return np.asarray(1 - values if self.mode == "CMYK" else values)
 
     @cached_property
     def transform_back(self) -> Any:
@@ -98,7 +98,7 @@ class Space:
             return values
         if mode == "L" and self.mode == "CMYK":
             return np.array([1, 1, 1, *values])
-        return self.separated(np.divide([Space(mode).colors(values[None])[0].rgb], 255))[0]
+        return self.separated(np.divide([Space(mode).colors(values[None])[0].rgb], 255)).ravel()
 
     def colors(self, rows: Values) -> list[Color]:
         """An ink colour keeps its percentages for the press."""

@@ -172,7 +172,7 @@ def is_artboard(placed: Placed) -> bool:
 def artboard(canvas: Canvas, placed: Placed) -> Record:
     fill, box = getattr(placed.layer, "fill", None), canvas.device.box(placed.bounds)
     sides = {"Top": box.y, "Left": box.x, "Btom": box.bottom, "Rght": box.right}
-    settings = {
+    settings: dict[str, Any] = {
         "class": "artboard",
         "artboardRect": {"class": "classFloatRect"} | {side: float(round(value)) for side, value in sides.items()},
         "guideIndeces": [],

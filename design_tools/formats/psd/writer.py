@@ -111,7 +111,7 @@ def one_record(record: Record) -> tuple[Any, Any]:
         *edges(box),
         blend_mode=BlendMode(BLENDS[layer.blend][0]),
         opacity=round(255 * layer.opacity),
-        clipping=int(layer.clipped),  # type: ignore[arg-type]
+        clipping=int(layer.clipped),
         flags=parts.LayerFlags(
             visible=layer.visible, pixel_data_irrelevant=bool(record.blocks.keys() - {"TySh", "lfx2", "lmfx"})
         ),
@@ -130,7 +130,7 @@ def one_record(record: Record) -> tuple[Any, Any]:
         if plane.size:
             channel.set_data(plane.tobytes(), plane.shape[1], plane.shape[0], 8)
         channels.append(channel)
-        result.channel_info.append(parts.ChannelInfo(number, len(channel.data) + 2))  # type: ignore[arg-type]
+        result.channel_info.append(parts.ChannelInfo(number, len(channel.data) + 2))
     return result, channels
 
 
