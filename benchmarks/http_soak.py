@@ -24,7 +24,8 @@ from tests.connect.serving import Served, serving
 
 EDITS_A_JOB = 5
 SHARED_LAYERS = 100  # then a new shared document begins, so that the work stays the same size
-ALLOWED_GROWTH = 1.10  # of the last quarter's memory over the third's; caches fill before that
+ALLOWED_GROWTH = 1.10  # of the last quarter's memory over the third's
+JOBS_TO_JUDGE = 1_000  # a worker's caches take about 200 jobs to reach their bound
 
 
 @dataclass
@@ -97,26 +98,27 @@ async def soak(servers: list[Served], clients: int, seconds: float) -> Report:
     return report
 
 
-def megabytes(servers: list[Served]) -> float:
-    """Of the servers and their workers."""
+def processes(servers: list[Served]) -> list[psutil.Process]:
     parents = [psutil.Process(server.process.pid) for server in servers]
-    return sum(each.memory_info().rss for parent in parents for each in (parent, *parent.children())) / 1e6
+    return [each for parent in parents for each in (parent, *parent.children())]
 
 
 async def main(seconds: float) -> bool:
     with tempfile.TemporaryDirectory() as folder, serving(Path(folder)) as first, serving(Path(folder)) as second:
         working, memory = asyncio.create_task(soak([first, second], 32, seconds)), []
         while not working.done():
-            memory.append(megabytes([first, second]))
+            memory.append(sum(each.memory_info().rss for each in processes([first, second])) / 1e6)
             await asyncio.wait([working], timeout=seconds / 100)
-        report = working.result()
+        report, workers = working.result(), len(processes([first, second])) - 2
     quarters = [statistics.median(memory[len(memory) * n // 4 : len(memory) * (n + 1) // 4]) for n in range(4)]
-    if quarters[3] > quarters[2] * ALLOWED_GROWTH:
+    if report.jobs < JOBS_TO_JUDGE:
+        print("Too few jobs to fill the caches, so memory is not judged.")
+    elif quarters[3] > quarters[2] * ALLOWED_GROWTH:
         report.faults.append("memory is still growing")
     cuts = statistics.quantiles(report.waits, n=100)
     print(f"{report.jobs} jobs, {len(report.waits)} calls, {report.edits} edits, {len(report.faults)} faults")
     print(f"a call takes {cuts[49] * 1000:.0f} ms at the median, and {cuts[98] * 1000:.0f} ms at the 99th percentile")
-    print("MB in each quarter:", *(f"{each:.0f}" for each in quarters))
+    print(f"MB in each quarter, with {workers} workers at the end:", *(f"{each:.0f}" for each in quarters))
     print(*report.faults[:20], sep="\n")
     return not report.faults
 

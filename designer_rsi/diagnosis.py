@@ -47,7 +47,7 @@ def check_home(settings: Settings) -> Iterator[Result]:
     if fault := folder_fault(home):
         yield Result("FAIL", fault, "mend that, or set DESIGNER_RSI_HOME to another folder")
         return
-    if faults := [fault for database in sorted(home.glob("*.db")) if (fault := database_fault(database))]:
+    if faults := list(filter(None, map(database_fault, sorted(home.glob("*.db"))))):
         yield from faults
         return
     store = SkillStore(home, SEEDS)

@@ -17,7 +17,7 @@ def parse(text: str) -> Any:
 def put(text: str, keys: Sequence[str], value: Any) -> str:
     """Sets the value under `keys`, all but the last of which exist."""
     document = tomlkit.parse(text)
-    parent: Any = reduce(getitem, keys[:-1], document)  # type: ignore[arg-type]
+    parent: Any = reduce(getitem, keys[:-1], document)
     if isinstance(value, dict) and isinstance(parent, InlineTable):
         parent[keys[-1]] = tomlkit.inline_table()
         parent[keys[-1]].update(value)
@@ -32,7 +32,7 @@ def put(text: str, keys: Sequence[str], value: Any) -> str:
 
 def drop(text: str, keys: Sequence[str]) -> str:
     document = tomlkit.parse(text)
-    parent: Any = reduce(getitem, keys[:-1], document)  # type: ignore[arg-type]
+    parent: Any = reduce(getitem, keys[:-1], document)
     kept = closing_comments(parent[keys[-1]])
     del parent[keys[-1]]
     rest = tomlkit.dumps(document)
