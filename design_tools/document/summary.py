@@ -7,7 +7,9 @@ from typing import Any
 import msgspec
 
 from design_tools.document.color import Color
+from design_tools.document.document import Document
 from design_tools.document.geometry import Outline
+from design_tools.document.layers import Text, descendants
 from design_tools.document.node import Asset, Node
 from design_tools.document.paint import Picture
 from design_tools.document.units import Percent
@@ -18,6 +20,12 @@ ITEMS_SHOWN = 12
 
 def clipped(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[:most]}…"
+
+
+def caption(document: Document) -> str:
+    """Its title, or else the largest words on its first page."""
+    texts = (layer for layer in descendants(document.pages[0].children) if isinstance(layer, Text))
+    return clipped(document.title or max(texts, key=lambda text: text.style.size, default=Text(text="")).text, 60)
 
 
 def summary(value: Any, items: int = ITEMS_SHOWN) -> Any:

@@ -11,9 +11,8 @@ from design_tools.document import tree
 from design_tools.document.color import WHITE
 from design_tools.document.document import Document, Page
 from design_tools.document.gradients import parse_paint
-from design_tools.document.layers import Text, descendants
 from design_tools.document.presets import FAMILIES, find_preset, page_size
-from design_tools.document.summary import clipped, one_page
+from design_tools.document.summary import caption, clipped, one_page
 from design_tools.document.units import CSS_DPI, is_physical, parse_length, parse_sides
 from design_tools.formats.catalogue import reader_for
 from design_tools.registry import tool
@@ -87,12 +86,6 @@ def open_document(ctx: Context, path: str, brief: Brief, private: bool = False) 
 
 def moment(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%d %H:%M UTC")
-
-
-def caption(document: Document) -> str:
-    """Its title, or else the largest words on its first page."""
-    texts = (layer for layer in descendants(document.pages[0].children) if isinstance(layer, Text))
-    return clipped(document.title or max(texts, key=lambda text: text.style.size, default=Text(text="")).text, 60)
 
 
 @tool({}, words="recent my designs earlier work templates brand kits saved")

@@ -1,0 +1,1 @@
+"""The studio: a local page for looking at documents and steering skills."""

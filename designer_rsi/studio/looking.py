@@ -1,0 +1,85 @@
+"""Pictures, layers, findings and downloads. They go straight to the engine, so the journal never hears of them."""
+
+import shutil
+import tempfile
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from urllib.parse import quote
+
+import anyio
+import msgspec
+from cachetools import LRUCache
+from starlette.background import BackgroundTask
+from starlette.requests import Request
+from starlette.responses import FileResponse, Response
+from starlette.routing import Route
+
+from design_tools.errors import unknown
+from design_tools.formats.catalogue import WRITERS
+from design_tools.formats.file_names import file_stem
+from design_tools.outcome import Outcome
+from design_tools.storage.store import Store
+from designer_rsi.studio.endpoints import Asked, Json, asked_in, json_response, picture_response
+from server.http_files import INERT
+from server.settings import Settings
+from server.workers import Workers
+
+CACHE_BYTES = 96_000_000
+FOR_GOOD = "private, max-age=86400, immutable"  # a revision never changes
+FORMATS = {suffix[1:]: suffix for suffix in WRITERS} | {"print": ".pdf", "package": ".zip"}
+
+
+class Looking:
+    def __init__(self, home: Path, scratch: Path, workers: Workers) -> None:
+        """Downloads are written in `scratch`, which is all the workspace that these workers have."""
+        self.store, self.scratch, self.workers = Store(home), scratch, workers
+        self.settings = Settings(home, (scratch,))
+        self.seen: LRUCache[bytes, Outcome] = LRUCache(CACHE_BYTES, lambda one: len(msgspec.msgpack.encode(one)))
+
+    def routes(self) -> list[Route]:
+        revision = "/api/documents/{doc}/{revision}"
+        return [
+            Route(revision + "/pages/{page}/picture", self.view("picture", "page", "size")),
+            Route(revision + "/pages/{page}/layers", self.view("layers", "page", "search", "offset", "limit")),
+            Route(revision + "/pages/{page}/findings", self.view("findings", "page", "offset", "limit")),
+            Route(revision + "/tallies", self.view("tallies", "offset", "limit")),
+            Route(revision + "/download", self.download),
+        ]
+
+    def view(self, name: str, *keys: str) -> Callable[[Request], Awaitable[Response]]:
+        async def endpoint(request: Request) -> Response:
+            asked = await asked_in(request)
+            self.store.head(asked.doc)  # a deleted document is not shown from the cache
+            arguments = {key: getattr(asked, key) for key in ("doc", "revision", *keys)}
+            if (outcome := self.seen.get(key := msgspec.json.encode([name, arguments]))) is None:
+                outcome = self.seen[key] = await self.workers.call(self.settings, f"view_{name}", arguments)
+            return picture_response(outcome.pictures[0], FOR_GOOD) if outcome.pictures else json_response(outcome.data)
+
+        return endpoint
+
+    async def download(self, request: Request) -> Response:
+        asked = await asked_in(request)
+        if asked.format not in FORMATS:
+            raise unknown("format", asked.format, FORMATS)
+        folder = Path(tempfile.mkdtemp(dir=self.scratch))
+        try:
+            file, notes = await self.exported(asked, folder)
+        except BaseException:
+            shutil.rmtree(folder)
+            raise
+        said = {"X-Name": quote(file.name), "X-Notes": quote("\n".join(notes)[:1000])}
+        cleaning = BackgroundTask(shutil.rmtree, folder)
+        return FileResponse(file, 200, INERT | said, "application/octet-stream", cleaning, file.name)
+
+    async def exported(self, asked: Asked, folder: Path) -> tuple[Path, list[str]]:
+        """One file: pages that are written apart come zipped."""
+        stem = file_stem(asked.name or asked.doc, set()) + "-print" * (asked.format == "print")
+        arguments: Json = {"doc": asked.doc, "revision": asked.revision, "page": asked.page}
+        arguments["path"] = str(folder / "files" / f"{stem}{FORMATS[asked.format]}")
+        arguments["profile"] = "print" if asked.format == "print" else "screen"
+        outcome = await self.workers.call(self.settings, "view_download", arguments)
+        file = outcome.files[0]
+        if len(outcome.files) > 1:
+            archive = str(folder / f"{stem}-{asked.format}")
+            file = await anyio.to_thread.run_sync(shutil.make_archive, archive, "zip", folder / "files")
+        return Path(file), outcome.data.get("notes", [])

@@ -1,0 +1,79 @@
+// What the server says. A view asks with `use` each time that it is drawn, and is drawn again when an answer comes.
+
+import { redraw } from "./dom.js";
+
+const PULSE_MS = 600;
+const slots = new Map();
+let versions = {};
+/** `trouble` is "offline" or "locked". `visit` counts connections, so that what failed while away is asked again. */
+export const connection = { trouble: null, visit: 0 };
+
+export function address(path, query = {}) {
+  const given = Object.entries(query).filter(([, value]) => value || value === 0);
+  return given.length ? `${path}?${new URLSearchParams(given)}` : path;
+}
+
+export async function request(url, options) {
+  const response = await fetch(url, options).catch(() => {
+    throw new Error("the studio cannot be reached");
+  });
+  if (response.ok) return response;
+  const { error } = await response.json().catch(() => ({ error: `the studio failed (${response.status}); see its terminal` }));
+  throw Object.assign(new Error(error), { status: response.status });
+}
+
+/**
+ * `{data, error}` for a URL, asked again whenever `topic` changes. While a slot's URL moves on, as to a new revision,
+ * it keeps its last answer and has one request open, so a busy agent causes neither flicker nor a queue.
+ */
+export function use(name, url, topic) {
+  const slot = slots.get(name) ?? { stop: new AbortController() };
+  slots.set(name, Object.assign(slot, { isUsed: true }));
+  const wanted = `${url} ${versions[topic]} ${connection.visit}`;
+  if (slot.asked !== wanted && !slot.isBusy) {
+    Object.assign(slot, { asked: wanted, isBusy: true });
+    request(`api/${url}`, { signal: slot.stop.signal })
+      .then((response) => response.json())
+      .then((data) => ({ data, error: null }), (error) => {
+        if (error.status) return { data: null, error: error.message };
+        if (!slot.stop.signal.aborted) connection.trouble ??= "offline";
+      })
+      .then((answer) => {
+        Object.assign(slot, answer, { isBusy: false });
+        redraw();
+      });
+  }
+  return slot;
+}
+
+export function dropUnused() {
+  for (const [name, slot] of slots) {
+    if (!slot.isUsed) {
+      slot.stop.abort();
+      slots.delete(name);
+    }
+    slot.isUsed = false;
+  }
+}
+
+export async function post(url, body) {
+  const answer = await (await request(`api/${url}`, { method: "POST", body: JSON.stringify(body) })).json();
+  await takePulse();
+  return answer;
+}
+
+async function takePulse() {
+  const before = JSON.stringify([versions, connection]);
+  try {
+    versions = await (await request("api/pulse")).json();
+    Object.assign(connection, { trouble: null, visit: connection.visit + Boolean(connection.trouble) });
+  } catch (error) {
+    connection.trouble = error.status === 401 ? "locked" : "offline";
+  }
+  if (JSON.stringify([versions, connection]) !== before) redraw();
+}
+
+export async function watch() {
+  if (!document.hidden) await takePulse();
+  setTimeout(watch, PULSE_MS);
+}

@@ -1,0 +1,103 @@
+"""What the studio asks of the engine. Each view reads one stored revision, and changes nothing."""
+
+import io
+from typing import Any
+
+from design_tools.checks.design import check_page
+from design_tools.context import Context, Reply
+from design_tools.document.document import Document
+from design_tools.document.layers import Text
+from design_tools.document.summary import clipped
+from design_tools.layout.pages import lay_out
+from design_tools.layout.placed import OnPage, PlacedPage
+from design_tools.registry import tool
+from design_tools.render.page import render_page
+from design_tools.render.surface import to_pillow
+from design_tools.tools.files import Profile, export, package_document
+from design_tools.tools.history import as_it_was
+
+
+def stored(ctx: Context, doc: Document, revision: int) -> Document:
+    return as_it_was(ctx, doc, ctx.store.revision(ctx.draft().id, revision))
+
+
+def laid_out(doc: Document, page: int) -> PlacedPage:
+    return lay_out(doc, doc.page(doc.pages[min(page, len(doc.pages)) - 1].id))
+
+
+@tool({}, kind="read")
+def view_picture(ctx: Context, doc: Document, revision: int, page: int, size: int) -> Reply:
+    placed = laid_out(stored(ctx, doc, revision), page)
+    picture = to_pillow(render_page(placed, size / max(placed.page.width, placed.page.height)))
+    if picture.mode == "RGB":
+        picture.save(data := io.BytesIO(), "JPEG", quality=93, subsampling=0)  # subsampling smears coloured type
+    else:
+        picture.save(data := io.BytesIO(), "PNG", compress_level=1)
+    return Reply(pictures=[data.getvalue()])
+
+
+def layer_row(here: OnPage) -> dict[str, Any]:
+    layer = here.layer
+    row = {
+        "id": layer.id,
+        "name": clipped(layer.name, 200),
+        "type": layer.type,
+        "depth": len(here.ancestors),
+        "box": [round(value, 2) for value in here.bounds],
+        "hidden": not all(one.layer.visible for one in (*here.ancestors, here)),
+        "locked": layer.locked,
+        "role": layer.role,
+    }
+    if isinstance(layer, Text):
+        size = here.placed.text.size if here.placed.text else layer.style.size
+        row |= {"text": clipped(layer.text, 300), "font": f"{clipped(layer.style.font, 60)}, {size:.4g} px"}
+    return row
+
+
+@tool({})
+def view_layers(
+    ctx: Context, doc: Document, revision: int, page: int, search: str, offset: int, limit: int
+) -> dict[str, Any]:
+    """As design programs list them: under their parent, top first, but in reading order within a stack or grid."""
+    layers = list(laid_out(stored(ctx, doc, revision), page).walk(hidden=True))
+    flowing = {id(here) for here in layers if here.ancestors and getattr(here.ancestors[-1].layer, "flow", None)}
+    rank = {id(here): order if id(here) in flowing else -order for order, here in enumerate(layers)}
+    layers.sort(key=lambda here: [rank[id(one)] for one in (*here.ancestors, here)])
+    if search:
+        layers = [one for one in layers if search in f"{one.layer.name}\n{getattr(one.layer, 'text', '')}".casefold()]
+    return {"total": len(layers), "items": [layer_row(here) for here in layers[offset : offset + limit]]}
+
+
+@tool({})
+def view_findings(ctx: Context, doc: Document, revision: int, page: int, offset: int, limit: int) -> dict[str, Any]:
+    """Errors first, each with its layer's box."""
+    placed = laid_out(doc := stored(ctx, doc, revision), page)
+    findings = sorted(check_page(doc, doc.page(placed.page.id)), key=lambda finding: finding.severity != "error")
+    layers = {here.layer.id: here for here in placed.walk(hidden=True)}
+    items = [
+        {"number": number, "rule": finding.rule, "severity": finding.severity, "message": finding.message[:400]}
+        | {"layer": layer_row(layers[finding.layer]) if finding.layer in layers else None}
+        for number, finding in enumerate(findings[offset : offset + limit], offset + 1)
+    ]
+    return {"total": len(findings), "errors": sum(one.severity == "error" for one in findings), "items": items}
+
+
+@tool({})
+def view_tallies(ctx: Context, doc: Document, revision: int, offset: int, limit: int) -> dict[str, Any]:
+    """The errors and warnings of each page, by its number."""
+    doc, tallies = stored(ctx, doc, revision), {}
+    for number, page in enumerate(doc.pages[offset : offset + limit], offset + 1):
+        ctx.progress(len(tallies), limit)
+        severities = [finding.severity for finding in check_page(doc, page)]
+        tallies[str(number)] = {"errors": severities.count("error"), "warnings": severities.count("warning")}
+    return tallies
+
+
+@tool({})
+def view_download(
+    ctx: Context, doc: Document, revision: int, path: str, page: int | None = None, profile: Profile = "screen"
+) -> dict[str, Any]:
+    doc = stored(ctx, doc, revision)
+    if path.endswith(".zip"):
+        return package_document(ctx, doc, path)
+    return export(ctx, doc, path, page=page and doc.page(page).id, profile=profile)

@@ -1,0 +1,14 @@
+"""The engine's process with the studio's views added. No MCP client can reach them, since no server runs this one."""
+
+import contextlib
+import importlib
+import os
+
+from design_tools.errors import DesignError
+from design_tools.worker import main
+
+if __name__ == "__main__":
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before the views load numpy
+    with contextlib.suppress(DesignError):  # if Skia cannot load, each call says how to mend that
+        importlib.import_module("designer_rsi.studio.views")
+    main()
