@@ -42,7 +42,7 @@ def add_graded_episodes(home, doc, count):
         rows.append((f"e{n}", doc, f"{briefs[n % len(briefs)].brief} ({n})", now + n / 1e6, json.dumps(grade)))
     journal.db.execute("begin")
     journal.db.executemany(
-        "insert into episodes values (?1, ?2, ?3, 'create_document', '{\"preset\": \"a6\"}', 'full', 'client', 0, 1, ?2, 1, "
+        "insert into episodes values (?1, ?2, ?3, 'create_document', '{}', 'full', 'client', 0, 1, ?2, 1, "
         "'{}', '{}', '{}', ?4, ?4, 1, ?5)",
         rows,
     )

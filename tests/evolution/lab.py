@@ -88,7 +88,7 @@ class Spy(StandIn):
 @asynccontextmanager
 async def sidecar_in(home, stand_in=None, **settings):
     with serving(stand_in or StandIn()) as endpoint:
-        async with open_sidecar(home, Config(**SETTINGS | settings), endpoint) as sidecar:
+        async with open_sidecar(home, Config(**SETTINGS | settings), endpoint, seeds=None) as sidecar:
             sidecar.gateway.first_wait = 0.001
             yield sidecar
 

@@ -1,0 +1,50 @@
+"""Writes a small home with every kind of stored thing, for later versions to open. Run it once for each new format.
+
+python -m scripts.fixture_home tests/fixtures/home-N.zip
+"""
+
+import asyncio
+import sqlite3
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+from PIL import Image
+
+from design_tools import manifest
+from evolution.rounds import run_round
+from tests.bench import Bench
+from tests.evolution.lab import DARK, PALE, briefs, do, poster_skill, sidecar_in
+
+
+def use_every_editing_tool(bench):
+    bench.sample()
+    for name in ("photo.jpg", "other.jpg"):
+        Image.open(bench.work / name).reduce(5).save(bench.work / name)
+    bench.replace_image(layer="photo", path="photo.jpg")
+    bench.export(path="sample.png", width=150)
+    (bench.work / "sample.png").rename(bench.home / f"{bench.doc}.png")
+    original = bench.doc
+    for name, tool in manifest.engine_tools().items():
+        if tool.kind != "read" and not name.startswith(("export", "package")):
+            bench.duplicate_document(doc=original)
+            for earlier, arguments in (*tool.after, (name, tool.example)):
+                bench.call(earlier, **arguments)
+
+
+async def learn(home):
+    async with sidecar_in(home) as sidecar:
+        sidecar.skills.commit({"poster": poster_skill()}, "person", "written")
+        await do(sidecar, briefs(7, PALE) + briefs(23, DARK, start=7))
+        await run_round(sidecar)
+
+
+with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(sys.argv[1], "w", zipfile.ZIP_DEFLATED) as archive:
+    use_every_editing_tool(bench := Bench(Path(folder)))
+    asyncio.run(learn(bench.home))
+    for database in bench.home.glob("*.db"):
+        sqlite3.connect(database).execute("pragma wal_checkpoint(truncate)")
+    for path in sorted(bench.home.rglob("*")):
+        if path.is_file() and not path.name.endswith((".lock", "-wal", "-shm")):
+            archive.write(path, path.relative_to(bench.home))

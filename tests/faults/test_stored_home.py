@@ -1,0 +1,48 @@
+"""What a release stored opens whole in every later one."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from design_tools import manifest
+from design_tools.storage.nodes import encode
+from evolution.cases import frozen
+from evolution.records import Records
+from evolution.status import status
+from server.journal import Journal
+from skill_store.store import SkillStore
+from tests.bench import Bench
+
+
+@pytest.fixture(params=sorted(Path(__file__).parents[1].glob("fixtures/home-*.zip")), ids=lambda path: path.stem)
+def stored(request, tmp_path):
+    shutil.unpack_archive(request.param, tmp_path / "home")
+    return Bench(tmp_path)
+
+
+def test_every_revision_opens_with_nothing_dropped(stored):
+    store = stored.engine.store
+    assert len(store.ids()) > 200
+    for doc in store.ids():
+        for revision in store.history(doc):
+            assert encode(store.load(revision), None, []) == revision.root
+        assert stored.preview(doc=doc, max_size=32)
+
+
+def test_a_document_looks_as_it_did_and_can_be_edited(stored):
+    (picture,) = stored.home.glob("*.png")
+    stored.doc = picture.stem
+    assert np.abs(stored.pixels(width=150) - np.asarray(Image.open(picture).convert("RGBA"))).mean() < 1
+    assert stored.undo() and stored.set_text(layer="headline", text="Still editable")
+    for name in ("apply_brand_kit", "use_template"):
+        assert stored.call(name, **manifest.entries()[name]["example"])
+
+
+def test_skills_episodes_and_verdicts_are_all_there(stored):
+    assert [version.author for version in SkillStore(stored.home).history("poster")] == ["person", "sidecar"]
+    assert status(stored.home).items() >= {"episodes": 30, "passed": 23}.items()
+    assert [proposal.status for proposal in Records(stored.home).proposals()] == ["refused", "shipped"]
+    assert Records(stored.home).pairs(2) and frozen(stored.engine.store, Journal(stored.home).episodes()[0]).canvas
