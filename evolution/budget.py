@@ -96,7 +96,7 @@ class Budget:
 
     def add(self, run: str, day: str, cost: Cost) -> None:
         self.db.executemany(
-            "insert into totals values (?1, ?2, ?3) on conflict do update set tokens = tokens + ?2, dollars "
+            "insert into totals values (?1, ?2, ?3) on conflict (period) do update set tokens = tokens + ?2, dollars "
             "= dollars + ?3",
             [(run, *cost), (day, *cost)],
         )

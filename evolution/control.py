@@ -45,7 +45,7 @@ def suggestions(journal: Journal, skills: SkillStore, records: Records) -> None:
 
 def approve(skills: SkillStore, records: Records, which: str, accept: bool = True) -> Proposal:
     """Decides a proposal, named by its number or by its skill."""
-    waiting = records.proposals(f"{UNDECIDED} or (status = 'refused' and body ->> 'kind' = 'suggestion')")
+    waiting = records.proposals(f"{UNDECIDED} or (status = 'refused' and json_extract(body, '$.kind') = 'suggestion')")
     chosen = [
         proposal for proposal in waiting if which in ([str(proposal.id)] if which.isdecimal() else proposal.changes)
     ]

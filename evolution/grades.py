@@ -34,5 +34,5 @@ def ungraded(journal: Journal) -> list[Episode]:
 
 def graded(journal: Journal, where: str = "true", *values: object) -> list[tuple[Episode, Grade]]:
     """The episodes that are evidence."""
-    episodes = journal.episodes(f"not private and grade ->> 'kind' = 'replayable' and ({where})", *values)
+    episodes = journal.episodes(f"not private and json_extract(grade, '$.kind') = 'replayable' and ({where})", *values)
     return [(episode, msgspec.convert(episode.grade, Grade)) for episode in episodes]

@@ -7,14 +7,14 @@ from typing import Any, Literal
 import msgspec
 
 from design_tools.errors import DesignError
-from design_tools.storage.database import connect
+from design_tools.storage.database import connect, transaction
 from skill_store.bank import Bank
 from skill_store.skill import Skill, difference, parse
 
 MIGRATIONS = [
     """
     create table rounds (number integer primary key, started real not null, ended real, summary text);
-    create table proposals (id integer primary key, target text not null, status text not null, body blob not null);
+    create table proposals (id integer primary key, target text not null, status text not null, body text not null);
     create index proposals_by_target on proposals (target);
     create table rollouts (
         proposal integer not null, context text not null, arm text not null, item text not null,
@@ -80,6 +80,10 @@ class Round(msgspec.Struct):
     summary: dict[str, Any]  # episodes, passed, skills, shipped, refused, tokens, dollars
 
 
+class Overruled(Exception):
+    pass
+
+
 class Records:
     def __init__(self, home: Path) -> None:
         self.db = connect(home / "evolution.db", MIGRATIONS)
@@ -89,8 +93,15 @@ class Records:
 
     def save(self, proposal: Proposal) -> None:
         proposal.id = proposal.id or self.next_proposal_id()
-        row = [proposal.id, proposal.target, proposal.status, msgspec.json.encode(proposal)]
+        row = [proposal.id, proposal.target, proposal.status, msgspec.json.encode(proposal).decode()]
         self.db.execute("insert or replace into proposals values (?, ?, ?, ?)", row)
+
+    def advance(self, proposal: Proposal) -> None:
+        """Saves the sidecar's progress, unless a person has decided the proposal meanwhile."""
+        with transaction(self.db):
+            if not self.proposals("id = ? and status in ('open', 'waiting')", proposal.id):
+                raise Overruled
+            self.save(proposal)
 
     def proposals(self, where: str = "true", *values: object) -> list[Proposal]:
         rows = self.db.execute(f"select body from proposals where ({where}) and status != 'erased' order by id", values)
@@ -115,15 +126,9 @@ class Records:
 
     def begin_round(self) -> int:
         """An unfinished round goes on under its own number."""
-        row = self.db.execute("select number from rounds where ended is null").fetchone()
-        return int(
-            (
-                row
-                or self.db.execute(
-                    "insert into rounds values (null, ?, null, '{}') returning number", [time.time()]
-                ).fetchall()[0]
-            )[0]
-        )
+        if row := self.db.execute("select number from rounds where ended is null").fetchone():
+            return int(row[0])
+        return self.db.execute("insert into rounds values (null, ?, null, '{}')", [time.time()]).lastrowid or 0
 
     def end_round(self, number: int, summary: dict[str, Any]) -> None:
         self.db.execute(

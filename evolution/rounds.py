@@ -13,7 +13,7 @@ from evolution.faults import Void
 from evolution.grades import graded
 from evolution.monitor import roll_back_regressions
 from evolution.proposer import propose
-from evolution.records import Proposal
+from evolution.records import Overruled, Proposal
 from evolution.replay import MatchedReplay
 from evolution.screening import logged_text, screen
 from evolution.sidecar import Sidecar
@@ -83,29 +83,30 @@ class Round:
         return [episode for episode in blamed if episode.id not in proposal.read]
 
     async def try_out(self, proposal: Proposal) -> None:
-        sidecar = self.sidecar
-        if proposal.status != "refused":
-            try:
-                await self.judge(proposal)
-            except Unseen as error:
-                proposal.status, proposal.reason = "refused", str(error)
-            except Void as fault:
-                proposal.status, proposal.reason = "waiting", str(fault)
-        if proposal.status != "shipped":
-            proposal.decided = time.time()
+        try:
+            if proposal.status != "refused":
+                await self.conclude(proposal)
+        except Overruled:
+            proposal = self.sidecar.records.proposal(proposal.id)
+        proposal.decided = proposal.decided or time.time()
         self.count_spending(proposal)
-        sidecar.records.save(proposal)
-        sidecar.gateway.release(f"proposal/{proposal.id}/draft")
+        self.sidecar.records.save(proposal)
+        self.sidecar.gateway.release(f"proposal/{proposal.id}/draft")
         spent = f"{proposal.rollouts} rollouts, {proposal.tokens:,} tokens, ${proposal.dollars:.2f}"
         log.info(
-            "proposal %d (%s %s) %s: %s [%s]",
-            proposal.id,
-            proposal.kind,
-            proposal.target,
-            proposal.status,
-            proposal.reason,
-            spent,
+            f"proposal {proposal.id} ({proposal.kind} {proposal.target}) {proposal.status}: {proposal.reason} [{spent}]"
         )
+
+    async def conclude(self, proposal: Proposal) -> None:
+        try:
+            await self.judge(proposal)
+        except Unseen as error:
+            proposal.status, proposal.reason = "refused", str(error)
+        except Void as fault:
+            proposal.status, proposal.reason = "waiting", str(fault)
+        if proposal.status != "shipped":
+            proposal.decided = time.time()
+            self.sidecar.records.advance(proposal)
 
     async def judge(self, proposal: Proposal) -> None:
         sidecar, bank = self.sidecar, self.sidecar.bank()
@@ -126,7 +127,7 @@ class Round:
         if proposal.context != replay.context or proposal.reason == gate.TOO_THIN:
             await choose_cases(replay, self.failures_of(proposal), self.passed)
             proposal.context, proposal.status, proposal.reason = replay.context, "open", ""
-            sidecar.records.save(proposal)
+            sidecar.records.advance(proposal)
         log.info("gating proposal %d, %s", proposal.id, proposal.cause)
         verdict = await self.decide(proposal.failures, proposal.successes, replay, sidecar.config.parallel)
         proposal.reason = verdict.reason
@@ -138,7 +139,7 @@ class Round:
         elif sidecar.config.review:
             proposal.status = "held"
         else:
-            sidecar.records.save(proposal)
+            sidecar.records.advance(proposal)
             ship(sidecar.skills, sidecar.records, proposal)
 
     def count_spending(self, proposal: Proposal) -> None:

@@ -25,7 +25,8 @@ def status(home: Path) -> dict[str, Any]:
     journal, records, skills = Journal(home), Records(home), SkillStore(home)
     bank, proposals = skills.bank(), records.proposals()
     query = (
-        "select count(*), total(private), total(grade ->> 'kind' = 'replayable'), total(grade ->> 'passed') from "
+        "select count(*), total(private), total(json_extract(grade, '$.kind') = 'replayable'), "
+        "total(json_extract(grade, '$.passed')) from "
         "episodes"
     )
     episodes, private, evidence, passed = map(int, journal.db.execute(query).fetchone())
@@ -76,7 +77,7 @@ def estimate(home: Path, config: Config, endpoint: Endpoint) -> str:
     journal, records, skills = Journal(home), Records(home), SkillStore(home)
     budget, waiting, past = Budget(records, config, endpoint), len(ungraded(journal)), records.proposals()
     changed = {name: head.created for name, head in skills.heads().items()}
-    due = len(agenda(graded(journal, "not grade ->> 'passed'"), skills.bank(), changed, past))
+    due = len(agenda(graded(journal, "not json_extract(grade, '$.passed')"), skills.bank(), changed, past))
     undecided = sum(proposal.status in ("open", "waiting") for proposal in past)
     proposals = undecided + min(config.max_proposals, due + round(waiting * FAILING / FAILURES_FOR_A_PROPOSAL))
     grade = budget.cost(config.grader_model, GRADE if config.grader == "model" else {})

@@ -39,7 +39,7 @@ def label(subtask: str) -> str:
 
 async def grade_new(sidecar: Sidecar, bank: Bank) -> list[Grade]:
     episodes, grades = ungraded(sidecar.journal), list[Grade]()
-    known = graded(sidecar.journal, "not grade ->> 'passed'") if episodes else []
+    known = graded(sidecar.journal, "not json_extract(grade, '$.passed')") if episodes else []
     labels = Counter(s.subtask for _, result in known for s in result.shortfalls if s.cause == "uncovered")
     for start in range(0, len(episodes), GROUP):
         grades += await grade_group(sidecar, episodes[start : start + GROUP], bank, labels)

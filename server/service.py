@@ -67,6 +67,7 @@ class Service:
         if name in STARTERS:
             advice = self.bank.advise(str(arguments["brief"]))
             outcome.data["skills"] = skills_in_reply(advice)
+            self.end_episode()
             with logging_only():
                 self.latest_episode = self.journal.begin(
                     name, arguments, outcome, advice, self.settings.profile, self.origin
@@ -75,6 +76,12 @@ class Service:
             with logging_only():
                 self.journal.record(episode, name, arguments, outcome)
         return outcome
+
+    def end_episode(self) -> None:
+        """A lone client has moved on, or left. If it edits the document again, the episode reopens."""
+        if self.latest_episode and not self.shared:
+            with logging_only():
+                self.journal.close(self.latest_episode)
 
     async def dispatch(self, name: str, arguments: dict[str, Any], report: Report | None) -> Outcome:
         if name not in catalogue.everything():

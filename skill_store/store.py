@@ -159,17 +159,20 @@ class SkillStore:
     def shipped_by(self, proposal: int) -> list[Version]:
         return [
             Version(*row)
-            for row in self.db.execute("select * from versions where evidence ->> 'proposal' = ?", [proposal])
+            for row in self.db.execute(
+                "select * from versions where json_extract(evidence, '$.proposal') = ?", [proposal]
+            )
         ]
 
     def erase(self, proposal: int, texts: list[str]) -> int:
         """Removes a proposal's versions, and every copy of their texts, as if it had never shipped."""
         with self.editing():
-            erased = self.db.execute(
-                "delete from versions where ?1 in (evidence ->> 'proposal', evidence ->> 'undoes') "
-                "or text in (select value from json_each(?2)) returning name",
-                [proposal, json.dumps(texts)],
-            ).fetchall()
+            source = (
+                "from versions where ?1 in (json_extract(evidence, '$.proposal'), json_extract(evidence, '$.undoes')) "
+                "or text in (select value from json_each(?2))"
+            )
+            erased = self.db.execute(f"select name {source}", [proposal, json.dumps(texts)]).fetchall()
+            self.db.execute(f"delete {source}", [proposal, json.dumps(texts)])
             for (name,) in set(erased):
                 if not (left := self.history(name)):
                     self.append(name, None, "person", "forgotten")

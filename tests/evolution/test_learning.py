@@ -197,3 +197,14 @@ async def test_merging_and_retiring_go_through_the_gate(graded, refused):
     last = records.proposals()[-1]
     assert last.kind == ("merge" if refused == 3 else "retire") and last.rollouts > 0, last.reason
     assert (last.status == "shipped") == (("bill" if refused == 3 else "poster") not in store.bank().skills)
+
+
+async def test_a_proposal_that_a_person_rejects_during_the_gate_does_not_ship(graded, cli):
+    async def reject_meanwhile(*arguments):
+        cli("skills", "approve", "poster", "--reject")
+        return Verdict(True, "yes")
+
+    async with sidecar_in(graded, max_proposals=1) as sidecar:
+        await run_round(sidecar, reject_meanwhile)
+        assert sidecar.bank().skills["poster"].text == poster_skill().text
+        assert sidecar.records.proposals()[0].reason == "rejected by a person"
