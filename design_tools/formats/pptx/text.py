@@ -31,7 +31,8 @@ from design_tools.text.face import Face
 DESCENT = 0.2  # ems of a line of exact height that lie below its baseline
 SLACK = 0.1  # of its width, so that a slightly wider font does not wrap a line
 CLOSE = 0.5  # pixels
-MOST_MADE_UP = 0.05  # ems of letter spacing
+MOST_MADE_UP = 0.035  # ems of letter spacing
+RAISED_SIZE = 2 / 3  # PowerPoint shrinks whatever is off the baseline
 SMALLEST, LARGEST, TALLEST_LINE, MOST_TABS = 1, 4_000, 1_584, 32  # PowerPoint's limits; the first three are points
 ALIGNS = {0: "l", 0.5: "ctr", 1: "r"}
 UNSEEN = str.maketrans({"\xad": "", "\r": " ", "\n": "", "\u2028": "", "\t": "", "\u2060": ""})
@@ -181,7 +182,8 @@ class Setter(NamedTuple):
     def paragraph(self, rows: Sequence[Row], height: float, gap: float) -> Element:
         room, unit, first = self.room, self.points * PER_POINT, rows[0]
         share, flows = self.share_of(first), self.flows and len(rows) > 1
-        margin = 0 if share else max(0, rows[-1].anchor(0) - room.x)
+        hangs_at = first.tabs[0].box.x if first.tabs and len(rows) == 1 else rows[-1].anchor(0)
+        margin = 0 if share else max(0, hangs_at - room.x)
         stops = [tag("a:tab", pos=(run.box.x - room.x) * unit, algn="l") for run in first.tabs]
         settings = tag(
             "a:pPr",
@@ -189,8 +191,8 @@ class Setter(NamedTuple):
             self.spacing("a:spcBef", gap),
             tag("a:tabLst", *stops) if stops else None,
             algn="just" if flows else ALIGNS[share],
-            marL=margin * unit or None,
-            indent=None if share else (first.anchor(0) - room.x - margin) * unit or None,
+            marL=margin * unit,
+            indent=0 if share else (first.anchor(0) - room.x - margin) * unit,
             rtl=1 if first.is_backwards else None,
         )
         paragraph = tag("a:p", settings)
@@ -226,7 +228,7 @@ class Setter(NamedTuple):
             own_fill(style.fill, self.box, self.opacity),
             *families,
             lang=style.language or self.slide.job.doc.language or None,
-            sz=100 * run.size * self.points,
+            sz=100 * min(run.size * self.points / (RAISED_SIZE if style.baseline_shift else 1), LARGEST),
             b=int(is_bold(face)),
             i=int(face.italic or face.synthetic_slant),
             u="sng" if style.underline else None,
@@ -234,5 +236,5 @@ class Setter(NamedTuple):
             kern=100,
             cap="small" if ("smcp", 1) in style.features else None,
             spc=min(max(round(100 * spacing * self.points), -400_000), 400_000) or None,
-            baseline=style.baseline_shift * WHOLE or None,
+            baseline=style.baseline_shift * RAISED_SIZE * WHOLE or None,
         )

@@ -59,6 +59,9 @@ def with_advanced_blending(
             )
         if entry.value("brst"):
             job.lose(entry, "it was limited to some channels, and now shows in all")
+        is_mixed = layer.blend != "normal" or layer.fill_opacity < 1
+        if layer.effects and (not entry.value("tsly", 1) or (is_mixed and entry.value("infx"))):
+            job.lose(entry, "its effects follow Photoshop's default blending options, not its own")
         if ranges := blend_ranges(entry):
             job.lose(entry, "Blend If became a mask")
             backdrop = our_picture(below(), area, 1)
@@ -93,7 +96,8 @@ def within_group(entry: Entry) -> Iterator[Entry]:
 
 
 def is_advanced(entry: Entry) -> bool:
-    return bool(entry.value("knko") or entry.value("brst") or entry.record.clipping or blend_ranges(entry))
+    is_set = any(entry.value(key) for key in ("knko", "brst", "infx")) or not entry.value("tsly", 1)
+    return bool(is_set or entry.record.clipping or blend_ranges(entry))
 
 
 def blends_apart(entry: Entry, base: Layer) -> bool:
@@ -112,7 +116,9 @@ def knockouts(job: Opening, entry: Entry, layer: Layer, area: Box, least: int) -
     if not layer.visible or layer.clipped:
         return
     if entry.value("knko", 0) >= least:
-        yield entry, alone(job, layer, area).getchannel("A").point(lambda level: round(level * layer.opacity))
+        # What is left of the layers below must come to 1 - opacity once the layer's own paint has covered it.
+        cut = 1 - (1 - layer.opacity) / max(1 - layer.opacity * layer.fill_opacity, 1e-6)
+        yield entry, alone(job, layer, area).getchannel("A").point(lambda level: round(level * cut))
     elif entry.children and isinstance(layer, Container) and not is_isolated(placed := job.placed(layer)):
         for child, inner in zip(entry.children, layer.children, strict=True):
             yield from knockouts(job, child, inner, placed.matrix.inverse().box(area), DEEP)

@@ -18,12 +18,13 @@ from design_tools.layout.placed import Placed
 from design_tools.pixels.tone_curves import spline
 
 ORDER = ("DrSh", "OrGl", "patternFill", "GrFl", "SoFi", "ChFX", "IrGl", "IrSh", "FrFX", "ebbl")  # bottom first
+STYLES = ("lmfx", "lfx2", "lfxs")
 WIDEST, FARTHEST = 250, 30_000  # Photoshop's own limits
 
 
 def effects_of(job: Opening, entry: Entry, placed: Placed, box: Box) -> Iterator[fx.Effect]:
     """`box` is the layer's extent as Photoshop sees it."""
-    style = entry.settings("lmfx", "lfx2", "lfxs")
+    style = entry.settings(*STYLES)
     if not style and "lrFX" in entry.blocks:
         job.lose(entry, "effects from before Photoshop 6 were left out")
     for kind in ORDER:

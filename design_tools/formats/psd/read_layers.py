@@ -3,6 +3,7 @@
 import dataclasses
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from msgspec.structs import replace
@@ -16,7 +17,7 @@ from design_tools.formats.psd.advanced_blending import with_advanced_blending, w
 from design_tools.formats.psd.descriptors import BLEND_NAMED, PASS_THROUGH, Settings
 from design_tools.formats.psd.opening import Opening
 from design_tools.formats.psd.read_adjustments import adjustment_key, filters_of
-from design_tools.formats.psd.read_effects import effects_of
+from design_tools.formats.psd.read_effects import STYLES, effects_of
 from design_tools.formats.psd.read_shapes import FILLS, is_cut_by_path, pixel_mask, shape_layer, vector_mask, vector_of
 from design_tools.formats.psd.read_text import text_layer
 from design_tools.formats.psd.source import UNREADABLE, Entry, box_of
@@ -38,7 +39,11 @@ def layers_of(job: Opening, entries: Sequence[Entry]) -> tuple[Layer, ...]:
 
 
 def plain_layers(job: Opening, entries: Sequence[Entry]) -> tuple[Layer, ...]:
-    return tuple(layer_of(job, entry) for entry in entries)
+    layers = [layer_of(job, entry) for entry in entries]
+    for at, (layer, above) in enumerate(pairwise(layers)):
+        if above.clipped and isinstance(layer, Group | Frame) and holds_adjustment(layer.children):
+            layers[at] = replace(layer, isolated=True)  # adjustments stay inside a group that is clipped to
+    return tuple(layers)
 
 
 def layer_of(job: Opening, entry: Entry) -> Layer:
@@ -51,29 +56,37 @@ def layer_of(job: Opening, entry: Entry) -> Layer:
     if isinstance(layer, Group | Frame):
         layer = replace(layer, isolated=layer.isolated or mode != PASS_THROUGH)
     extent = extent_of(job, entry, layer)
-    if masks and isinstance(layer, Text):  # a mask follows its layer's box, which changes with the words
-        layer = replace(
-            in_frame((replace(layer, id=f"{entry.id}t"),), job.room), id=entry.id, name=f"{entry.name} mask"
-        )
-    placed = job.placed(layer)
-    try:
-        effects = () if isinstance(layer, Adjustment) else tuple(effects_of(job, entry, placed, extent))
-    except UNREADABLE:
-        effects = ()
-        job.lose(entry, "its effects cannot be read, and were left out")
+    hides_effects = masks and (entry.value("lmgm") or entry.value("vmgm")) and entry.settings(*STYLES)
+    if hides_effects:
+        layer = with_effects(job, entry, layer, extent)
+    # A mask follows its layer's box, which changes with a text's words; and it comes before the layer's effects.
+    if hides_effects or (masks and isinstance(layer, Text)):
+        inner = replace(layer, id=f"{entry.id}i")
+        layer = replace(in_frame((inner,), job.room), id=entry.id, name=f"{entry.name} mask")
+    if not hides_effects:
+        layer = with_effects(job, entry, layer, extent)
     opacity, fill_opacity = record.opacity / 255, entry.value("iOpa", 255) / 255
-    if mode == PASS_THROUGH and not effects and not holds_adjustment(getattr(layer, "children", ())):
+    if mode == PASS_THROUGH and not layer.effects and not holds_adjustment(getattr(layer, "children", ())):
         opacity, fill_opacity = opacity * fill_opacity, 1  # our fill opacity would stop its children blending through
     return replace(
-        with_masks(placed, masks),
+        with_masks(job.placed(layer), masks),
         visible=record.flags.visible,
         locked=bool(entry.value("lspf", 0) & LOCK_ALL),
         opacity=round(opacity, 3),
         fill_opacity=round(fill_opacity, 3),
         blend=BLEND_NAMED.get(mode, "normal"),
         clipped=bool(record.clipping),
-        effects=effects,
     )
+
+
+def with_effects(job: Opening, entry: Entry, layer: Layer, extent: Box) -> Layer:
+    if isinstance(layer, Adjustment):
+        return layer
+    try:
+        return replace(layer, effects=tuple(effects_of(job, entry, job.placed(layer), extent)))
+    except UNREADABLE:
+        job.lose(entry, "its effects cannot be read, and were left out")
+        return layer
 
 
 def holds_adjustment(children: tuple[Layer, ...]) -> bool:
