@@ -67,7 +67,7 @@ def proofed(job: Opening, layers: Layers, plates: Sequence[Layers]) -> Layers:
         box = outward.inverse().box(cutting[1])
         flat = replace(picture_layer(cutting[0], box), id=run[-1].layer.id, name=run[0].layer.name)
         layers = swapped(layers, parents, {placed.layer.id for placed in run}, flat)
-        job.reasons[flat.id] = f"{reason}, so it became pixels"
+        job.reasons[flat.id] = f"{reason}, so it is pixels, which may hold the layers under it"
     return layers
 
 

@@ -116,6 +116,8 @@ def content_of(job: Opening, entry: Entry, is_masked: bool) -> Layer:
             return Adjustment(x=job.room.x, y=job.room.y, filters=filters_of(job, entry, key))
         if "TySh" in entry.blocks:
             text = text_layer(job, entry)
+            if entry.box.height > 1.3 * job.placed(text).bounds.height + text.style.size:
+                job.lose(entry, "it follows a path or a shape only until the text is edited")
             saved = as_if_linear(saved) if saved and job.space.is_linear and not job.space.plate else saved
             return with_saved_pixels(job.placed(text), (saved, entry.box)) if saved else text
         if entry.blocks.keys() & FILLS:
