@@ -1,12 +1,12 @@
 """Which tools there are, which a profile lists, and finding one by what it does."""
 
 import re
-import sqlite3
 from functools import cache
 
 from design_tools import manifest
 from design_tools.manifest import Entry
 from server.settings import Profile
+from skill_store.search import Index
 
 SKILL_TOOLS = ("find_tools", "find_skills", "load_skill", "suggest_skill", "give_feedback")
 COMPACT = (
@@ -29,17 +29,20 @@ def listed(profile: Profile) -> list[Entry]:
 
 
 @cache
-def index() -> sqlite3.Connection:
-    db = sqlite3.connect(":memory:", check_same_thread=False)
-    db.execute("create virtual table tools using fts5(name, words, description, tokenize = 'porter unicode61')")
-    db.executemany("insert into tools values (:name, :words, :description)", everything().values())
-    return db
+def index() -> Index:
+    texts = {name: (e["words"], e["description"], argument_words(e)) for name, e in everything().items()}
+    return Index(texts, weights=(1.3, 1.2, 0.8, 0.4))
+
+
+def argument_words(entry: Entry) -> str:
+    arguments = entry["schema"].get("properties", {})
+    return ", ".join([*arguments, *(str(choice) for schema in arguments.values() for choice in schema.get("enum", []))])
 
 
 def search(query: str, limit: int) -> list[Entry]:
-    words = re.findall(r"[^\W_]+", query[:1000].lower())
-    match = " OR ".join(f'"{word}"' for word in words) or '""'
-    rows = index().execute("select name from tools(?) order by bm25(tools, 4, 3, 1) limit ?", [match, limit])
-    named = [word for word in re.findall(r"\w+_\w+|^\w+$", query[:1000]) if word in everything()]
-    names = list(dict.fromkeys([*named, *(name for (name,) in rows)]))
+    """Every tool that the query names, and then the best matches. In a sentence, `export` is only a word."""
+    words = dict.fromkeys(re.findall(r"\w+", query[:1000]))
+    is_list = words.keys() <= everything().keys()
+    named = [word for word in words if word in everything() and (is_list or "_" in word)]
+    names = list(dict.fromkeys([*named, *(match.name for match in index().rank(query))]))
     return [everything()[name] for name in names[: max(limit, len(named))]]

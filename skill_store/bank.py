@@ -1,16 +1,15 @@
 """A fixed set of skills, and finding the ones that fit a request."""
 
 import hashlib
-import re
-import sqlite3
 from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
+from skill_store.search import Index, Match
 from skill_store.skill import Skill
 
 LISTED = 4
-STOP_WORDS = "a an and are as at be by can create design do for from i in is it make me my of on or the to"
+WHEN_TO_USE_CHARACTERS = 600
 
 
 class Advice(NamedTuple):
@@ -31,20 +30,12 @@ class Bank:
         return Bank((kept | {skill.name: skill for skill in added}).values())
 
     @cached_property
-    def index(self) -> sqlite3.Connection:
-        db = sqlite3.connect(":memory:", check_same_thread=False)
-        db.execute("create virtual table skills using fts5(name, description, tokenize = 'porter unicode61')")
-        db.executemany("insert into skills values (?, ?)", [(s.name, s.description) for s in self.skills.values()])
-        return db
+    def index(self) -> Index:
+        return Index({name: searched_texts(skill) for name, skill in self.skills.items()}, weights=(1.6, 1.1, 1, 0.4))
 
     def search(self, query: str, limit: int = LISTED) -> list[Skill]:
         """Best first."""
-        words = [
-            word for word in dict.fromkeys(re.findall(r"\w+", query[:4000].lower())) if word not in STOP_WORDS.split()
-        ]
-        match = " OR ".join(f'"{word}"' for word in words) or '""'
-        rows = self.index.execute("select name from skills(?) order by bm25(skills, 3, 1) limit ?", [match, limit])
-        return [self.skills[name] for (name,) in rows]
+        return [self.skills[match.name] for match in self.index.rank(query)[:limit]]
 
     def with_prerequisites(self, skill: Skill) -> list[Skill]:
         return [
@@ -53,6 +44,23 @@ class Bank:
         ]
 
     def advise(self, brief: str) -> Advice:
-        found = self.search(brief)
-        delivered = self.with_prerequisites(found[0]) if found else []
+        matches = self.index.rank(brief)[:LISTED]
+        found = [self.skills[match.name] for match in matches]
+        delivered = self.with_prerequisites(found[0]) if matches and clearly_fits(*matches[:2]) else []
         return Advice(delivered, [skill for skill in found if skill not in delivered])
+
+
+def searched_texts(skill: Skill) -> tuple[str, str, str]:
+    what_it_is, _, uses = skill.description.partition(". ")
+    return what_it_is, uses, skill.sections.get("When to use", "")[:WHEN_TO_USE_CHARACTERS]
+
+
+def clearly_fits(best: Match, runner_up: Match | None = None) -> bool:
+    """One shared word is chance ("book me a flight"), unless it is what the skill makes or most of the request."""
+    is_ahead = runner_up is None or runner_up.score < 0.85 * best.score
+    return (
+        best.named >= 0.7
+        or (best.words >= 1.5 and best.score >= 2.4)
+        or (is_ahead and best.kind_named)
+        or (is_ahead and best.share >= 0.6 and best.score >= 1.5)
+    )

@@ -65,7 +65,10 @@ def extract_palette(
     return {"colors": [{"color": color.hex, "share": round(share, 3)} for color, share in main_colors(picture, count)]}
 
 
-@tool({"base": "#e4572e", "scheme": "triadic"}, words="colour color scheme harmony shades tints ramp theme")
+@tool(
+    {"base": "#e4572e", "scheme": "triadic"},
+    words="colour color scheme harmony shades tints ramp theme suggest colours that go with",
+)
 def generate_palette(base: ColorArg, *, scheme: Scheme = "complementary") -> dict[str, Any]:
     """Colours that suit `base`, by role, with ink and paper that read together. 'scale' gives tints 50 to 900."""
     return {"colors": {role: color.hex for role, color in palette_from(base, scheme).items()}}
@@ -110,7 +113,7 @@ def difference(one: Color, other: Color) -> float:
     return 100 * math.dist(in_space(one, "oklab"), in_space(other, "oklab"))
 
 
-@tool({"name": "brand", "color": "#e4572e"}, words="named global colour color variable token")
+@tool({"name": "brand", "color": "#e4572e"}, words="named global colour color variable token save colour")
 def define_swatch(doc: Document, name: SwatchName, color: ColorArg) -> Document:
     """Name a colour, to use as 'name', 'tint(name, 40%)' or 'name / 50%'. Defining it again changes every use."""
     within(len(doc.swatches), MAX_SWATCHES, "swatches")

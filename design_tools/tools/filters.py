@@ -139,7 +139,10 @@ def emboss(doc: Document, layer: LayerRef, *, amount: Boost = 100, radius: Fine 
     return with_step(doc, layer, nodes.Emboss(amount=amount, radius=radius, angle=angle))
 
 
-@tool({"layer": "headline", "amount": 6}, words="ripple liquid wobble distort displacement map fabric")
+@tool(
+    {"layer": "headline", "amount": 6},
+    words="ripple liquid wobble distort displacement map fabric follow folds creases cloth",
+)
 def displace(
     ctx: Context,
     doc: Document,

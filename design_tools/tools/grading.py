@@ -54,7 +54,7 @@ def colors_of(doc: Document, layer: str) -> Values:
     return colors_in(patch.pixels if patch else None, layer)
 
 
-@tool({"name": "grade"}, words="grade whole page everything below non-destructive")
+@tool({"name": "grade"}, words="grade whole page everything below non-destructive correction affects all underneath")
 def add_adjustment_layer(
     doc: Document,
     *,

@@ -37,7 +37,7 @@ def rename_layer(doc: Document, layer: LayerRef, name: Name) -> Document:
     return tree.update(doc, found.layer.id, name=name)
 
 
-@tool({"layers": ["dot"]}, words="remove erase discard", kind="edit")
+@tool({"layers": ["dot"]}, words="remove erase discard shape text picture", kind="edit")
 def delete_layers(ctx: Context, doc: Document, layers: LayerRefs) -> Reply:
     """Delete layers and all that is in them. What was anchored to them stays where it is."""
     matches = outermost(tree.find_all(doc, layers))
@@ -153,7 +153,7 @@ def set_opacity(
     return tree.update(doc, layer, opacity=opacity, fill_opacity=fill_opacity)
 
 
-@tool({"layer": "dot", "mode": "multiply"}, words="blending mix screen overlay")
+@tool({"layer": "dot", "mode": "multiply"}, words="blending mix screen overlay multiply darken soft light texture over")
 def set_blend_mode(doc: Document, layer: LayerRef, mode: BlendMode, isolate: bool | None = None) -> Document:
     """Set how a layer mixes with what is below it. With `isolate`, a group's layers blend with each other only."""
     return tree.update(doc, layer, blend=mode, isolated=isolate)

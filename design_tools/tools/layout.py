@@ -149,7 +149,9 @@ def set_stack_layout(
     return tree.substitute(doc, tree.find_all(doc, layer), change)
 
 
-@tool({"layer": "row", "columns": "1fr 1fr"}, words="css grid cells bento gallery tiles")
+@tool(
+    {"layer": "row", "columns": "1fr 1fr"}, words="css grid cells bento gallery tiles arrange cards rows columns across"
+)
 def set_grid_layout(
     doc: Document,
     layer: LayerRef,

@@ -75,7 +75,10 @@ def filled(doc: Document, layer: str | None, page: int | str | None, paint: Pain
     return tree.edit(doc, layer, change)
 
 
-@tool({"layer": "card", "fill": "linear-gradient(135deg, teal, navy)"}, words="colour color gradient background paint")
+@tool(
+    {"layer": "card", "fill": "linear-gradient(135deg, teal, navy)"},
+    words="colour color gradient background paint recolour shape box",
+)
 def set_fill(doc: Document, layer: LayerRef, fill: PaintArg) -> Document:
     """Fill a shape, frame or text, or all of a group, with a colour, swatch, CSS gradient or 'none'."""
     return filled(doc, layer, None, visible(fill))

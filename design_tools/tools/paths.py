@@ -123,7 +123,7 @@ def outline_stroke(doc: Document, layer: LayerRef) -> Document:
 @tool(
     {"layer": "dot", "tolerance": 3},
     after=[("roughen_path", {"layer": "dot", "amount": 1, "spacing": 3})],
-    words="reduce fewer points nodes clean up tidy",
+    words="reduce fewer points nodes clean up tidy too many points curve",
 )
 def simplify_path(ctx: Context, doc: Document, layer: LayerRef, *, tolerance: Size = 1) -> Document:
     """Redraw a shape, or a group's shapes, with fewer points, straying no more than `tolerance`. Corners stay."""

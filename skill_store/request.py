@@ -1,0 +1,84 @@
+"""What a request asks for, as weighted terms."""
+
+import re
+from typing import NamedTuple
+
+from skill_store.terms import ARTICLES, BREAK, DEFINITE, Term, stemmed, terms_in, thesaurus, words_in
+
+MAX_CHARACTERS = 2_000
+HALF_STRESS_AT = 14  # words from the start
+FAINT = 0.2  # the weight of copy, of what is denied, of vague words and of a long brief's end
+TOPIC = 0.6  # the weight of the rest of a clause after one of TOPIC_STARTS
+GIVEN = 0.75  # the weight of what is there already: "centre the icon" asks for no icon
+PLAINLY = 0.6
+STRENGTHS = {"word": 1.0, "pair": 0.6, "idea": 0.8, "hint": 0.6}
+TOPIC_STARTS = frozenset(
+    {
+        "for",
+        "about",
+        "that",
+        "with",
+        "called",
+        "promote",
+        "promoting",
+        "advertising",
+        "offering",
+        "featuring",
+        "showcasing",
+    }
+)
+DENIALS = frozenset({"no", "not", "without", "never", "nothing"})
+QUOTED = re.compile(r"""("[^"]*"|“[^”]*”|«[^»]*»|「[^」]*」|(?<!\w)['‘]\S[^\n]{0,200}?['’](?!\w))""")
+PICTURE_FILE = re.compile(r"(?<![\w-])[\w-]+\.(?:jpe?g|png|webp|heic|tiff?)\b", re.IGNORECASE)
+ADDRESS = re.compile(r"(?<!\S)(?:\S*(?:@|://)|www\.)\S+|#[0-9a-f]{6}\b", re.IGNORECASE)
+
+
+class Request(NamedTuple):
+    terms: dict[Term, float]
+    substance: list[float]  # how much each word says; filler says nothing
+
+    def is_plainly_said(self, term: Term, met: set[int]) -> bool:
+        """Early, and with no word before it that goes unmet, as "birthday" does in "a birthday card"."""
+        before = term.places[0] - 1
+        is_qualified = before >= 0 and before not in met and self.substance[before] > FAINT
+        return term.kind != "hint" and self.terms[term] >= PLAINLY and not is_qualified
+
+
+def understand(text: str) -> Request:
+    words, stress = stressed(PICTURE_FILE.sub("photo", ADDRESS.sub(" ", text[:MAX_CHARACTERS])))
+    [stems], known = stemmed([words]), thesaurus()
+    worth = [0 if known.is_filler(stem) else FAINT if stem in known.vague else 1 for stem in stems]
+
+    def weight_of(term: Term) -> float:
+        worths = [worth[at] for at in term.places]
+        if term.kind in ("idea", "hint"):  # the thesaurus's phrases may be made of filler
+            worths = [1 if len(worths) > 1 else max(*worths, FAINT)]
+        return STRENGTHS[term.kind] * sum(worths) / len(worths) * max(stress[at] for at in term.places)
+
+    # A term that is said twice counts once, where it weighs most.
+    heaviest = {term.text: term for term in sorted(terms_in(stems, is_request=True), key=weight_of)}
+    return Request(
+        {term: weight_of(term) for term in heaviest.values()}, [a * b for a, b in zip(worth, stress, strict=True)]
+    )
+
+
+def stressed(text: str) -> tuple[list[str], list[float]]:
+    """The words, each with its weight. A brief names its deliverable early, and goes on to its topic and its copy,
+    which may be about anything."""
+    words: list[str] = []
+    stress: list[float] = []
+    said, clause, before = 0, 1.0, BREAK
+    for number, part in enumerate(QUOTED.split(text)):
+        is_copy = number % 2 == 1
+        for word in words_in(part):
+            role = FAINT if is_copy or before in DENIALS else GIVEN if before in DEFINITE else 1
+            before = word
+            if word in ARTICLES:
+                continue
+            words.append(word)
+            stress.append(max(FAINT, 1 / (1 + (said / HALF_STRESS_AT) ** 2)) * clause * role)
+            if not is_copy:
+                said += word != BREAK
+                clause = 1.0 if word == BREAK else TOPIC if word in TOPIC_STARTS else clause
+    top = max(stress, default=1)  # a request that is all in quotes is no copy
+    return words, [weight / top for weight in stress]
