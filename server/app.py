@@ -85,6 +85,7 @@ def build_server(service: Service, watch: bool = True, transfers: Transfers | No
         try:
             yield
         finally:
+            service.end_episode()
             reload.stopping.set()
             if watcher:
                 await watcher

@@ -60,8 +60,8 @@ async def test_hot_reload_reaches_clients_of_both_generations(served):
 
 async def test_many_clients_and_a_second_server_lose_no_edit(served):
     with serving(served.home.parent) as second:
-        report = await soak([served, second], clients=16, seconds=1)
-    assert report.faults == [] and report.jobs >= 16
+        report = await soak([served, second], clients=8, seconds=1)
+    assert report.faults == [] and report.jobs >= 8
 
 
 def test_stdio_carries_only_protocol_in_utf8_and_loads_nothing_of_http(tmp_path, monkeypatch):

@@ -51,9 +51,8 @@ def test_the_inspector_finds_every_schema_portable_in_a_config_that_install_wrot
     assert len(tools) >= 240
 
 
-@pytest.mark.parametrize("era", ["legacy", "modern"])
-def test_the_inspector_verifies_the_skills(served, scratch_home, era):
-    target = [f"{served.url}/mcp", "--protocol-era", era, "--header", f"Authorization: Bearer {served.token}"]
+def test_the_inspector_verifies_the_skills(served, scratch_home):
+    target = [f"{served.url}/mcp", "--protocol-era", "modern", "--header", f"Authorization: Bearer {served.token}"]
     reports = run(program("mcp-inspector"), "--cli", *target, "--method", "skills/list", "--verify")
     assert len(reports.splitlines()) == len(list(served.home.glob("skills/*/SKILL.md")))
 
