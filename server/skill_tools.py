@@ -27,7 +27,7 @@ def find_tools(ctx: Service, query: str, limit: Limit = 5) -> dict[str, Any]:
     }
 
 
-@tool({"query": "text over a photo"}, words="how to advice technique")
+@tool({"query": "text over a photo"}, words="how to advice technique, guide, best way, how do I design")
 def find_skills(ctx: Service, query: str, limit: Limit = 5) -> dict[str, Any]:
     """Find skills, which are tested ways to do a design task, best first."""
     return {"skills": [{"name": s.name, "description": s.description} for s in ctx.bank.search(query, limit)]}

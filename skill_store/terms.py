@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 THESAURUS = Path(__file__).with_name("thesaurus.txt")
 BREAK = "."
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # each character is a word, so that pairs of them are the real words
-WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+|[.,;!?()\n]|:(?!\d)")
+WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+|[.,;:!?()\n]")
 UNSAID = re.compile(r"[\u0300-\u036f]|(?<=\w)['’](?:s|re|ve|ll|d|m)\b")
 DEFINITE = frozenset({"the", "my", "our", "your", "this", "these"})
 ARTICLES = DEFINITE | {"a", "an", "some"}
@@ -26,6 +26,7 @@ SPELLINGS = [
         (r"\bcenter", "centre"),
         (r"\b(catalog|analog)(?=s?\b)", r"\1ue"),
         (r"\blicense", "licence"),
+        (r"(?<=\d)(?::| ?[x×] ?)(?=\d)", "x"),
         (r"%|\bper cent\b", " percent "),
         (r"\b(?:can|won|\w+n)['’]t\b|\bcannot\b", "not"),
     )

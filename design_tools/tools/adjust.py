@@ -57,7 +57,10 @@ InkShifts = Annotated[
 ]
 
 
-@tool({"layer": "photo", "brightness": 20, "contrast": 15}, words="brighten lighter darker dull flat punchy")
+@tool(
+    {"layer": "photo", "brightness": 20, "contrast": 15},
+    words="brighten lighter darker dull flat punchy, too dark, too light, more contrast",
+)
 def adjust_brightness_contrast(
     doc: Document, layer: LayerRef, *, brightness: Annotated[float, Field(ge=-150, le=150)] = 0, contrast: Slider = 0
 ) -> Document:
@@ -103,7 +106,10 @@ def adjust_curves(doc: Document, layer: LayerRef, points: CurveArg, *, channel: 
     return with_step(doc, layer, nodes.Curves(points=tuple((x, y) for x, y in points), channel=channel))
 
 
-@tool({"layer": "photo", "hue": 20, "saturation": -30}, words="desaturate mute shift colours colorize sepia hsl")
+@tool(
+    {"layer": "photo", "hue": 20, "saturation": -30},
+    words="desaturate mute shift colours colorize sepia hsl, less saturated, too garish, recolour photo",
+)
 def adjust_hue_saturation(
     doc: Document,
     layer: LayerRef,
@@ -125,7 +131,10 @@ def adjust_vibrance(doc: Document, layer: LayerRef, vibrance: Slider, *, saturat
     return with_step(doc, layer, nodes.Vibrance(vibrance=vibrance, saturation=saturation))
 
 
-@tool({"layer": "photo", "temperature": -20}, words="warmer cooler too yellow too blue colour cast")
+@tool(
+    {"layer": "photo", "temperature": -20},
+    words="warmer cooler too yellow too blue colour cast, tinge, too orange, temperature, neutral whites",
+)
 def adjust_white_balance(
     doc: Document, layer: LayerRef, *, temperature: Slider = 0, tint: Slider = 0, neutral: ColorArg | None = None
 ) -> Document:
@@ -162,13 +171,19 @@ def add_photo_filter(
     return with_step(doc, layer, step)
 
 
-@tool({"layer": "photo", "shifts": [{"colors": "reds", "yellow": -40}]}, words="ink skin tones one colour only")
+@tool(
+    {"layer": "photo", "shifts": [{"colors": "reds", "yellow": -40}]},
+    words="ink skin tones one colour only, only reds, greens or blues",
+)
 def adjust_selective_color(doc: Document, layer: LayerRef, shifts: InkShifts, *, absolute: bool = False) -> Document:
     """Add or remove process inks, in percent, within ranges of colour."""
     return with_step(doc, layer, changed(nodes.SelectiveColor(shifts=(), absolute=absolute), shifts=shifts))
 
 
-@tool({"layer": "photo", "shadows": 40}, words="backlit dark face recover bright sky fill light hdr")
+@tool(
+    {"layer": "photo", "shadows": 40},
+    words="backlit dark face recover bright sky fill light hdr, blown out, detail in dark areas",
+)
 def adjust_shadows_highlights(
     doc: Document, layer: LayerRef, *, shadows: Slider = 0, highlights: Slider = 0
 ) -> Document:
@@ -184,7 +199,7 @@ def mix_channels(
     return with_step(doc, layer, changed(nodes.ChannelMixer(), red=red, green=green, blue=blue))
 
 
-@tool({"layer": "photo"}, words="greyscale grayscale monochrome sepia b&w")
+@tool({"layer": "photo"}, words="greyscale grayscale monochrome sepia b&w, take colour out, no colour")
 def black_and_white(
     doc: Document,
     layer: LayerRef,

@@ -33,7 +33,10 @@ def room_of(doc: Document, found: Found) -> Box:
     return found.page.trim_box.inset(found.page.insets)
 
 
-@tool({"layers": ["headline", "card"], "vertical": "top"}, words="centre center line up edges flush")
+@tool(
+    {"layers": ["headline", "card"], "vertical": "top"},
+    words="centre center line up edges flush, same edge, middle, left right top bottom, vertically horizontally",
+)
 def align_layers(
     doc: Document,
     layers: LayerRefs,
@@ -68,7 +71,10 @@ def align_layers(
     return tree.substitute(doc, matches, align)
 
 
-@tool({"layers": ["headline", "body", "row"], "direction": "vertical", "gap": 12}, words="space evenly equal spacing")
+@tool(
+    {"layers": ["headline", "body", "row"], "direction": "vertical", "gap": 12},
+    words="space evenly equal spacing, spread out, same distance apart",
+)
 def distribute_layers(
     doc: Document,
     layers: LayerRefs,

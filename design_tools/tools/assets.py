@@ -45,7 +45,11 @@ def thumbnail(workspace: Workspace, path: Path) -> tuple[Image.Image, tuple[floa
     return decode(data, path.name, shrink).resize((small[0], small[1]), reducing_gap=2), size
 
 
-@tool({"query": "photo"}, words="browse list search files photos pictures logos inbox folder library", kind="read")
+@tool(
+    {"query": "photo"},
+    words="browse list search files photos pictures logos inbox folder library, uploaded, which images do I have",
+    kind="read",
+)
 def find_assets(
     ctx: Context,
     query: Annotated[str, Field(max_length=200)] = "",

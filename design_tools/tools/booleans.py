@@ -97,13 +97,13 @@ def boolean(doc: Document, layers: list[str], operation: Operation, name: str | 
     return operands.replaced_by(operands.shape(result), name)
 
 
-@tool(PAIR, words="boolean union merge weld combine pathfinder")
+@tool(PAIR, words="boolean union merge weld combine pathfinder, add together, single shape")
 def unite_shapes(doc: Document, layers: LayerRefs, *, name: Name | None = None) -> Document:
     """Replace shapes, text or groups with one shape that covers them all, in the first one's look and place."""
     return boolean(doc, layers, "unite", name)
 
 
-@tool(PAIR, words="boolean difference minus front cut out punch hole knockout pathfinder")
+@tool(PAIR, words="boolean difference minus front cut out punch hole knockout pathfinder, bite, notch, carve")
 def subtract_shapes(doc: Document, layers: LayerRefs, *, name: Name | None = None) -> Document:
     """Cut the other shapes, text or groups out of the first, and remove them."""
     return boolean(doc, layers, "subtract", name)
@@ -115,7 +115,7 @@ def intersect_shapes(doc: Document, layers: LayerRefs, *, name: Name | None = No
     return boolean(doc, layers, "intersect", name)
 
 
-@tool(PAIR, words="boolean xor compound pathfinder")
+@tool(PAIR, words="boolean xor compound pathfinder, remove overlap where they cross")
 def exclude_shapes(doc: Document, layers: LayerRefs, *, name: Name | None = None) -> Document:
     """Replace shapes, text or groups with one shape that has holes where they overlap."""
     return boolean(doc, layers, "exclude", name)

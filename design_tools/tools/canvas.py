@@ -45,7 +45,10 @@ def with_grids_moved(page: Page, factor: float, dx: float, dy: float) -> Page:
     return replace(page, guides=guides, baseline_grid=lines)
 
 
-@tool({"width": 800, "content": "fit"}, words="page size change artboard extend bigger dimensions")
+@tool(
+    {"width": 800, "content": "fit"},
+    words="page size change artboard extend bigger dimensions, landscape portrait orientation, A4 A3, document size",
+)
 def resize_canvas(
     doc: Document,
     *,
@@ -108,13 +111,16 @@ def crop_canvas(
     return Reply({"size": [round(width, 1), round(height, 1)]}, doc=doc.with_page(cropped))
 
 
-@tool({"fill": "linear-gradient(#fdf6ec, #f3d9b1)"}, words="page colour color paper transparent backdrop")
+@tool(
+    {"fill": "linear-gradient(#fdf6ec, #f3d9b1)"},
+    words="page colour color paper transparent backdrop, white or dark page",
+)
 def set_background(doc: Document, fill: PaintArg, pages: PageRefs | None = None) -> Document:
     """Set the colour or gradient behind `pages` (all by default), bleed included. 'none' is transparent."""
     return with_pages(doc, pages, lambda page: replace(page, background=visible(fill)))
 
 
-@tool({"bleed": "3mm"}, words="print trim edge")
+@tool({"bleed": "3mm"}, words="print trim edge, 3 mm extra, overhang")
 def set_bleed(doc: Document, bleed: Distance, pages: PageRefs | None = None) -> Document:
     """Set how far printing runs past the trim. Layers added with `bleed` or sized 'fill' follow it."""
     require_bleed(bleed, doc.dpi)

@@ -44,7 +44,10 @@ def swatch_name(text: str) -> str:
 SwatchName = Annotated[str, AfterValidator(swatch_name)]
 
 
-@tool({"layer": "photo", "count": 5}, words="dominant colours colors from photo picture scheme eyedropper")
+@tool(
+    {"layer": "photo", "count": 5},
+    words="dominant colours colors from photo picture scheme eyedropper, pull colours from logo",
+)
 def extract_palette(
     ctx: Context,
     doc: Document,
@@ -67,14 +70,17 @@ def extract_palette(
 
 @tool(
     {"base": "#e4572e", "scheme": "triadic"},
-    words="colour color scheme harmony shades tints ramp theme suggest colours that go with",
+    words="colour color scheme harmony shades tints ramp theme suggest colours that go with, complementary analogous "
+    "matching",
 )
 def generate_palette(base: ColorArg, *, scheme: Scheme = "complementary") -> dict[str, Any]:
     """Colours that suit `base`, by role, with ink and paper that read together. 'scale' gives tints 50 to 900."""
     return {"colors": {role: color.hex for role, color in palette_from(base, scheme).items()}}
 
 
-@tool({"color": "#777777", "background": "white"}, words="wcag accessibility legible readable ratio")
+@tool(
+    {"color": "#777777", "background": "white"}, words="wcag accessibility legible readable ratio, AA AAA pass, enough"
+)
 def check_contrast(color: ColorArg, background: ColorArg) -> dict[str, Any]:
     """The WCAG 2 contrast of two colours, and the nearest that passes. For text in a design use check_design."""
     ground = flattened(background, WHITE)

@@ -49,7 +49,11 @@ POSITION = (
 AS_COMPONENT = [("create_component", {"layers": ["row"], "name": "details"})]
 
 
-@tool({"layers": ["row"], "name": "details"}, words="symbol reusable card master copy linked", kind="edit")
+@tool(
+    {"layers": ["row"], "name": "details"},
+    words="symbol reusable card master copy linked, reuse, copies stay in sync",
+    kind="edit",
+)
 def create_component(doc: Document, layers: LayerRefs, name: Name) -> Reply:
     """Turn layers into a component, and leave an instance in their place. Editing 'NAME/part' changes every instance;
     editing 'INSTANCE/part' changes only that one."""
@@ -134,7 +138,11 @@ def painted(paint: Paint) -> Callable[[Layer], Layer]:
     return paint_it
 
 
-@tool({"layer": "row", "text": {"venue": "Pier Nine"}}, after=AS_COMPONENT, words="symbol variant reset swap")
+@tool(
+    {"layer": "row", "text": {"venue": "Pier Nine"}},
+    after=AS_COMPONENT,
+    words="symbol variant reset swap, just one copy differs",
+)
 def override_instance(
     ctx: Context,
     doc: Document,

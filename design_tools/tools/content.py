@@ -71,7 +71,10 @@ def find_icons(query: str) -> dict[str, Any]:
     return {"icons": search_icons(query)[:24]}
 
 
-@tool({"icon": "coffee", "x": 40, "y": 40, "size": 48, "color": "white"}, words="symbol pictogram glyph lucide")
+@tool(
+    {"icon": "coffee", "x": 40, "y": 40, "size": 48, "color": "white"},
+    words="symbol pictogram glyph lucide, little picture of phone, mail, pin, heart, tick",
+)
 def add_icon(
     doc: Document,
     icon: str,
@@ -98,7 +101,10 @@ def mean_color(paint: Paint | None, otherwise: Color) -> Color:
     return mean
 
 
-@tool({"text": "Book now", "x": 400, "y": 520, "icon": "arrow-right"}, words="call to action cta pill tag chip badge")
+@tool(
+    {"text": "Book now", "x": 400, "y": 520, "icon": "arrow-right"},
+    words="call to action cta pill tag chip badge, shop now, sign up, learn more",
+)
 def add_button(
     doc: Document,
     text: Copy,

@@ -76,7 +76,10 @@ def sized(target: Pictured) -> Image:
     )
 
 
-@tool({"layer": "photo", "aspect": "1:1"}, words="trim cut square ratio zoom in close-up reframe uncrop")
+@tool(
+    {"layer": "photo", "aspect": "1:1"},
+    words="trim cut square ratio zoom in close-up reframe uncrop, aspect 4:5 16:9 1:1, edges off, tighter",
+)
 def crop_image(
     doc: Document,
     layer: LayerRef,

@@ -78,7 +78,7 @@ def page_entry(doc: Document, page: Page) -> dict[str, Any]:
     return about | {"background": summary(page.background, 3)} | {k: summary(v) for k, v in extras.items() if v}
 
 
-@tool({}, words="list layers structure tree outline inspect")
+@tool({}, words="list layers structure tree outline inspect, what is in it, contents, overview")
 def describe_document(
     doc: Document,
     page: PageRef | None = None,
@@ -106,7 +106,7 @@ def describe_document(
     return head | listed | ({"total": sum(1 for _ in outline(doc, sheets, depth))} if "next" in listed else {})
 
 
-@tool({"layer": "headline"}, words="inspect properties settings details what font colour")
+@tool({"layer": "headline"}, words="inspect properties settings details what font colour, position size of one element")
 def describe_layer(doc: Document, layer: LayerRef, offset: Start = 0) -> dict[str, Any]:
     """Give every setting of one layer that is not a default. Long text continues from `offset`."""
     found = tree.find(doc, layer)

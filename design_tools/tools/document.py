@@ -34,7 +34,11 @@ def started(ctx: Context, document: Document) -> dict[str, Any]:
     return about | ({"pages": len(document.pages)} if len(document.pages) > 1 else {})
 
 
-@tool({"brief": "A poster for a jazz night. Copy: 'Blue Hour', 'Friday 8 pm'", "preset": "a4"}, kind="edit")
+@tool(
+    {"brief": "A poster for a jazz night. Copy: 'Blue Hour', 'Friday 8 pm'", "preset": "a4"},
+    words="new blank canvas, begin from scratch",
+    kind="edit",
+)
 def create_document(
     ctx: Context,
     brief: Brief,
@@ -88,7 +92,7 @@ def moment(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%d %H:%M UTC")
 
 
-@tool({}, words="recent my designs earlier work templates brand kits saved")
+@tool({}, words="recent my designs earlier work templates brand kits saved, files projects")
 def list_documents(ctx: Context, offset: Start = 0) -> dict[str, Any]:
     """List documents, last changed first, and the saved templates and brand kits."""
     ids, listed = ctx.store.ids(), []
@@ -104,7 +108,7 @@ def list_documents(ctx: Context, offset: Start = 0) -> dict[str, Any]:
     return {"documents": listed} | more | {k: one_page(k, names, 0, 4_000)[k] for k, names in shelves.items() if names}
 
 
-@tool({"title": "Variant B"}, words="save as copy variant fork alternative", kind="edit")
+@tool({"title": "Variant B"}, words="save as copy variant fork alternative, whole design", kind="edit")
 def duplicate_document(ctx: Context, doc: Document, title: Line | None = None) -> Reply:
     """Copy a document, without its history. The rest of a batch works on the copy."""
     return Reply(started(ctx, tree.changed(doc, title=title)))

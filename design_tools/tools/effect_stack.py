@@ -115,7 +115,8 @@ SHADOWED = [("add_drop_shadow", {"layer": "card"})]
 @tool(
     {"layer": "card", "effect": "drop_shadow", "settings": {"blur": 24}},
     after=SHADOWED,
-    words="change tweak softer stronger weaker fade existing shadow filter adjustment blend",
+    words="change tweak softer stronger weaker fade existing shadow filter adjustment blend, reduce increase, less "
+    "more, too strong",
 )
 def edit_effect(
     doc: Document,
@@ -150,7 +151,11 @@ def edit_effect(
     return tree.edit(doc, layer, lambda old: with_one_changed(old, effect, index, change))
 
 
-@tool({"layer": "card", "effect": "drop_shadow"}, after=SHADOWED, words="delete clear reset shadow blur filter unwarp")
+@tool(
+    {"layer": "card", "effect": "drop_shadow"},
+    after=SHADOWED,
+    words="delete clear reset shadow blur filter unwarp, no more, turn off, without glow",
+)
 def remove_effect(doc: Document, layer: LayerRef, effect: str, *, index: Index | None = None) -> Document:
     """Take an effect, filter, adjustment or warp off a layer. `effect` is the tool that made it, or "all"."""
     if effect == "all":

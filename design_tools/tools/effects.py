@@ -12,7 +12,7 @@ from design_tools.tools.arguments import Angle, ColorArg, LayerRef, PaintArg, Sh
 from design_tools.tools.effect_stack import Radius, Reach, Shift, with_step
 
 
-@tool({"layer": "card", "dy": 12, "blur": 16}, words="elevation lift depth float")
+@tool({"layer": "card", "dy": 12, "blur": 16}, words="elevation lift depth float, under, raised off page")
 def add_drop_shadow(
     doc: Document,
     layer: LayerRef,

@@ -49,7 +49,11 @@ def listed(paths: Sequence[Path]) -> dict[str, Any]:
     return {"paths": [str(path) for path in paths[:PATHS_SHOWN]]} | more
 
 
-@tool({"path": "poster.png"}, words="save download write output press ready cmyk printer", kind="destroy")
+@tool(
+    {"path": "poster.png"},
+    words="save download write output press ready cmyk printer, PDF PNG JPEG file, final, high resolution",
+    kind="destroy",
+)
 def export(
     ctx: Context,
     doc: Document,
@@ -86,7 +90,11 @@ def export(
     return listed(paths)
 
 
-@tool({"folder": "out", "formats": ["png", "pdf"]}, words="handover deliver every size retina assets", kind="destroy")
+@tool(
+    {"folder": "out", "formats": ["png", "pdf"]},
+    words="handover deliver every size retina assets, separate files, each slide, one per page",
+    kind="destroy",
+)
 def export_all(
     ctx: Context,
     doc: Document,

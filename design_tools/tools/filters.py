@@ -57,7 +57,7 @@ def tilt_shift(
     return with_step(doc, layer, nodes.TiltShift(radius=radius, center=center, band=band, angle=angle))
 
 
-@tool({"layer": "photo", "amount": 120}, words="unsharp mask crisp clarity detail soft photo")
+@tool({"layer": "photo", "amount": 120}, words="unsharp mask crisp clarity detail soft photo, fine detail, blurry")
 def sharpen(doc: Document, layer: LayerRef, *, amount: Boost = 80, radius: Fine = 1, threshold: Level = 0) -> Document:
     """Unsharp mask, `amount` in percent. A large `radius` with a small amount adds clarity."""
     return with_step(doc, layer, nodes.Sharpen(amount=amount, radius=radius, threshold=threshold))
@@ -91,7 +91,7 @@ def add_vignette(
     return with_step(doc, layer, nodes.Vignette(amount=amount, clear=clear, color=color, center=center))
 
 
-@tool({"layer": "photo", "size": 12}, words="mosaic blocks 8-bit pixel art")
+@tool({"layer": "photo", "size": 12}, words="mosaic blocks 8-bit pixel art, big pixels, squares, low-res")
 def pixelate(doc: Document, layer: LayerRef, size: Cell) -> Document:
     """Turn a layer into square blocks. The original stays in the document: to hide something, use redact_region."""
     return with_step(doc, layer, nodes.Pixelate(size=size))

@@ -115,7 +115,10 @@ def apply_lut(ctx: Context, doc: Document, layer: LayerRef, path: str, *, streng
     return with_step(doc, layer, replace(read_cube(file.read_text("utf-8-sig", "replace")), strength=strength))
 
 
-@tool({"layer": "photo", "path": "other.jpg"}, words="same look consistent photos colour transfer harmonise")
+@tool(
+    {"layer": "photo", "path": "other.jpg"},
+    words="same look consistent photos colour transfer harmonise, different lighting, two shots",
+)
 def match_color(
     ctx: Context,
     doc: Document,

@@ -67,7 +67,7 @@ def gathered(doc: Document, matches: list[Found], name: str) -> tuple[Document, 
     return after, group
 
 
-@tool({"layers": ["card", "dot"], "name": "badge"}, words="combine together bundle")
+@tool({"layers": ["card", "dot"], "name": "badge"}, words="combine together bundle, treat as one, move together")
 def group_layers(doc: Document, layers: LayerRefs, name: Name | None = None) -> Document:
     """Gather layers into a group, where the topmost of them was."""
     matches = chosen(doc, layers)
@@ -99,7 +99,7 @@ def contents(doc: Document, group: Group | Frame, placed: Placed) -> list[Layer]
     ]
 
 
-@tool({"layer": "row"}, words="release break apart detach instance")
+@tool({"layer": "row"}, words="release break apart detach instance, separate parts")
 def ungroup(ctx: Context, doc: Document, layer: LayerRef) -> Document:
     """Replace a group or frame by its layers, where they are. An instance is detached, and becomes a plain frame."""
 
@@ -124,7 +124,7 @@ def ungroup(ctx: Context, doc: Document, layer: LayerRef) -> Document:
     return tree.substitute(doc, outermost(tree.find_all(doc, layer)), release)
 
 
-@tool({"layers": ["headline"], "parent": "row"}, words="reparent nest take out another page")
+@tool({"layers": ["headline"], "parent": "row"}, words="reparent nest take out another page, put inside container")
 def move_into(
     doc: Document, layers: LayerRefs, parent: LayerRef | None = None, page: PageRef | None = None
 ) -> Document:

@@ -55,7 +55,7 @@ def as_it_was(ctx: Context, doc: Document, revision: Revision) -> Document:
     return earlier
 
 
-@tool({}, words="revert back mistake", kind="edit")
+@tool({}, words="revert back mistake, cancel last step, oops", kind="edit")
 def undo(ctx: Context, doc: Document, steps: Count = 1) -> Reply:
     """Take back the last edit. A batch is one edit."""
     draft, head = untouched(ctx, doc, "undo")
@@ -69,7 +69,7 @@ def undo(ctx: Context, doc: Document, steps: Count = 1) -> Reply:
     return Reply()
 
 
-@tool({}, after=[("undo", {})], words="again forward", kind="edit")
+@tool({}, after=[("undo", {})], words="again forward, reapply undone", kind="edit")
 def redo(ctx: Context, doc: Document, steps: Count = 1) -> Reply:
     """Bring back what undo took away. A new edit ends the chance."""
     draft, reached = untouched(ctx, doc, "redo")

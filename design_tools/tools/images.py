@@ -42,7 +42,7 @@ def place_vectors(ctx: Context, doc: Document, path: str, place: Placement, fit:
 
 @tool(
     {"path": "photo.jpg", "x": 0, "y": 0, "width": 300, "height": 200},
-    words="add insert put photo picture logo svg jpg png",
+    words="add insert put photo picture logo svg jpg png, show photograph on page, upload",
     kind="edit",
 )
 def place_image(

@@ -26,7 +26,7 @@ from design_tools.settling import settle
 from design_tools.tools.arguments import LayerRef, LayerRefs, Length, Name, PageRef, Share
 
 
-@tool({"layer": "card", "name": "panel"}, words="name label")
+@tool({"layer": "card", "name": "panel"}, words="name label, call it")
 def rename_layer(doc: Document, layer: LayerRef, name: Name) -> Document:
     """Rename a layer. Anchors and links to it hold."""
     found = tree.find(doc, layer)
@@ -44,7 +44,7 @@ def delete_layers(ctx: Context, doc: Document, layers: LayerRefs) -> Reply:
     return Reply({"deleted": len(matches)}, doc=without(doc, matches))
 
 
-@tool({"layer": "dot", "dx": -100}, words="copy clone paste")
+@tool({"layer": "dot", "dx": -100}, words="copy clone paste, another one, second, repeat once")
 def duplicate_layer(
     doc: Document,
     layer: LayerRef,
@@ -103,7 +103,10 @@ def copy_to_document(
     return Reply({"to": to, "layers": names[:30]})
 
 
-@tool({"layer": "card", "to": "front"}, words="arrange z-order bring forward send back behind stacking")
+@tool(
+    {"layer": "card", "to": "front"},
+    words="arrange z-order bring forward send back behind stacking, on top, in front, underneath, covering",
+)
 def reorder_layer(
     doc: Document,
     layer: LayerRef,
@@ -130,20 +133,23 @@ def reorder_layer(
     return tree.with_children(doc, found.page, found.ancestors, (*others[:at], found.layer, *others[at:]))
 
 
-@tool({"layer": "dot", "visible": False}, words="hide show toggle eye")
+@tool({"layer": "dot", "visible": False}, words="hide show toggle eye, turn off on, temporarily, invisible, unhide")
 def set_visibility(doc: Document, layer: LayerRef, visible: bool) -> Document:
     """Hide or show a layer. A stack closes up around a hidden one."""
     return tree.update(doc, layer, visible=visible)
 
 
-@tool({"layer": "photo"}, words="unlock protect freeze")
+@tool({"layer": "photo"}, words="unlock protect freeze, prevent moving or editing")
 def lock_layer(doc: Document, layer: LayerRef, locked: bool = True) -> Document:
     """Make a layer, and all that is in it, refuse edits; or unlock it."""
     matches = tree.find_all(doc, layer)
     return tree.substitute(doc, matches, lambda found: [replace(found.layer, locked=locked)], past_locks=True)
 
 
-@tool({"layer": "dot", "opacity": 0.5}, words="transparency fade alpha see-through")
+@tool(
+    {"layer": "dot", "opacity": 0.5},
+    words="transparency fade alpha see-through, fainter, lighter, ghosted, watermark, semi-transparent",
+)
 def set_opacity(
     doc: Document, layer: LayerRef, opacity: Share | None = None, fill_opacity: Share | None = None
 ) -> Document:
@@ -159,13 +165,16 @@ def set_blend_mode(doc: Document, layer: LayerRef, mode: BlendMode, isolate: boo
     return tree.update(doc, layer, blend=mode, isolated=isolate)
 
 
-@tool({"layer": "headline", "role": "headline"}, words="tag semantic purpose priority")
+@tool({"layer": "headline", "role": "headline"}, words="tag semantic purpose priority, mark as headline or logo")
 def set_role(doc: Document, layer: LayerRef, role: Role | None = None) -> Document:
     """Say what a layer is for, which guides adapt_to_sizes, brand kits and the checks. No `role` clears it."""
     return tree.edit(doc, layer, lambda old: replace(old, role=role))
 
 
-@tool({"layer": "photo", "text": "A cup of espresso"}, words="accessibility description screen reader")
+@tool(
+    {"layer": "photo", "text": "A cup of espresso"},
+    words="accessibility description screen reader, blind readers, image description",
+)
 def set_alt_text(doc: Document, layer: LayerRef, text: Annotated[str, Field(max_length=2_000)]) -> Document:
     """Describe a layer for people who cannot see it."""
     return tree.update(doc, layer, alt=text)

@@ -56,7 +56,7 @@ Tracks = Annotated[tuple[Track, ...], parsed(tracks), MEASURE]
 
 @tool(
     {"name": "copy", "x": 40, "y": 40, "width": 300, "direction": "column", "spacing": 12},
-    words="container flexbox auto layout card stack",
+    words="container flexbox auto layout card stack, wrapper, grows with contents",
 )
 def add_frame(
     doc: Document,
@@ -124,7 +124,10 @@ def flow_of(doc: Document, layer: Layer) -> Flow | None:
     return frame.flow if isinstance(layer, Container) and isinstance(frame := tree.opened(doc, layer), Frame) else None
 
 
-@tool({"layer": "row", "direction": "column", "spacing": 4}, words="auto layout flexbox gap padding wrap")
+@tool(
+    {"layer": "row", "direction": "column", "spacing": 4},
+    words="auto layout flexbox gap padding wrap, vertically horizontally, side by side, one under another",
+)
 def set_stack_layout(
     doc: Document,
     layer: LayerRef,
@@ -176,7 +179,10 @@ def set_grid_layout(
     return tree.substitute(doc, tree.find_all(doc, layer), change)
 
 
-@tool({"layer": "venue", "align": "end"}, words="flex grow span cell absolute align-self")
+@tool(
+    {"layer": "venue", "align": "end"},
+    words="flex grow span cell absolute align-self, child takes remaining space, stretch",
+)
 def set_layout_item(
     doc: Document,
     layer: LayerRef,
@@ -201,7 +207,10 @@ def set_layout_item(
     return tree.substitute(doc, tree.find_all(doc, layer), change)
 
 
-@tool({"layer": "body", "to": "headline", "gap": 12}, words="pin attach follow constraint next to beside corner")
+@tool(
+    {"layer": "body", "to": "headline", "gap": 12},
+    words="pin attach follow constraint next to beside corner, stay under, stick to, relative",
+)
 def anchor_layer(
     doc: Document,
     layer: LayerRef,

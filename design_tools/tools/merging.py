@@ -81,7 +81,8 @@ def page_names(template: Template, records: list[Record], pattern: str | None) -
 @tool(
     {"path": "people.csv"},
     after=NAME_FIELD,
-    words="mail merge variable data csv excel spreadsheet badges certificates labels tickets personalise bulk",
+    words="mail merge variable data csv excel spreadsheet badges certificates labels tickets personalise bulk, one "
+    "for each person, names from list",
     kind="edit",
 )
 def merge_data(

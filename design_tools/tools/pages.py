@@ -118,7 +118,7 @@ def with_new_pages(doc: Document, pages: Sequence[Page], after: int, name: str |
     return Reply({"pages": listed}, doc=replace(doc, pages=(*doc.pages[:after], *named, *doc.pages[after:])))
 
 
-@tool({"name": "back"}, words="new slide artboard insert blank", kind="edit")
+@tool({"name": "back"}, words="new slide artboard insert blank, one more, extra, back side, second page", kind="edit")
 def add_page(
     doc: Document,
     *,
@@ -180,7 +180,7 @@ def delete_page(ctx: Context, doc: Document, page: PageRef) -> Document:
     return with_stories_kept(replace(doc, pages=pages, masters=masters), gone.children)
 
 
-@tool({"pages": ["2", "1"]}, after=[("add_page", {})], words="move slide sort sequence")
+@tool({"pages": ["2", "1"]}, after=[("add_page", {})], words="move slide sort sequence, swap order, first last")
 def reorder_pages(doc: Document, pages: PageRefs, after: PageRef = 0) -> Document:
     """Put these pages, in this order, at the start or `after` another. The rest keep their order."""
     numbers = dict.fromkeys(number_of(doc, page) for page in pages)
@@ -191,7 +191,7 @@ def reorder_pages(doc: Document, pages: PageRefs, after: PageRef = 0) -> Documen
     return replace(doc, pages=tuple(doc.pages[number - 1] for number in order))
 
 
-@tool({"name": "base", "layers": ["row"]}, words="parent page slide template header footer running")
+@tool({"name": "base", "layers": ["row"]}, words="parent page slide template header footer running, same on every page")
 def create_master(
     doc: Document, name: Name, *, layers: LayerRefs | None = None, pages: PageRefs | None = None
 ) -> Document:

@@ -77,14 +77,17 @@ def filled(doc: Document, layer: str | None, page: int | str | None, paint: Pain
 
 @tool(
     {"layer": "card", "fill": "linear-gradient(135deg, teal, navy)"},
-    words="colour color gradient background paint recolour shape box",
+    words="colour color gradient background paint recolour shape box, change its colour, make it red or blue, solid",
 )
 def set_fill(doc: Document, layer: LayerRef, fill: PaintArg) -> Document:
     """Fill a shape, frame or text, or all of a group, with a colour, swatch, CSS gradient or 'none'."""
     return filled(doc, layer, None, visible(fill))
 
 
-@tool({"layer": "card", "color": "gold", "width": 4, "dash": "dashed"}, words="border outline keyline dotted")
+@tool(
+    {"layer": "card", "color": "gold", "width": 4, "dash": "dashed"},
+    words="border outline keyline dotted, thicker thinner line weight, dashed",
+)
 def set_stroke(
     doc: Document,
     layer: LayerRef,
@@ -143,7 +146,7 @@ def tile_of(source: Placed, size: float | None, gap: float, matrix: Matrix) -> P
 
 @tool(
     {"layer": "card", "pattern": "stripes", "color": "gold", "angle": 45},
-    words="texture tile repeat wallpaper polka hatch checkerboard seamless",
+    words="texture tile repeat wallpaper polka hatch checkerboard seamless, stripes dots",
 )
 def set_pattern_fill(
     ctx: Context,
@@ -222,7 +225,10 @@ def set_mesh_gradient(
     return filled(doc, layer, page, Mesh(points=tuple(map(MeshPoint, positions, colors))))
 
 
-@tool({"source": "dot", "layers": ["card"]}, words="eyedropper format painter paste style match look")
+@tool(
+    {"source": "dot", "layers": ["card"]},
+    words="eyedropper format painter paste style match look, same style as another",
+)
 def copy_appearance(doc: Document, source: LayerRef, layers: LayerRefs) -> Document:
     """Give layers another's fill, stroke, corners, opacity, blend, effects and filters, and text its type too."""
     model = tree.find(doc, source).layer

@@ -139,7 +139,7 @@ def simplify_path(ctx: Context, doc: Document, layer: LayerRef, *, tolerance: Si
     return doc
 
 
-@tool({"layer": "card"}, words="spline soften curve")
+@tool({"layer": "card"}, words="spline soften curve, curvy, less angular, flowing")
 def smooth_path(doc: Document, layer: LayerRef, *, amount: Share = 1) -> Document:
     """Turn a path's corners into curves that still pass through its points."""
     return edit_contours(doc, layer, lambda contour, _: curves.smoothed(contour, amount))

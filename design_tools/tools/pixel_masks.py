@@ -60,7 +60,10 @@ def with_selection(ctx: Context, doc: Document, target: Pictured, shown: Pixels)
     return with_mask(doc, layer.id, mask)
 
 
-@tool({"layer": "photo", "color": "white"}, words="chroma key green screen colour range make white transparent")
+@tool(
+    {"layer": "photo", "color": "white"},
+    words="chroma key green screen colour range make white transparent, remove white, drop out",
+)
 def mask_from_color(
     ctx: Context,
     doc: Document,
@@ -77,7 +80,10 @@ def mask_from_color(
     return with_selection(ctx, doc, target, chosen if keep else 255 - chosen)
 
 
-@tool({"layer": "photo", "high": 60}, words="luminosity brightness range highlights shadows scan signature blend if")
+@tool(
+    {"layer": "photo", "high": 60},
+    words="luminosity brightness range highlights shadows scan signature blend if, keep dark ink, drop paper",
+)
 def mask_from_luminance(
     ctx: Context, doc: Document, layer: LayerRef, *, low: Level = 0, high: Level = 100, softness: Level = 10
 ) -> Document:

@@ -55,7 +55,10 @@ def sheets_of(
 
 
 @tool(
-    {"sheet": "a3"}, words="n-up step and repeat gang imposition crop marks business cards saddle stitch", kind="edit"
+    {"sheet": "a3"},
+    words="n-up step and repeat gang imposition crop marks business cards saddle stitch, several per sheet, many on "
+    "one A4",
+    kind="edit",
 )
 def impose_sheet(
     ctx: Context,

@@ -51,7 +51,9 @@ def repeated(doc: Document, found: Found, poses: Sequence[Pose], name: str | Non
     return tree.substitute(doc, [found], lambda _: [group])
 
 
-@tool({"layer": "dot", "columns": 3, "rows": 2, "gap": 8}, words="step and repeat tile array dots")
+@tool(
+    {"layer": "dot", "columns": 3, "rows": 2, "gap": 8}, words="step and repeat tile array dots, copies in rows columns"
+)
 def repeat_grid(
     doc: Document,
     layer: LayerRef,
@@ -71,7 +73,10 @@ def repeat_grid(
     return repeated(doc, found, [((x + column * across, y + row * down), 0, 1) for column, row in cells], name)
 
 
-@tool({"layer": "dot", "count": 6, "radius": 70}, words="circle ring sunburst mandala petals rays")
+@tool(
+    {"layer": "dot", "count": 6, "radius": 70},
+    words="circle ring sunburst mandala petals rays, around centre, clock ticks, spokes",
+)
 def repeat_radial(
     doc: Document,
     layer: LayerRef,

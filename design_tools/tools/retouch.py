@@ -31,7 +31,10 @@ def with_step(doc: Document, image: Image, step: Retouch) -> Document:
     return tree.update(doc, image.id, retouch=(*image.retouch, step))
 
 
-@tool({"layer": "photo", "region": [40, 40, 30, 30]}, words="remove erase blemish spot dust scratch object inpaint")
+@tool(
+    {"layer": "photo", "region": [40, 40, 30, 30]},
+    words="remove erase blemish spot dust scratch object inpaint, take out unwanted thing from photo",
+)
 def heal_region(doc: Document, layer: LayerRef, region: BoxArg, shape: Form = "rectangle") -> Document:
     """Remove a blemish or small object from an image by filling a page `region` with matching texture from nearby."""
     from design_tools.pixels.healing import healed  # these load OpenCV

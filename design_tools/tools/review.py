@@ -28,7 +28,7 @@ PAGES_SHOWN = 24
 COMPARED: tuple[Vision, ...] = "deuteranopia", "protanopia", "tritanopia", "achromatopsia", "blurred"
 
 
-@tool({"max_size": 800}, words="look see render show view zoom screenshot", kind="read")
+@tool({"max_size": 800}, words="look see render show view zoom screenshot, how it looks now", kind="read")
 def preview(
     ctx: Context,
     doc: Document,

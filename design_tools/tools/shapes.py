@@ -86,19 +86,25 @@ def add_stretched(doc: Document, name: str, path: skia.Path, options: ShapeOptio
     return add_figure(doc, name, (100, 100 * box.height / box.width), draw, options)
 
 
-@tool({"x": 20, "y": 20, "width": 200, "height": 80, "radius": 12, "fill": "#e4572e"}, words="box square panel card")
+@tool(
+    {"x": 20, "y": 20, "width": 200, "height": 80, "radius": 12, "fill": "#e4572e"},
+    words="box square panel card, band bar strip block, draw",
+)
 def add_rectangle(doc: Document, *, radius: SidesArg = NO_SIDES, **options: Unpack[ShapeOptions]) -> Document:
     """Add a rectangle. `fill` is a colour or a CSS gradient."""
     return add_layer(doc, painted(Shape(name="rectangle", radius=radius), options), options)
 
 
-@tool({"x": 20, "y": 20, "width": 80, "height": 80, "fill": "gold"}, words="circle oval dot ring")
+@tool({"x": 20, "y": 20, "width": 80, "height": 80, "fill": "gold"}, words="circle oval dot ring, round disc, draw")
 def add_ellipse(doc: Document, **options: Unpack[ShapeOptions]) -> Document:
     """Add an ellipse, or with only a width or a height a circle."""
     return add_in_proportion(doc, painted(Shape(name="ellipse", form="ellipse"), options), (100, 100), options)[0]
 
 
-@tool({"x": 40, "y": 500, "width": 200, "dash": "dotted"}, words="rule divider separator underline hairline")
+@tool(
+    {"x": 40, "y": 500, "width": 200, "dash": "dotted"},
+    words="rule divider separator underline hairline, horizontal vertical, draw",
+)
 def add_line(
     doc: Document,
     *,
@@ -118,7 +124,7 @@ def add_line(
     return add_layer(doc, line, place)
 
 
-@tool({"start": [40, 40], "end": [200, 120], "bend": 0.2}, words="pointer connector direction curved")
+@tool({"start": [40, 40], "end": [200, 120], "bend": 0.2}, words="pointer connector direction curved, point at")
 def add_arrow(
     doc: Document,
     start: PointArg,

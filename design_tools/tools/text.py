@@ -50,7 +50,8 @@ def new_text(doc: Document, text: str, options: TypeOptions, line_height: LineHe
 
 
 @tool(
-    {"text": "Blue Hour", "x": 40, "y": 40, "size": 64, "font": "Fraunces"}, words="type headline caption title words"
+    {"text": "Blue Hour", "x": 40, "y": 40, "size": 64, "font": "Fraunces"},
+    words="type headline caption title words, write, put label subtitle paragraph",
 )
 def add_text(
     doc: Document,
@@ -72,7 +73,9 @@ def add_text(
     return add_layer(doc, layer, options)
 
 
-@tool({"layer": "headline", "text": "Golden Hour"}, words="change edit copy wording rewrite")
+@tool(
+    {"layer": "headline", "text": "Golden Hour"}, words="change edit copy wording rewrite, reword, say something else"
+)
 def set_text(ctx: Context, doc: Document, layer: LayerRef, text: Copy) -> Document:
     """Change a text layer's words and keep its formatting."""
     founds = text_layers(doc, layer)
@@ -89,7 +92,11 @@ def set_text(ctx: Context, doc: Document, layer: LayerRef, text: Copy) -> Docume
     return note_overset(ctx, edit_each(doc, founds, rewritten), founds)
 
 
-@tool({"find": "Friday", "replace": "Saturday"}, words="find search substitute rename everywhere typo", kind="edit")
+@tool(
+    {"find": "Friday", "replace": "Saturday"},
+    words="find search substitute rename everywhere typo, misspelled name, date, all pages",
+    kind="edit",
+)
 def replace_text(
     ctx: Context,
     doc: Document,
@@ -118,7 +125,10 @@ def replace_text(
     return Reply({"replaced": sum(len(hits[found.layer.id]) for found in founds)}, doc=result)
 
 
-@tool({"layer": "headline", "width": 200, "min_size": 12}, words="shrink grow autosize fill box copyfit overflow")
+@tool(
+    {"layer": "headline", "width": 200, "min_size": 12},
+    words="shrink grow autosize fill box copyfit overflow, too long, cut off, spills",
+)
 def fit_text(
     doc: Document,
     layer: LayerRef,

@@ -44,7 +44,9 @@ class CharacterOptions(TypeOptions, total=False):
 
 
 @tool(
-    {"layer": "body", "weight": "bold", "align": "center"}, words="font size colour bold italic leading tracking caps"
+    {"layer": "body", "weight": "bold", "align": "center"},
+    words="font size colour bold italic leading tracking caps, letter spacing, line spacing, bigger smaller, "
+    "uppercase, centred, typeface",
 )
 def format_text(
     doc: Document,
@@ -72,7 +74,10 @@ def format_text(
     return edit_text(doc, layer, formatted)
 
 
-@tool({"layer": "headline", "match": "Blue", "color": "#1d4ed8"}, words="word part rich emphasis superscript subscript")
+@tool(
+    {"layer": "headline", "match": "Blue", "color": "#1d4ed8"},
+    words="word part rich emphasis superscript subscript, one word or phrase within sentence, bold, different colour",
+)
 def format_span(
     doc: Document,
     layer: LayerRef,

@@ -80,7 +80,7 @@ def set_fields(doc: Document, layer: str, numbers: list[int] | None, **fields: A
 
 @tool(
     {"layer": "body", "align": "justify", "space_after": 8},
-    words="justify leading indent spacing balance widow heading subhead",
+    words="justify leading indent spacing balance widow heading subhead, space between paragraphs or lines, ragged",
 )
 def format_paragraph(
     doc: Document,

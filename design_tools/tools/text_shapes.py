@@ -135,7 +135,7 @@ def outlined(block: TextBlock, box: Box, letters: bool, fonts: Fonts) -> Iterato
     yield from (emoji_layer(run, fonts) for run in runs if run.face.is_color)
 
 
-@tool({"layer": "headline"}, words="convert create outlines curves vector paths expand wordmark logo")
+@tool({"layer": "headline"}, words="convert create outlines curves vector paths expand wordmark logo, outline fonts")
 def text_to_outlines(doc: Document, layer: LayerRef, letters: bool = False) -> Document:
     """Turn text into a shape that looks the same and needs no font. Text in several colours, or split into `letters`,
     becomes a frame of shapes. Emoji stay text."""

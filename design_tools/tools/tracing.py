@@ -65,7 +65,10 @@ def flat_labels(picture: Pillow.Image, colors: list[Color], least: int) -> np.nd
     return np.asarray(np.argmax(votes, axis=0) - 1)
 
 
-@tool({"layer": "photo", "colors": 3, "detail": 0.2}, words="vectorize vectorise autotrace bitmap scan logo to vector")
+@tool(
+    {"layer": "photo", "colors": 3, "detail": 0.2},
+    words="vectorize vectorise autotrace bitmap scan logo to vector, turn PNG or JPEG into vectors, SVG",
+)
 def trace_image(
     ctx: Context,
     doc: Document,

@@ -31,7 +31,7 @@ def frame_around(found: Found, here: OnPage) -> tuple[Matrix, Box]:
     return (frames[-1].matrix, frames[-1].placed.box) if frames else (IDENTITY, found.page.trim_box)
 
 
-@tool({"layer": "headline", "x": 40, "y": 60}, words="position nudge shift")
+@tool({"layer": "headline", "x": 40, "y": 60}, words="position nudge shift, up down left right, higher lower, closer")
 def move_layer(
     ctx: Context,
     doc: Document,
@@ -111,7 +111,10 @@ def resized_group(ctx: Context, doc: Document, found: Found, sides: list[Offset 
     return replace(carried(pinned(doc, found.layer, here.placed), here.placed, stretch), anchor=found.layer.anchor)
 
 
-@tool({"layer": "card", "width": 180}, words="size wider taller stretch full bleed extend")
+@tool(
+    {"layer": "card", "width": 180},
+    words="size wider taller stretch full bleed extend, width height, narrower shorter longer",
+)
 def resize_layer(
     ctx: Context,
     doc: Document,
@@ -139,7 +142,10 @@ def resize_layer(
     return tree.substitute(doc, outermost(tree.find_all(doc, layer)), resize)
 
 
-@tool({"layer": "row", "factor": 1.5}, words="bigger smaller enlarge shrink proportionally")
+@tool(
+    {"layer": "row", "factor": 1.5},
+    words="bigger smaller enlarge shrink proportionally, too small, too big, twice, half",
+)
 def scale_layer(
     doc: Document, layer: LayerRef, factor: Annotated[float, Field(ge=0.001, le=1000)], origin: PositionArg = (0.5, 0.5)
 ) -> Document:
@@ -148,7 +154,7 @@ def scale_layer(
     return tree.substitute(doc, matches, lambda found: [magnified(doc, found, factor, origin)])
 
 
-@tool({"layer": "card", "angle": -8}, words="turn tilt spin straighten")
+@tool({"layer": "card", "angle": -8}, words="turn tilt spin straighten, sideways, diagonal, 90 degrees")
 def rotate_layer(doc: Document, layer: LayerRef, angle: Angle, relative: bool = False) -> Document:
     """Set a layer's angle, in degrees clockwise about its centre. `relative` adds to the angle that it has."""
     return tree.edit(
@@ -156,7 +162,7 @@ def rotate_layer(doc: Document, layer: LayerRef, angle: Angle, relative: bool = 
     )
 
 
-@tool({"layer": "photo"}, words="mirror reverse upside down")
+@tool({"layer": "photo"}, words="mirror reverse upside down, face other way, horizontally vertically")
 def flip_layer(doc: Document, layer: LayerRef, direction: Literal["horizontal", "vertical"] = "horizontal") -> Document:
     """Mirror a layer about its centre, as it is seen."""
 

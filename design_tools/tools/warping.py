@@ -50,7 +50,10 @@ def is_convex(corners: list[Point]) -> bool:
     return bool((turns > 1e-9).all() or (turns < -1e-9).all())
 
 
-@tool({"layer": "photo", "turn": 25}, words="mockup corner pin onto screen wall billboard 3d distort keystone")
+@tool(
+    {"layer": "photo", "turn": 25},
+    words="mockup corner pin onto screen wall billboard 3d distort keystone, screenshot on laptop or phone",
+)
 def set_perspective(
     doc: Document,
     layer: LayerRef,
@@ -73,7 +76,10 @@ def set_perspective(
     return with_step(doc, layer, Perspective(corners=(shares[0], shares[1], shares[2], shares[3])))
 
 
-@tool({"layer": "headline", "style": "arc", "bend": 30}, words="bend curve curved text envelope distort banner")
+@tool(
+    {"layer": "headline", "style": "arc", "bend": 30},
+    words="bend curve curved text envelope distort banner, bulge flag wave arch twist",
+)
 def warp_layer(
     doc: Document, layer: LayerRef, style: WarpStyle, *, bend: Slider = 40, vertical: bool = False
 ) -> Document:

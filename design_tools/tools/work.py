@@ -24,7 +24,11 @@ class BatchCall(TypedDict):
     args: NotRequired[Annotated[dict[str, Any] | str, WithJsonSchema({"type": "object"})]]
 
 
-@tool({"calls": [{"tool": "set_text", "args": {"layer": "headline", "text": "Hello"}}], "preview": True}, kind="edit")
+@tool(
+    {"calls": [{"tool": "set_text", "args": {"layer": "headline", "text": "Hello"}}], "preview": True},
+    words="many several edits at once",
+    kind="edit",
+)
 def batch(ctx: Context, calls: Annotated[list[BatchCall], Field(max_length=MAX_BATCH)], preview: bool = False) -> Reply:
     """Run any tools in order as one undoable step: all are applied, or none. Their `doc` is implied, and after a call
     that makes a new document it is that one. `preview` adds a picture."""
