@@ -50,9 +50,9 @@ NOTICES = ["Please ask before you touch the {}", "{} are now upstairs", "No refu
 
 
 def make_briefs(chance):
-    sales = [(line, goods) for goods in GOODS for line in chance.sample(SHORT, 2) + chance.sample(LONG, 1)]
+    sales = [(line, goods) for goods in GOODS for line in chance.sample(SHORT, 3) + chance.sample(LONG, 1)]
     texts = [f'Sale sign: "{line.format(goods)}"' for line, goods in sales]
-    texts += [f'Door notice reading "{chance.choice(NOTICES).format(goods)}"' for goods in GOODS]
+    texts += [f'Door notice reading "{chance.choice(NOTICES).format(goods)}"' for goods in GOODS[:12]]
     return [brief_case(text, "800x400") for text in texts]
 
 
@@ -63,7 +63,7 @@ async def main(folder, url):
         grader="checks",
         vision=False,
         parallel=1,
-        max_turns=2,
+        max_turns=1,
         turn_tokens=130,
         answer_tokens=600,
         top_up=0,

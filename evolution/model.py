@@ -77,7 +77,8 @@ class Model:
         pictures: Sequence[bytes] = (),
         remark: str = "",
     ) -> dict[str, Any]:
-        text, shown = as_data(data) + remark, [picture_block(picture) for picture in pictures if self.sees]
+        closing = "" if is_claude(name) else f"\n\nCall the function `answer` with your answer. {prompt('just_call')}"
+        text, shown = as_data(data) + remark + closing, [picture_block(picture) for picture in pictures if self.sees]
         # Some servers silently drop text that comes in blocks, so blocks are sent only beside pictures.
         content = [*shown, {"type": "text", "text": text}] if shown else text
         request: dict[str, Any] = {

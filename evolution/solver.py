@@ -85,6 +85,8 @@ async def converse(model: Model, session: Session, case: Case, doc: str | None, 
             raise Void(session.blocks(started, False)[0]["text"])
         # The skills come first, so that rollouts which share a skill share a cached prefix.
         opening, unused = [session.blocks(started, False)[0]["text"], *opening], (*UNUSED, *STARTERS)
+    if not is_claude(model.config.solver_model):
+        opening.append(prompt("just_call"))
     tools = [
         {"name": tool.name, "description": tool.description, "input_schema": tool.input_schema}
         for tool in (await session.client.list_tools()).tools

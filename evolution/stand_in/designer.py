@@ -10,6 +10,7 @@ import re
 from typing import Any
 
 from evolution.cases import quoted_copy
+from evolution.model import prompt
 from skill_store.errors import SkillError
 from skill_store.skill import Skill
 
@@ -21,6 +22,7 @@ MOST_CHECKS = 3
 def next_call(messages: list[dict[str, Any]], slip: float, chance: random.Random) -> tuple[str, dict[str, Any]] | None:
     """The tool to call now, or None when the work is done."""
     opening, _, brief = messages[0]["content"].partition("The brief:\n")
+    brief = brief.removesuffix(prompt("just_call")).strip()
     results = [block for message in messages[1:] for block in message.get("content", ()) if "tool_use_id" in block]
     if any(result.get("is_error") for result in results):
         return None
