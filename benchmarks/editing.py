@@ -12,6 +12,10 @@ SETUPS = {
     "": [],
     " with bleed and an anchor": [("set_bleed", {"bleed": 10}), ("add_text", {"text": "Caption", "below": "r4999"})],
     " in a group": [("group_layers", {"layers": ["r*"]})],
+    " in a stack": [
+        ("group_layers", {"layers": ["r*"], "name": "all"}),
+        ("set_stack_layout", {"layer": "all", "direction": "column"}),
+    ],
 }
 
 

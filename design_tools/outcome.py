@@ -24,10 +24,12 @@ class Outcome(msgspec.Struct, tag=True):
     heads: dict[str, Head] = {}
     files: list[str] = []  # those written
     inputs: dict[str, str] = {}  # those read: the path within its workspace, and the asset that holds a copy
+    spent: bool = False  # the worker holds too much memory, and is to be replaced
 
 
 class Failure(msgspec.Struct, tag=True):
     message: str
+    spent: bool = False
 
 
 class Step(msgspec.Struct, tag=True):

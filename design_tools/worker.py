@@ -13,6 +13,7 @@ from pathlib import Path
 
 import msgspec
 
+from design_tools.memory import MemoryWatch
 from design_tools.outcome import Failure, Outcome, Step, plain, receive, send
 
 PROGRESS_SECONDS = 0.25
@@ -25,6 +26,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
     def answer(message: Outcome | Failure | Step) -> None:
+        if not isinstance(message, Step):
+            message.spent = memory.is_spent()
         send(replies, msgspec.msgpack.encode(message, enc_hook=plain))
 
     def progress(done: float, total: float) -> None:
@@ -44,6 +47,7 @@ def main() -> None:
     gc.freeze()
     gc.set_threshold(20_000)
     gc.enable()
+    memory = MemoryWatch()
 
     @lru_cache(1)  # replays take turns on one worker, each in its own home
     def engine_in(home: str, *workspaces: str) -> Engine:

@@ -14,6 +14,7 @@ from design_tools.layout.placed import OnPage
 from design_tools.render.glyphs import run_font, run_path
 from design_tools.render.surface import blank, canvas_on, skia_matrix
 from design_tools.text.block import GlyphRun, TextBlock
+from design_tools.text.caches import kept_by_length
 
 Labels = npt.NDArray[np.uint32]
 PIXELS_TO_THE_EM, MOST_PIXELS = 20, 600_000
@@ -74,7 +75,7 @@ class Lettering:
         return union((matrix @ self.here.matrix @ run.matrix).box(run_ink(run)) for run in self.runs)
 
 
-@lru_cache(4096)
+@kept_by_length(lambda result: sum(len(run.text) for run in result[0]))
 def measured(block: TextBlock, matrix: Matrix) -> tuple[list[GlyphRun], list[Box], Box, float]:
     """The runs that have ink, their boxes and the box around them on the page, and the largest size there."""
     runs = [run for run in block.runs if run_ink(run).area]

@@ -28,7 +28,7 @@ from design_tools.document.units import Extent, resolve
 from design_tools.layout.anchors import apply_anchors
 from design_tools.layout.grid import grid
 from design_tools.layout.placed import Placed
-from design_tools.layout.stack import stack
+from design_tools.layout.stack import mark_of, stack
 from design_tools.text.typeset import typeset
 
 Size = float | None  # None is unknown, or free to hug
@@ -126,14 +126,8 @@ def place_content(layer: Layer, width: Size, height: Size, room_x: Size, room_y:
             return place_frame(layer, width, height, scope)
 
 
-@lru_cache(1024)
-def room_mark(width: Size, height: Size, scope: Scope) -> object:
-    """Stands for a room, and compares faster than one."""
-    return object()
-
-
 def place_freely(layers: tuple[Layer, ...], width: Size, height: Size, inside: Box, scope: Scope) -> tuple[Placed, ...]:
-    mark = room_mark(width, height, scope)
+    mark = mark_of(width, height, scope)
 
     def place_and_mark(layer: Layer) -> Placed:
         layer.__dict__["free"] = mark, (placed := place(layer, width, height, scope))
@@ -167,8 +161,10 @@ def place_frame(frame: Frame, width: Size, height: Size, scope: Scope) -> Placed
         flowing = list(filter(flows, frame.children))
         if isinstance(frame.flow, Grid):
             members, wide, tall = grid(frame.flow, flowing, inner_x, inner_y, place_member)
+            members = [placed.moved(left, top) for placed in members]
         else:
-            members, wide, tall = stack(frame.flow, flowing, inner_x, inner_y, place_member)
+            room = mark_of(inner_x, inner_y, bare)
+            members, wide, tall = stack(frame.flow, flowing, inner_x, inner_y, place_member, room, (left, top))
         wide, tall = wide + left + right, tall + top + bottom
     elif width is None or height is None:
         wide, tall = hugged(frame, width, height, padded)
@@ -177,10 +173,13 @@ def place_frame(frame: Frame, width: Size, height: Size, scope: Scope) -> Placed
     if not members:
         return Placed(frame, box, IDENTITY, place_freely(frame.children, box.width, box.height, inside, padded))
 
+    if len(members) == len(frame.children):
+        return Placed(frame, box, IDENTITY, tuple(members))
+
     def place_other(child: Layer, child_width: Size = None, child_height: Size = None) -> Placed:
         return place(child, box.width, box.height, padded, child_width, child_height)
 
-    in_flow = {placed.layer.id: placed.moved(left, top) for placed in members}
+    in_flow = {placed.layer.id: placed for placed in members}
     children = [in_flow.get(child.id) or place_other(child) for child in frame.children]
     return Placed(frame, box, IDENTITY, apply_anchors(children, inside, box, place_other))
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import msgspec
 
 from design_tools.document.document import Page
-from design_tools.document.geometry import IDENTITY, Box, Matrix, translation
+from design_tools.document.geometry import IDENTITY, Box, Matrix
 from design_tools.document.layers import Layer
 from design_tools.text.block import TextBlock
 
@@ -47,7 +47,8 @@ class Placed(msgspec.Struct, Branch, frozen=True, cache_hash=True, dict=True):
     def moved(self, dx: float, dy: float) -> "Placed":
         if not dx and not dy:
             return self
-        return Placed(self.layer, self.box, translation(dx, dy) @ self.matrix, self.children, self.text)
+        a, b, c, d, e, f = self.matrix
+        return Placed(self.layer, self.box, Matrix(a, b, c, d, e + dx, f + dy), self.children, self.text)
 
 
 class OnPage(NamedTuple):

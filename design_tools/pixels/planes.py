@@ -82,6 +82,11 @@ def edge_distance(coverage: Plane, fineness: int) -> Floats:
 
     fine = cv2.resize(coverage, None, fx=fineness, fy=fineness, interpolation=cv2.INTER_LINEAR)
     inside = (fine > coverage.max() // 2).astype(np.uint8)
-    outward, inward = (cv2.distanceTransform(side, cv2.DIST_L2, cv2.DIST_MASK_PRECISE) for side in (1 - inside, inside))
-    signed = np.clip(outward - inward + inside - 0.5, -1e6, 1e6) / fineness
+    signed = cv2.distanceTransform(1 - inside, cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+    x, y, width, height = cv2.boundingRect(inside)
+    near = slice(max(0, y - 1), y + height + 1), slice(max(0, x - 1), x + width + 1)  # a wide effect is mostly outside
+    signed[near] -= cv2.distanceTransform(inside[near], cv2.DIST_L2, cv2.DIST_MASK_PRECISE) - inside[near]
+    signed -= 0.5
+    np.clip(signed, -1e6, 1e6, out=signed)
+    signed /= fineness
     return np.asarray(cv2.resize(signed, coverage.shape[::-1], interpolation=cv2.INTER_AREA), np.float32)

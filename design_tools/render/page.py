@@ -2,7 +2,7 @@
 
 from design_tools.document.geometry import Box, Matrix, scaling, translation, union
 from design_tools.layout.placed import Placed, PlacedPage
-from design_tools.render.cache import keep, take
+from design_tools.render.cache import keep, take, views
 from design_tools.render.compositor import draw_layers
 from design_tools.render.damage import damage, is_smeared
 from design_tools.render.extent import SMOOTHING, backdrop_reach
@@ -27,9 +27,9 @@ def render_page(placed: PlacedPage, scale: float = 1, region: Box | None = None)
     if area == view and view.area > LARGEST_KEPT_PAGE:
         return drawn(placed, matrix, size)
     key = "page", page.id, page.background, page.trim_box, matrix, size
-    earlier: tuple[tuple[Placed, ...], Pixels] | None = take(key)
+    earlier: tuple[tuple[Placed, ...], Pixels] | None = take(views, key)
     pixels = redrawn(placed, matrix, *earlier) if earlier else drawn(placed, matrix, size)
-    keep(key, (placed.children, pixels), pixels.nbytes)
+    keep(views, key, (placed.children, pixels), pixels.nbytes)
     return cropped(Patch(pixels, int(area.x), int(area.y)), view).pixels.copy()
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import sqlite3
 from collections.abc import Iterable, Iterator
+from operator import itemgetter
 from typing import Any
 
 import msgspec
@@ -17,6 +18,8 @@ Row = tuple[bytes, bytes, bytes]  # digest, JSON body, the digests that it refer
 
 DIGEST = 16
 CHUNK = 64 * DIGEST  # lists of children are stored in pieces, so that a long one is not rewritten whole
+LOADED_BYTES, NODE_BYTES = 100_000_000, 1_000
+GROWTH = 4  # decoded values take about this many times the room of their JSON
 decoder = msgspec.json.Decoder(Stored)
 
 
@@ -60,7 +63,7 @@ class Nodes:
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db
         # Revisions that are loaded from the same rows then share nodes, and so their layout and pixels.
-        self.loaded: LRUCache[bytes, Stored] = LRUCache(50_000)
+        self.loaded: LRUCache[bytes, tuple[Stored, int]] = LRUCache(LOADED_BYTES, getsizeof=itemgetter(1))
 
     def save(self, document: Document, stored: Document | None) -> bytes:
         rows: list[Row] = []
@@ -73,13 +76,14 @@ class Nodes:
         return body, links
 
     def load(self, digest: bytes) -> Stored:
-        if (node := self.loaded.get(digest)) is None:
-            body, chunks = self.row(digest)
-            node = decoder.decode(body)
-            if links := [link for chunk in split(chunks) for link in split(self.row(chunk)[1])]:
-                node = with_branches(node, tuple(map(self.load, links)))
-                node.__dict__["links"] = links
-            self.loaded[digest] = node
+        if kept := self.loaded.get(digest):
+            return kept[0]
+        body, chunks = self.row(digest)
+        node: Stored = decoder.decode(body)
+        if links := [link for chunk in split(chunks) for link in split(self.row(chunk)[1])]:
+            node = with_branches(node, tuple(map(self.load, links)))
+            node.__dict__["links"] = links
+        self.loaded[digest] = node, min(LOADED_BYTES, NODE_BYTES + GROWTH * (len(body) + DIGEST * len(links)))
         return node
 
     def reachable(self, roots: Iterable[bytes]) -> Iterator[tuple[bytes, bytes]]:

@@ -9,12 +9,14 @@ from functools import lru_cache
 from pathlib import Path
 
 import uharfbuzz as hb
+from cachetools import LRUCache, cached
 
 from design_tools.document.node import Asset
 from design_tools.errors import DesignError
 from design_tools.limits import within
 from design_tools.storage.assets import read_asset
 
+KEPT_FONT_BYTES = 64_000_000
 Source = Path | Asset
 SUFFIXES = (".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2")
 MAX_FONT_BYTES, MAX_COLLECTION = 200_000_000, 256
@@ -40,7 +42,7 @@ def is_mapped(source: Source) -> bool:
     return isinstance(source, Path) and source.suffix != ".py"
 
 
-@lru_cache(32)
+@cached(LRUCache(KEPT_FONT_BYTES, getsizeof=len))
 def font_bytes(source: Source) -> bytes:
     if isinstance(source, Asset):
         return read_asset(source)

@@ -129,12 +129,13 @@ def test_blurs_and_shadows_of_shapes_do_not_need_opencv(bench, monkeypatch):
     assert drawn(bench)[145, 100, 0] < 230
 
 
-def test_kept_pictures_stay_within_their_budget(bench, monkeypatch):
-    monkeypatch.setattr(cache, "kept", LRUCache(1_000_000, cache.kept.getsizeof))
+@pytest.mark.parametrize("owner", ["design_tools.render.cache.kept", "design_tools.render.page.views"])
+def test_kept_pictures_stay_within_their_budget(bench, monkeypatch, owner):
+    monkeypatch.setattr(owner, pool := LRUCache(1_000_000, cache.kept.getsizeof))
     with_square(bench).add_drop_shadow(layer="s")
     for step in range(20):
         drawn(bench, scale=1 + step / 100)
-    pictures = [value[1] if isinstance(value, tuple) else value for value, _ in cache.kept.values()]
+    pictures = [value[1] if isinstance(value, tuple) else value for value, _ in pool.values()]
     assert 500_000 < sum(picture.nbytes for picture in pictures) <= 1_000_000
 
 
