@@ -31,7 +31,7 @@ def listed(profile: Profile) -> list[Entry]:
 @cache
 def index() -> Index:
     texts = {name: (e["words"], e["description"], argument_words(e)) for name, e in everything().items()}
-    return Index(texts, weights=(1.3, 1.2, 0.8, 0.4))
+    return Index(texts, weights=(1.1, 1.2, 0.8, 0.4))
 
 
 def argument_words(entry: Entry) -> str:

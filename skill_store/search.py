@@ -13,7 +13,7 @@ from skill_store.terms import Term, stems_of, terms_in, thesaurus
 FEWEST_ENTRIES = 80  # a few entries cannot show how rare a word is, so rarity is reckoned among at least this many
 COMMON_ENTRIES = 12  # and the thesaurus's common words are taken to be in at least this many
 SHORTLIST = 40
-LENGTH_PENALTY = 0.35  # BM25's b
+LENGTH_PENALTY = 0.15  # BM25's b
 REPEAT = 0.25  # what a further match of the same word adds
 
 

@@ -28,7 +28,8 @@ NAMES_SHOWN = 8
 
 @tool(
     {"sizes": ["300x250", "instagram-story"]},
-    words="resize banner set ad formats responsive versions social story leaderboard landscape square other dimensions",
+    words="resize banner set ad formats responsive versions social story leaderboard landscape square other "
+    "dimensions, reformat for platforms, Facebook, Pinterest",
     kind="edit",
 )
 def adapt_to_sizes(

@@ -81,7 +81,10 @@ def adjust_exposure(
     return with_step(doc, layer, nodes.Exposure(exposure=exposure, offset=offset, gamma=gamma))
 
 
-@tool({"layer": "photo", "black": 12, "white": 240}, words="histogram black point white point washed out matte")
+@tool(
+    {"layer": "photo", "black": 12, "white": 240},
+    words="histogram black point white point washed out matte, milky, hazy, deeper blacks",
+)
 def adjust_levels(
     doc: Document,
     layer: LayerRef,
@@ -100,7 +103,10 @@ def adjust_levels(
     return with_step(doc, layer, levels)
 
 
-@tool({"layer": "photo", "points": [[0, 0], [64, 52], [192, 204], [255, 255]]}, words="tone s-curve faded film grade")
+@tool(
+    {"layer": "photo", "points": [[0, 0], [64, 52], [192, 204], [255, 255]]},
+    words="tone s-curve faded film grade, midtones, lift crush",
+)
 def adjust_curves(doc: Document, layer: LayerRef, points: CurveArg, *, channel: nodes.Channel = "rgb") -> Document:
     """Remap tones along a smooth curve through [input, output] points."""
     return with_step(doc, layer, nodes.Curves(points=tuple((x, y) for x, y in points), channel=channel))
@@ -225,13 +231,13 @@ def gradient_map(doc: Document, layer: LayerRef, colors: RampArg, *, strength: S
     return with_step(doc, layer, nodes.GradientMap(colors=colors, strength=strength))
 
 
-@tool({"layer": "photo"}, words="negative reverse")
+@tool({"layer": "photo"}, words="negative reverse, x-ray, opposite colours")
 def invert_colors(doc: Document, layer: LayerRef) -> Document:
     """Turn a layer into its negative."""
     return with_step(doc, layer, nodes.Invert())
 
 
-@tool({"layer": "photo", "levels": 4}, words="flat bands fewer colours poster look")
+@tool({"layer": "photo", "levels": 4}, words="flat bands fewer colours poster look, limited tones, screen print")
 def posterize(doc: Document, layer: LayerRef, levels: Annotated[int, Field(ge=2, le=255)] = 4) -> Document:
     """Reduce each channel to a few levels."""
     return with_step(doc, layer, nodes.Posterize(levels=levels))

@@ -35,7 +35,8 @@ def room_of(doc: Document, found: Found) -> Box:
 
 @tool(
     {"layers": ["headline", "card"], "vertical": "top"},
-    words="centre center line up edges flush, same edge, middle, left right top bottom, vertically horizontally",
+    words="centre center line up edges flush, same edge, middle, left right top bottom, vertically horizontally, tops"
+    " level",
 )
 def align_layers(
     doc: Document,
@@ -113,7 +114,7 @@ def set_margins(
     return with_pages(doc, pages, lambda page: require_room(tree.changed(page, margins=margins, safe_area=safe_area)))
 
 
-@tool({"columns": 6, "gutter": 16}, words="layout grid 12 column", kind="edit")
+@tool({"columns": 6, "gutter": 16}, words="layout grid 12 column, modular layout", kind="edit")
 def set_column_grid(doc: Document, columns: ColumnCount, gutter: Distance = 0, pages: PageRefs | None = None) -> Reply:
     """Divide the space between the margins into columns, for snap_to_grid."""
     doc = with_pages(

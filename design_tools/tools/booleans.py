@@ -142,7 +142,7 @@ def divide_shapes(doc: Document, layers: LayerRefs, *, name: Name | None = None)
 @tool(
     {"layers": ["line", "line 2"], "close": True},
     after=[("add_line", {"start": [0, 0], "end": [50, 0]}), ("add_line", {"start": [50, 0], "end": [50, 50]})],
-    words="connect ends close gap",
+    words="connect ends close gap, one continuous",
 )
 def join_paths(doc: Document, layers: LayerRefs, *, close: bool = False, name: Name | None = None) -> Document:
     """Join open paths into one by their nearest ends, bridging gaps with straight lines."""

@@ -81,7 +81,7 @@ def resize_canvas(
     return with_pages(doc, pages, resize)
 
 
-@tool({"layers": ["photo"]}, words="trim page artboard fit to artwork content bounds", kind="edit")
+@tool({"layers": ["photo"]}, words="trim page artboard fit to artwork content bounds, cut page down", kind="edit")
 def crop_canvas(
     ctx: Context,
     doc: Document,

@@ -90,7 +90,8 @@ def drawing_box(frame: Frame, box: Box) -> Box:
 
 @tool(
     {"kind": "column", "labels": ["Q1", "Q2"], "series": [{"name": "Sales", "values": [12, 19]}], "width": 300},
-    words="graph plot data visualisation infographic statistics, bar pie line donut, visualise numbers",
+    words="graph plot data visualisation infographic statistics, bar pie line donut, visualise numbers, doughnut, "
+    "share, trend, percentages",
 )
 def add_chart(ctx: Context, doc: Document, kind: ChartKind = "column", **options: Unpack[ChartOptions]) -> Document:
     """Add a chart of shapes and text, with axes and legend, from `labels` and `series`, or `csv` text or a file.

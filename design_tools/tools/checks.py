@@ -14,7 +14,7 @@ from design_tools.registry import tool
 @tool(
     {},
     words="lint review audit problems mistakes readable legible contrast overflow overlap accessibility, anything "
-    "wrong, errors, quality",
+    "wrong, errors, quality, proofread, critique, QA",
 )
 def check_design(ctx: Context, doc: Document, offset: Annotated[int, Field(ge=0)] = 0) -> dict[str, Any]:
     """Find unreadable, overflowing or colliding text and other faults on all pages. Each `fix` is a batch call that

@@ -46,7 +46,8 @@ SwatchName = Annotated[str, AfterValidator(swatch_name)]
 
 @tool(
     {"layer": "photo", "count": 5},
-    words="dominant colours colors from photo picture scheme eyedropper, pull colours from logo",
+    words="dominant colours colors from photo picture scheme eyedropper, pull colours from logo, sample swatches in "
+    "image",
 )
 def extract_palette(
     ctx: Context,
@@ -94,7 +95,7 @@ def check_contrast(color: ColorArg, background: ColorArg) -> dict[str, Any]:
     return reply if ratio >= 4.5 else reply | {"nearest_aa": legible_color(seen, (ground.luminance,) * 2, 4.5).hex}
 
 
-@tool({"color": "#e4572e"}, words="colour hex rgb hsl cmyk lab oklch gamut values")
+@tool({"color": "#e4572e"}, words="colour hex rgb hsl cmyk lab oklch gamut values, equivalent, code")
 def convert_color(color: ColorArg) -> dict[str, Any]:
     """A colour as hex, rgb, hsl, oklch, Lab and coated (FOGRA39) CMYK, and how that CMYK prints."""
     inks = color.cmyk or rgb_to_inks(color.rgb)
@@ -199,7 +200,11 @@ def like(used: list[Color], wanted: Color, tolerance: float = 0) -> list[Color]:
     return near
 
 
-@tool({"old": "#17324d", "new": "teal"}, kind="edit", words="swap change colour everywhere find")
+@tool(
+    {"old": "#17324d", "new": "teal"},
+    kind="edit",
+    words="swap change colour everywhere find, every red to blue, all uses",
+)
 def replace_color(
     doc: Document,
     old: ColorArg,
@@ -232,7 +237,7 @@ def by_lightness(used: list[Color], palette: list[Color]) -> dict[Color, Color]:
 @tool(
     {"layers": ["card", "dot"], "colors": ["#0b3954", "#bfd7ea"]},
     kind="edit",
-    words="recolour colourway palette rebrand mono one-colour reversed version",
+    words="recolour colourway palette rebrand mono one-colour reversed version, all white or black logo, dark mode",
 )
 def recolor_artwork(
     doc: Document,

@@ -73,7 +73,8 @@ def find_icons(query: str) -> dict[str, Any]:
 
 @tool(
     {"icon": "coffee", "x": 40, "y": 40, "size": 48, "color": "white"},
-    words="symbol pictogram glyph lucide, little picture of phone, mail, pin, heart, tick",
+    words="symbol pictogram glyph lucide, little picture of phone, mail, pin, heart, tick, cart, clock, calendar, "
+    "social, clip art",
 )
 def add_icon(
     doc: Document,

@@ -110,7 +110,11 @@ def crop_image(
     return tree.edit(doc, image.id, lambda _: image)
 
 
-@tool({"layer": "photo", "focus": "top"}, words="pan reposition inside frame face head cut off object-position fit")
+@tool(
+    {"layer": "photo", "focus": "top"},
+    words="pan reposition inside frame face head cut off object-position fit, slide picture within its frame, off "
+    "centre",
+)
 def set_focal_point(doc: Document, layer: LayerRef, focus: PositionArg, fit: Fit | None = None) -> Document:
     """Set the point of the whole picture ('top', '30% 40%') that stays in view, whatever the shape of its box."""
 

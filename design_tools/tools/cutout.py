@@ -30,7 +30,11 @@ from design_tools.tools.picture_space import pictured
 from design_tools.tools.pixel_masks import MASK_SIDE, Points
 
 
-@tool({"layer": "photo"}, words="cut out cutout isolate subject product person transparent knockout matte", kind="edit")
+@tool(
+    {"layer": "photo"},
+    words="cut out cutout isolate subject product person transparent knockout matte, erase backdrop, no background",
+    kind="edit",
+)
 def remove_background(
     ctx: Context,
     doc: Document,

@@ -78,7 +78,7 @@ def page_entry(doc: Document, page: Page) -> dict[str, Any]:
     return about | {"background": summary(page.background, 3)} | {k: summary(v) for k, v in extras.items() if v}
 
 
-@tool({}, words="list layers structure tree outline inspect, what is in it, contents, overview")
+@tool({}, words="list layers structure tree outline inspect, what is in it, contents, overview, all layers")
 def describe_document(
     doc: Document,
     page: PageRef | None = None,

@@ -70,7 +70,11 @@ def create_document(
     return Reply(reply | ({"safe_area": safe_area} if any(safe_area) else {}))
 
 
-@tool({"path": "photo.jpg", "brief": "Brighten this photo"}, words="load import psd svg pdf client file", kind="edit")
+@tool(
+    {"path": "photo.jpg", "brief": "Brighten this photo"},
+    words="load import psd svg pdf client file, edit existing, Photoshop Illustrator",
+    kind="edit",
+)
 def open_document(ctx: Context, path: str, brief: Brief, private: bool = False) -> Reply:
     """Open an image, SVG, PSD or PDF as layers; the file is never changed. `brief` is the whole request with its exact
     copy. Replies with skills, and what was `flattened`."""
@@ -122,7 +126,10 @@ def delete_document(ctx: Context, doc: Document) -> Reply:
     return Reply({"deleted": draft.id})
 
 
-@tool({"title": "Blue Hour poster", "language": "en"}, words="properties author keywords private confidential")
+@tool(
+    {"title": "Blue Hour poster", "language": "en"},
+    words="properties author keywords private confidential, title, copyright, subject",
+)
 def set_metadata(
     doc: Document,
     *,

@@ -27,7 +27,7 @@ def add_drop_shadow(
     return with_step(doc, layer, fx.DropShadow(dx=dx, dy=dy, blur=blur, spread=spread, color=color))
 
 
-@tool({"layer": "dot", "dy": 6}, words="inset pressed recessed cut out letterpress")
+@tool({"layer": "dot", "dy": 6}, words="inset pressed recessed cut out letterpress, sunken, engraved, carved")
 def add_inner_shadow(
     doc: Document,
     layer: LayerRef,
@@ -45,7 +45,7 @@ def add_inner_shadow(
 Intensity = Annotated[float, Field(ge=0, le=10)]
 
 
-@tool({"layer": "headline", "color": "#3df"}, words="neon halo aura shine light")
+@tool({"layer": "headline", "color": "#3df"}, words="neon halo aura shine light, luminous, radiant")
 def add_outer_glow(
     doc: Document,
     layer: LayerRef,
@@ -89,7 +89,10 @@ def add_long_shadow(
     return with_step(doc, layer, fx.LongShadow(length=length, angle=angle, color=color, fade=fade))
 
 
-@tool({"layer": "headline", "width": 3, "paint": "gold"}, words="sticker border stroke around cutout contour keyline")
+@tool(
+    {"layer": "headline", "width": 3, "paint": "gold"},
+    words="sticker border stroke around cutout contour keyline, edge round text, die-cut look",
+)
 def add_outline(
     doc: Document,
     layer: LayerRef,
@@ -122,7 +125,10 @@ def add_bevel(
     return with_step(doc, layer, bevel)
 
 
-@tool({"layer": "photo", "paint": "linear-gradient(#0000, #000a)"}, words="tint scrim darken wash colour silhouette")
+@tool(
+    {"layer": "photo", "paint": "linear-gradient(#0000, #000a)"},
+    words="tint scrim darken wash colour silhouette, colour cast over photo, veil, dim",
+)
 def add_overlay(
     doc: Document, layer: LayerRef, paint: PaintArg, *, opacity: Share = 1, blend: fx.BlendMode = "normal"
 ) -> Document:
@@ -145,7 +151,7 @@ def add_satin(
     return with_step(doc, layer, fx.Satin(dx=dx, dy=dy, blur=blur, color=color, invert=invert))
 
 
-@tool({"layer": "row", "radius": 16}, words="frosted glass glassmorphism background behind")
+@tool({"layer": "row", "radius": 16}, words="frosted glass glassmorphism background behind, glassy translucent panel")
 def add_backdrop_blur(
     doc: Document, layer: LayerRef, *, radius: Radius = 16, saturation: Annotated[float, Field(ge=0, le=4)] = 1
 ) -> Document:

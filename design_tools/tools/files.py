@@ -51,7 +51,8 @@ def listed(paths: Sequence[Path]) -> dict[str, Any]:
 
 @tool(
     {"path": "poster.png"},
-    words="save download write output press ready cmyk printer, PDF PNG JPEG file, final, high resolution",
+    words="save download write output press ready cmyk printer, PDF PNG JPEG file, final, high resolution, SVG PSD "
+    "PowerPoint WebP",
     kind="destroy",
 )
 def export(

@@ -18,7 +18,7 @@ Fine = Annotated[Distance, between(0.1, 100)]
 Boost = Annotated[float, Field(ge=0, le=500)]
 
 
-@tool({"layer": "photo", "radius": 8}, words="soften defocus out of focus blurry")
+@tool({"layer": "photo", "radius": 8}, words="soften defocus out of focus blurry, bokeh, hazy, dreamy")
 def gaussian_blur(doc: Document, layer: LayerRef, radius: Radius) -> Document:
     """Blur a layer evenly. `radius` is a standard deviation. An opaque photo keeps crisp edges."""
     return with_step(doc, layer, nodes.GaussianBlur(radius=radius))
@@ -63,13 +63,13 @@ def sharpen(doc: Document, layer: LayerRef, *, amount: Boost = 80, radius: Fine 
     return with_step(doc, layer, nodes.Sharpen(amount=amount, radius=radius, threshold=threshold))
 
 
-@tool({"layer": "photo"}, words="denoise grainy speckle smooth skin high iso")
+@tool({"layer": "photo"}, words="denoise grainy speckle smooth skin high iso, artefacts, remove grain")
 def reduce_noise(doc: Document, layer: LayerRef, *, amount: Percent = 50, radius: Fine = 1.5) -> Document:
     """Smooth fine noise and keep edges."""
     return with_step(doc, layer, nodes.ReduceNoise(amount=amount, radius=radius))
 
 
-@tool({"layer": "photo", "amount": 25}, words="film noise texture analog vintage banding")
+@tool({"layer": "photo", "amount": 25}, words="film noise texture analog vintage banding, gritty, dusty, paper")
 def add_grain(
     doc: Document, layer: LayerRef, *, amount: Percent = 20, size: Cell = 1.5, colored: bool = False, seed: Seed = 0
 ) -> Document:
@@ -127,7 +127,7 @@ def dither(
     return with_step(doc, layer, nodes.Dither(size=size, levels=levels, ink=ink, paper=paper, colored=colored))
 
 
-@tool({"layer": "photo"}, words="line art sketch pencil drawing contours")
+@tool({"layer": "photo"}, words="line art sketch pencil drawing contours, outline drawing, colouring page")
 def find_edges(doc: Document, layer: LayerRef, *, radius: Fine = 1) -> Document:
     """Redraw a layer as its edges, dark on white. A larger `radius` gives bolder, simpler lines."""
     return with_step(doc, layer, nodes.FindEdges(radius=radius))

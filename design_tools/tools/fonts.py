@@ -85,7 +85,11 @@ def relevance(query: str, family: str, character: str) -> int:
     return shared + named + 9 * (name_key(query) == name_key(family))
 
 
-@tool({"query": "elegant serif"}, words="typeface list search installed available family")
+@tool(
+    {"query": "elegant serif"},
+    words="typeface list search installed available family, serif sans script handwritten elegant playful bold "
+    "display monospace",
+)
 def find_fonts(
     ctx: Context,
     query: Phrase = "",

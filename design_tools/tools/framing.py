@@ -38,7 +38,11 @@ THIRDS = {
 }
 
 
-@tool({"layer": "photo", "aspect": "1:1"}, words="automatic auto reframe centre subject thumbnail", kind="edit")
+@tool(
+    {"layer": "photo", "aspect": "1:1"},
+    words="automatic auto reframe centre subject thumbnail, best framing",
+    kind="edit",
+)
 def smart_crop(
     ctx: Context, doc: Document, layer: LayerRef, *, aspect: Aspect | None = None, tight: bool = False
 ) -> Reply:
@@ -82,7 +86,11 @@ def trim_transparent(doc: Document, layer: LayerRef) -> Document:
     return tree.edit(doc, trimmed.id, lambda _: replace(trimmed, fit=fit))
 
 
-@tool({"layer": "photo"}, words="resolution dpi ppi size sharp enough brightness subject copy space where text")
+@tool(
+    {"layer": "photo"},
+    words="resolution dpi ppi size sharp enough brightness subject copy space where text, quality, pixel dimensions, "
+    "low-res",
+)
 def describe_image(doc: Document, layer: LayerRef) -> dict[str, Any]:
     """An image's resolution as placed, its subject's page box, and each side's colour and `detail` (calm under 4,
     so fit for text), with its masks and retouching in order."""

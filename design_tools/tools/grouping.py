@@ -67,7 +67,10 @@ def gathered(doc: Document, matches: list[Found], name: str) -> tuple[Document, 
     return after, group
 
 
-@tool({"layers": ["card", "dot"], "name": "badge"}, words="combine together bundle, treat as one, move together")
+@tool(
+    {"layers": ["card", "dot"], "name": "badge"},
+    words="combine together bundle, treat as one, move together, keep together",
+)
 def group_layers(doc: Document, layers: LayerRefs, name: Name | None = None) -> Document:
     """Gather layers into a group, where the topmost of them was."""
     matches = chosen(doc, layers)

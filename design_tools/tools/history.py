@@ -89,7 +89,7 @@ def redo(ctx: Context, doc: Document, steps: Count = 1) -> Reply:
     return Reply()
 
 
-@tool({}, words="versions revisions log checkpoints")
+@tool({}, words="versions revisions log checkpoints, past edits, changes made")
 def list_history(ctx: Context, doc: Document, offset: Start = 0, checkpoints_only: bool = False) -> dict[str, Any]:
     """List the stored revisions, newest first, with the tool that made each."""
     key, most = ctx.draft().id, REVISIONS_LISTED + 1
@@ -122,7 +122,9 @@ def revision_named(ctx: Context, reference: str) -> Revision:
     return ctx.store.revision(key, int(reference[:15]))
 
 
-@tool({"revision": 1}, words="go back to earlier version roll back revert checkpoint", kind="edit")
+@tool(
+    {"revision": 1}, words="go back to earlier version roll back revert checkpoint, older, previous state", kind="edit"
+)
 def restore_revision(ctx: Context, doc: Document, revision: RevisionRef) -> Reply:
     """Go back to a revision's number or a checkpoint's name. This is itself an edit, which undo takes back."""
     ctx.draft().document = as_it_was(ctx, doc, revision_named(ctx, revision))

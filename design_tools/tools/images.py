@@ -42,7 +42,8 @@ def place_vectors(ctx: Context, doc: Document, path: str, place: Placement, fit:
 
 @tool(
     {"path": "photo.jpg", "x": 0, "y": 0, "width": 300, "height": 200},
-    words="add insert put photo picture logo svg jpg png, show photograph on page, upload",
+    words="add insert put photo picture logo svg jpg png, show photograph on page, upload, drop in, import picture, "
+    "headshot",
     kind="edit",
 )
 def place_image(
@@ -63,7 +64,11 @@ def place_image(
     return Reply(doc=add_layer(doc, image, place))
 
 
-@tool({"layer": "photo", "path": "other.jpg"}, words="swap change relink photo picture logo placeholder", kind="edit")
+@tool(
+    {"layer": "photo", "path": "other.jpg"},
+    words="swap change relink photo picture logo placeholder, different new photo",
+    kind="edit",
+)
 def replace_image(
     ctx: Context,
     doc: Document,

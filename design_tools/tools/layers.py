@@ -37,14 +37,16 @@ def rename_layer(doc: Document, layer: LayerRef, name: Name) -> Document:
     return tree.update(doc, found.layer.id, name=name)
 
 
-@tool({"layers": ["dot"]}, words="remove erase discard shape text picture", kind="edit")
+@tool({"layers": ["dot"]}, words="remove erase discard shape text picture, take out, get rid, unwanted", kind="edit")
 def delete_layers(ctx: Context, doc: Document, layers: LayerRefs) -> Reply:
     """Delete layers and all that is in them. What was anchored to them stays where it is."""
     matches = outermost(tree.find_all(doc, layers))
     return Reply({"deleted": len(matches)}, doc=without(doc, matches))
 
 
-@tool({"layer": "dot", "dx": -100}, words="copy clone paste, another one, second, repeat once")
+@tool(
+    {"layer": "dot", "dx": -100}, words="copy clone paste, another one, second, repeat once, button shape or text, twin"
+)
 def duplicate_layer(
     doc: Document,
     layer: LayerRef,
@@ -75,7 +77,11 @@ def duplicate_layer(
     return tree.splice(doc, made, [shifted(doc, made, dx or None, dy or None, keep_anchor=True)])
 
 
-@tool({"layers": ["card", "dot"]}, words="paste another file reuse extract", kind="edit")
+@tool(
+    {"layers": ["card", "dot"]},
+    words="paste another file reuse extract, bring over from other file, transfer",
+    kind="edit",
+)
 def copy_to_document(
     ctx: Context, doc: Document, layers: LayerRefs, to: str | None = None, page: PageRef | None = None
 ) -> Reply:
@@ -105,7 +111,8 @@ def copy_to_document(
 
 @tool(
     {"layer": "card", "to": "front"},
-    words="arrange z-order bring forward send back behind stacking, on top, in front, underneath, covering",
+    words="arrange z-order bring forward send back behind stacking, on top, in front, underneath, covering, hidden "
+    "behind, above below, stack order",
 )
 def reorder_layer(
     doc: Document,
@@ -148,7 +155,8 @@ def lock_layer(doc: Document, layer: LayerRef, locked: bool = True) -> Document:
 
 @tool(
     {"layer": "dot", "opacity": 0.5},
-    words="transparency fade alpha see-through, fainter, lighter, ghosted, watermark, semi-transparent",
+    words="transparency fade alpha see-through, fainter, lighter, ghosted, watermark, semi-transparent, percent "
+    "transparent, translucent, opaque",
 )
 def set_opacity(
     doc: Document, layer: LayerRef, opacity: Share | None = None, fill_opacity: Share | None = None

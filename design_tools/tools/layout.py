@@ -56,7 +56,7 @@ Tracks = Annotated[tuple[Track, ...], parsed(tracks), MEASURE]
 
 @tool(
     {"name": "copy", "x": 40, "y": 40, "width": 300, "direction": "column", "spacing": 12},
-    words="container flexbox auto layout card stack, wrapper, grows with contents",
+    words="container flexbox auto layout card stack, wrapper, grows with contents, hugs its text",
 )
 def add_frame(
     doc: Document,
@@ -153,7 +153,8 @@ def set_stack_layout(
 
 
 @tool(
-    {"layer": "row", "columns": "1fr 1fr"}, words="css grid cells bento gallery tiles arrange cards rows columns across"
+    {"layer": "row", "columns": "1fr 1fr"},
+    words="css grid cells bento gallery tiles arrange cards rows columns across, two by two, 3x3, matrix",
 )
 def set_grid_layout(
     doc: Document,

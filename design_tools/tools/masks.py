@@ -84,7 +84,10 @@ def clip_to_shape(doc: Document, layer: LayerRef, shape: LayerRef | None = None)
     return tree.with_children(doc, found.page, found.ancestors, (*others[:at], clipped, *others[at:]))
 
 
-@tool({"layer": "photo", "toward": "bottom", "start": 0.4}, words="fade out blend edge transparent dissolve soft")
+@tool(
+    {"layer": "photo", "toward": "bottom", "start": 0.4},
+    words="fade out blend edge transparent dissolve soft, feather, melt into",
+)
 def add_gradient_mask(
     doc: Document,
     layer: LayerRef,
@@ -103,7 +106,10 @@ def add_gradient_mask(
     return with_mask(doc, layer, Mask(source=fade))
 
 
-@tool({"layer": "photo", "shape": "ellipse", "feather": 8}, words="round circular avatar crop vector mask hole erase")
+@tool(
+    {"layer": "photo", "shape": "ellipse", "feather": 8},
+    words="round circular avatar crop vector mask hole erase, round portrait",
+)
 def mask_from_shape(
     doc: Document,
     layer: LayerRef,

@@ -143,7 +143,7 @@ def add_page(
     return with_new_pages(doc, [emptied(page) for _ in range(count)], at, name)
 
 
-@tool({"page": 1}, words="copy slide clone", kind="edit")
+@tool({"page": 1}, words="copy slide clone, another like this", kind="edit")
 def duplicate_page(doc: Document, page: PageRef, name: Name | None = None, after: PageRef | None = None) -> Reply:
     """Copy a page and its layers, to just after it or `after` another. Address the copies as 'NAME/layer'."""
     source = doc.pages[number_of(doc, page) - 1]
@@ -207,7 +207,9 @@ def create_master(
     return move_into(doc, layers, page=master.id) if layers else doc
 
 
-@tool({"master": "none"}, after=[("create_master", {"name": "base"})], words="parent page slide layout remove")
+@tool(
+    {"master": "none"}, after=[("create_master", {"name": "base"})], words="parent page slide layout remove, use assign"
+)
 def apply_master(doc: Document, master: str, pages: PageRefs | None = None) -> Document:
     """Give `pages` (['2-6']; all by default) a master's layers, background, margins and grids. 'none' removes it."""
     sheet = None if master == "none" else master_named(doc, master)

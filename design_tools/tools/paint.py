@@ -77,7 +77,8 @@ def filled(doc: Document, layer: str | None, page: int | str | None, paint: Pain
 
 @tool(
     {"layer": "card", "fill": "linear-gradient(135deg, teal, navy)"},
-    words="colour color gradient background paint recolour shape box, change its colour, make it red or blue, solid",
+    words="colour color gradient background paint recolour shape box, change its colour, make it red or blue, solid, "
+    "linear radial gradient",
 )
 def set_fill(doc: Document, layer: LayerRef, fill: PaintArg) -> Document:
     """Fill a shape, frame or text, or all of a group, with a colour, swatch, CSS gradient or 'none'."""
@@ -251,7 +252,7 @@ def copy_appearance(doc: Document, source: LayerRef, layers: LayerRefs) -> Docum
 
 @tool(
     {"points": [[40, 400], [160, 390], [300, 402]], "size": 14, "color": "tomato"},
-    words="draw freehand pen swoosh scribble underline hand-painted",
+    words="draw freehand pen swoosh scribble underline hand-painted, doodle, marker, ink, calligraphic",
 )
 def paint_brush_stroke(
     doc: Document,

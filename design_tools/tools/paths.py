@@ -60,7 +60,10 @@ def edit_contours(doc: Document, layer: str, change: Callable[[Contour, float], 
     return remake(doc, layer, lambda here: [edited(here)])
 
 
-@tool({"layer": "dot", "distance": 8}, words="grow shrink expand inset outset contour sticker border keyline")
+@tool(
+    {"layer": "dot", "distance": 8},
+    words="grow shrink expand inset outset contour sticker border keyline, thicken, fatten, padding round shape",
+)
 def offset_path(
     doc: Document,
     layer: LayerRef,
@@ -145,7 +148,10 @@ def smooth_path(doc: Document, layer: LayerRef, *, amount: Share = 1) -> Documen
     return edit_contours(doc, layer, lambda contour, _: curves.smoothed(contour, amount))
 
 
-@tool({"layer": "card", "amount": 3}, words="torn paper hand-drawn jagged wobbly distress sketchy")
+@tool(
+    {"layer": "card", "amount": 3},
+    words="torn paper hand-drawn jagged wobbly distress sketchy, ripped edge, grunge, imperfect",
+)
 def roughen_path(
     doc: Document, layer: LayerRef, *, amount: Size = 3, spacing: Size = 10, smooth: bool = False, seed: Seed = 1
 ) -> Document:

@@ -28,7 +28,7 @@ OUT_OF_GAMUT = 10  # CIE76 colour difference
 MARKER = (0, 255, 0)  # which no press can print
 
 
-@tool({}, words="print ready press check dpi total area coverage tac safe zone printer")
+@tool({}, words="print ready press check dpi total area coverage tac safe zone printer, printer accept reject")
 def preflight(
     ctx: Context,
     doc: Document,
@@ -56,7 +56,11 @@ def preflight(
     return report(doc, findings, offset) | ({"spot_colors": named} if named else {})
 
 
-@tool({}, words="cmyk print preview simulate press gamut warning overprint how will it look", kind="read")
+@tool(
+    {},
+    words="cmyk print preview simulate press gamut warning overprint how will it look, printed colours, on paper",
+    kind="read",
+)
 def soft_proof(
     ctx: Context,
     doc: Document,

@@ -127,7 +127,10 @@ def repeat_along_path(
     return repeated(doc, found, poses, name)
 
 
-@tool({"layer": "dot", "count": 8, "min_scale": 0.2, "avoid": ["headline"]}, words="confetti random sprinkle stars")
+@tool(
+    {"layer": "dot", "count": 8, "min_scale": 0.2, "avoid": ["headline"]},
+    words="confetti random sprinkle stars, particles, snow, dots all over",
+)
 def scatter(
     ctx: Context,
     doc: Document,

@@ -67,7 +67,11 @@ def preview_contact_sheet(
     return Reply({"pages": [label for label, _, _ in shown]} | more, [encode_preview(labelled_pages(shown))])
 
 
-@tool({}, words="colour blind colorblind accessibility squint test greyscale low vision", kind="read")
+@tool(
+    {},
+    words="colour blind colorblind accessibility squint test greyscale low vision, deuteranopia protanopia tritanopia",
+    kind="read",
+)
 def simulate_vision(doc: Document, vision: Vision | None = None, page: PageRef | None = None) -> Reply:
     """See a page as someone with colour blindness or low vision does. With no `vision`, compare the main kinds."""
     picture = on_checkerboard(page_picture(doc, doc.page(page), 1024 if vision else 640))

@@ -143,13 +143,19 @@ def add_arrow(
     return add_layer(doc, shape_of(path, name="arrow", fill=fill), place)
 
 
-@tool({"sides": 6, "x": 20, "y": 20, "width": 120, "fill": "teal"}, words="triangle pentagon hexagon octagon")
+@tool(
+    {"sides": 6, "x": 20, "y": 20, "width": 120, "fill": "teal"},
+    words="triangle pentagon hexagon octagon, diamond, sides",
+)
 def add_polygon(doc: Document, *, sides: Points = 6, radius: Distance = 0, **options: Unpack[ShapeOptions]) -> Document:
     """Add a polygon, regular unless it has both width and height. `radius` rounds its corners."""
     return add_stretched(doc, "polygon", figures.regular_polygon(sides), options, radius)
 
 
-@tool({"points": 16, "inner": 0.85, "width": 120, "fill": "gold"}, words="burst seal sticker badge sparkle rosette")
+@tool(
+    {"points": 16, "inner": 0.85, "width": 120, "fill": "gold"},
+    words="burst seal sticker badge sparkle rosette, sunburst, points",
+)
 def add_star(
     doc: Document,
     *,
@@ -163,7 +169,8 @@ def add_star(
 
 
 @tool(
-    {"sweep": 270, "hole": 0.7, "width": 120, "fill": "teal"}, words="pie slice sector semicircle progress ring gauge"
+    {"sweep": 270, "hole": 0.7, "width": 120, "fill": "teal"},
+    words="pie slice sector semicircle progress ring gauge, half circle, rainbow, donut segment",
 )
 def add_arc(
     doc: Document,
@@ -180,7 +187,7 @@ def add_arc(
     return add_figure(doc, "arc", (100, 100), lambda w, h: figures.arc(Box(0, 0, w, h), start, sweep, hole), options)
 
 
-@tool({"d": "M20 80 Q70 0 120 80 Z", "fill": "teal"}, words="pen bezier curve custom outline svg draw")
+@tool({"d": "M20 80 Q70 0 120 80 Z", "fill": "teal"}, words="pen bezier curve custom outline svg draw, heart, freeform")
 def add_path(doc: Document, d: str, *, even_odd: bool = False, **options: Unpack[ShapeOptions]) -> Document:
     """Add a shape from SVG path data. It lies where `d` says, unless x, y, width or height move or scale it."""
     path = parse_path(d)
@@ -196,7 +203,7 @@ def add_path(doc: Document, d: str, *, even_odd: bool = False, **options: Unpack
     return add_figure(doc, "path", (box.width, box.height), lambda w, h: figures.filling(path, w, h), placed)
 
 
-@tool({"seed": 3, "width": 160, "fill": "salmon"}, words="organic pebble fluid abstract")
+@tool({"seed": 3, "width": 160, "fill": "salmon"}, words="organic pebble fluid abstract, amoeba, splash, irregular")
 def add_blob(
     doc: Document,
     *,
@@ -209,7 +216,10 @@ def add_blob(
     return add_stretched(doc, "blob", figures.blob(lobes, variation, seed), options)
 
 
-@tool({"y": 500, "width": 600, "height": 100, "fill": "teal"}, words="squiggle zigzag wavy edge divider sea")
+@tool(
+    {"y": 500, "width": 600, "height": 100, "fill": "teal"},
+    words="squiggle zigzag wavy edge divider sea, ripple, sine, scalloped",
+)
 def add_wave(
     doc: Document,
     *,

@@ -143,7 +143,10 @@ def fitted(recipe: dict[str, Any], look: Look, width: float) -> Look:
     )
 
 
-@tool({"path": "people.csv", "x": 40, "y": 40, "width": 300}, words="spreadsheet csv xlsx grid schedule comparison")
+@tool(
+    {"path": "people.csv", "x": 40, "y": 40, "width": 300},
+    words="spreadsheet csv xlsx grid schedule comparison, rows columns header, specifications",
+)
 def add_table(
     ctx: Context,
     doc: Document,

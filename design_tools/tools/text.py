@@ -51,7 +51,8 @@ def new_text(doc: Document, text: str, options: TypeOptions, line_height: LineHe
 
 @tool(
     {"text": "Blue Hour", "x": 40, "y": 40, "size": 64, "font": "Fraunces"},
-    words="type headline caption title words, write, put label subtitle paragraph",
+    words="type headline caption title words, write, put label subtitle paragraph, date, address, name, tagline, body"
+    " copy, quote",
 )
 def add_text(
     doc: Document,
@@ -74,7 +75,8 @@ def add_text(
 
 
 @tool(
-    {"layer": "headline", "text": "Golden Hour"}, words="change edit copy wording rewrite, reword, say something else"
+    {"layer": "headline", "text": "Golden Hour"},
+    words="change edit copy wording rewrite, reword, say something else, make it say instead",
 )
 def set_text(ctx: Context, doc: Document, layer: LayerRef, text: Copy) -> Document:
     """Change a text layer's words and keep its formatting."""
@@ -156,7 +158,7 @@ def fit_text(
     return edit_each(doc, text_layers(doc, layer), fitting)
 
 
-@tool({"text": "Blue Hour", "size": 64}, words="how wide tall long lines fit size metrics")
+@tool({"text": "Blue Hour", "size": 64}, words="how wide tall long lines fit size metrics, how many lines, will it fit")
 def measure_text(
     ctx: Context,
     doc: Document,

@@ -46,7 +46,7 @@ class CharacterOptions(TypeOptions, total=False):
 @tool(
     {"layer": "body", "weight": "bold", "align": "center"},
     words="font size colour bold italic leading tracking caps, letter spacing, line spacing, bigger smaller, "
-    "uppercase, centred, typeface",
+    "uppercase, centred, typeface, tighter looser, line height, kerning, weight, underline, lower case",
 )
 def format_text(
     doc: Document,
@@ -134,7 +134,8 @@ def parse_feature(given: str) -> tuple[str, int]:
 
 
 @tool(
-    {"layer": "date", "features": ["tnum", "ss01"]}, words="opentype ligatures small caps figures stylistic alternates"
+    {"layer": "date", "features": ["tnum", "ss01"]},
+    words="opentype ligatures small caps figures stylistic alternates, tabular oldstyle numerals, fractions, swashes",
 )
 def set_font_features(
     doc: Document, layer: LayerRef, features: Annotated[list[str], Field(max_length=50)], match: Words | None = None

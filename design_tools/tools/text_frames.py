@@ -79,7 +79,7 @@ def set_text_columns(
         ("add_text", {"name": "first", "text": "One long story. " * 9, "width": 200, "height": 80, "size": 16}),
         ("add_text", {"name": "second", "text": "", "x": 240, "width": 200, "height": 80}),
     ],
-    words="link flow continue story frames pages overset autoflow book article",
+    words="link flow continue story frames pages overset autoflow book article, overflow into second text box",
 )
 def thread_text(ctx: Context, doc: Document, layers: LayerRefs, add_pages: bool = False) -> Document:
     """Flow one story through text layers in order, across pages. Each needs a width and a height; the later ones may be

@@ -91,7 +91,8 @@ def as_copies(pages: list[Page], language: str, is_alone: bool) -> list[Page]:
 
 @tool(
     {"translations": {"ar": {"headline": "الساعة الزرقاء"}, "de": {"headline": "Blaue Stunde"}}},
-    words="translate translation languages multilingual international rtl arabic japanese versions",
+    words="translate translation languages multilingual international rtl arabic japanese versions, Spanish French "
+    "German, edition",
     kind="edit",
 )
 def localize_text(

@@ -113,7 +113,7 @@ def resized_group(ctx: Context, doc: Document, found: Found, sides: list[Offset 
 
 @tool(
     {"layer": "card", "width": 180},
-    words="size wider taller stretch full bleed extend, width height, narrower shorter longer",
+    words="size wider taller stretch full bleed extend, width height, narrower shorter longer, box 300 wide, tall",
 )
 def resize_layer(
     ctx: Context,
@@ -162,7 +162,7 @@ def rotate_layer(doc: Document, layer: LayerRef, angle: Angle, relative: bool = 
     )
 
 
-@tool({"layer": "photo"}, words="mirror reverse upside down, face other way, horizontally vertically")
+@tool({"layer": "photo"}, words="mirror reverse upside down, face other way, horizontally vertically, left to right")
 def flip_layer(doc: Document, layer: LayerRef, direction: Literal["horizontal", "vertical"] = "horizontal") -> Document:
     """Mirror a layer about its centre, as it is seen."""
 
