@@ -25,7 +25,7 @@ def fill(bench):
         bench.new(600, 800).add_text(text=f"Poster {n}", size=80, at="center")
     bench.new(1280, 720, title="pages")
     for n in range(200):
-        bench.run(*[("add_page", {})] * bool(n), ("add_text", {"text": f"Slide {n}", "size": 90, "page": n + 1}))
+        bench.run(*[("add_page", {})] * bool(n), ("add_text", {"text": f"Slide {n + 1}", "size": 90, "page": n + 1}))
     bench.new(1000, 1000, title="layers")
     for start in range(0, 5_000, 1_000):
         boxes = ({"x": n % 100 * 10, "y": n // 100 * 20, "width": 8, "height": 16} for n in range(start, start + 1_000))

@@ -68,7 +68,7 @@ class Documents:
         }
 
     def listed(self, asked: Asked) -> Json:
-        ids = self.store.ids()
+        is_new = not (ids := self.store.ids())
         if asked.search:
             query = (
                 "select d.doc, brief from documents d join episodes on id = episode "
@@ -77,7 +77,7 @@ class Documents:
             briefs = dict(self.journal.db.execute(query, [json.dumps(ids)]))
             titles = dict(self.store.db.execute("select id, title from documents"))
             ids = [doc for doc in ids if asked.search in f"{doc}\n{titles[doc]}\n{briefs.get(doc, '')}".casefold()]
-        return asked.window(ids, lambda doc: self.card(self.store.head(doc)))
+        return asked.window(ids, lambda doc: self.card(self.store.head(doc))) | {"is_new": is_new}
 
     def revision(self, asked: Asked) -> Revision:
         try:

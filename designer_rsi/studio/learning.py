@@ -1,6 +1,7 @@
 """Skills, proposals and rounds, and what a person can do to them."""
 
 import json
+import time
 from pathlib import Path
 
 import msgspec
@@ -24,6 +25,7 @@ FILTERS = {
     "refused": "status in ('refused', 'rolled back')",
 }
 TOUCHES = "(?1 = '' or target = ?1 or ?1 in (select key from json_each(cast(body as text), '$.changes')))"
+REREAD_SECONDS = 3
 Arm = tuple[bool, bytes | None]  # whether it passed, and its picture
 
 
@@ -44,6 +46,7 @@ def version_row(version: Version) -> Json:
 class Learning:
     def __init__(self, home: Path) -> None:
         self.skills, self.records, self.journal = SkillStore(home), Records(home), Journal(home)
+        self.reread_at = 0.0
         # A verdict's pictures are asked for together, just after its pairs.
         self.recent_pairs: TTLCache[int, dict[str, dict[str, Arm]]] = TTLCache(2, ttl=2)
 
@@ -61,9 +64,17 @@ class Learning:
             ("GET", "rounds", self.rounds),
         )
 
+    def take_in_edits(self) -> None:
+        """Those made by hand. It reads every file, which is too slow for each key of a search."""
+        if time.monotonic() >= self.reread_at:
+            with self.skills.editing():
+                self.reread_at = time.monotonic() + REREAD_SECONDS
+
     def listed(self, asked: Asked) -> Json:
         """Those in service first."""
-        bank, heads, pins = self.skills.bank().skills, self.skills.heads(), self.skills.pins()
+        self.take_in_edits()
+        heads, pins = self.skills.heads(), self.skills.pins()
+        bank = {name: parse(head.text) for name, head in heads.items() if head.text}
         described = {name: bank[name].description if name in bank else "" for name in (*heads, *self.skills.broken)}
         names = sorted(
             (name for name, description in described.items() if asked.search in f"{name}\n{description}".casefold()),
@@ -83,8 +94,8 @@ class Learning:
         return history
 
     def skill(self, asked: Asked) -> Json:
-        with self.skills.editing():  # which takes in edits made by hand
-            history = self.history(asked.name)
+        self.take_in_edits()
+        history = self.history(asked.name)
         numbers = [version.number for version in history]
         if (number := asked.version or numbers[-1]) not in numbers:
             raise DesignError(f"{asked.name} has no version {number}; its last is {numbers[-1]}")

@@ -1,5 +1,6 @@
 """Pictures, layers, findings and downloads. They go straight to the engine, so the journal never hears of them."""
 
+import asyncio
 import shutil
 import tempfile
 from collections.abc import Awaitable, Callable
@@ -14,7 +15,7 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
-from design_tools.errors import unknown
+from design_tools.errors import DesignError, unknown
 from design_tools.formats.catalogue import WRITERS
 from design_tools.formats.file_names import file_stem
 from design_tools.outcome import Outcome
@@ -46,13 +47,19 @@ class Looking:
             Route(revision + "/download", self.download),
         ]
 
+    async def call(self, view: str, arguments: Json) -> Outcome:
+        try:
+            return await self.workers.call(self.settings, f"view_{view}", arguments)
+        except asyncio.CancelledError:  # only Ctrl-C does that, and it should print no traceback
+            raise DesignError("the studio is stopping") from None
+
     def view(self, name: str, *keys: str) -> Callable[[Request], Awaitable[Response]]:
         async def endpoint(request: Request) -> Response:
             asked = await asked_in(request)
             self.store.head(asked.doc)  # a deleted document is not shown from the cache
             arguments = {key: getattr(asked, key) for key in ("doc", "revision", *keys)}
             if (outcome := self.seen.get(key := msgspec.json.encode([name, arguments]))) is None:
-                outcome = self.seen[key] = await self.workers.call(self.settings, f"view_{name}", arguments)
+                outcome = self.seen[key] = await self.call(name, arguments)
             return picture_response(outcome.pictures[0], FOR_GOOD) if outcome.pictures else json_response(outcome.data)
 
         return endpoint
@@ -77,7 +84,7 @@ class Looking:
         arguments: Json = {"doc": asked.doc, "revision": asked.revision, "page": asked.page}
         arguments["path"] = str(folder / "files" / f"{stem}{FORMATS[asked.format]}")
         arguments["profile"] = "print" if asked.format == "print" else "screen"
-        outcome = await self.workers.call(self.settings, "view_download", arguments)
+        outcome = await self.call("download", arguments)
         file = outcome.files[0]
         if len(outcome.files) > 1:
             archive = str(folder / f"{stem}-{asked.format}")

@@ -22,7 +22,7 @@ def stored(ctx: Context, doc: Document, revision: int) -> Document:
 
 
 def laid_out(doc: Document, page: int) -> PlacedPage:
-    return lay_out(doc, doc.page(doc.pages[min(page, len(doc.pages)) - 1].id))
+    return lay_out(doc, doc.page(page))
 
 
 @tool({}, kind="read")
@@ -72,7 +72,7 @@ def view_layers(
 def view_findings(ctx: Context, doc: Document, revision: int, page: int, offset: int, limit: int) -> dict[str, Any]:
     """Errors first, each with its layer's box."""
     placed = laid_out(doc := stored(ctx, doc, revision), page)
-    findings = sorted(check_page(doc, doc.page(placed.page.id)), key=lambda finding: finding.severity != "error")
+    findings = sorted(check_page(doc, doc.page(page)), key=lambda finding: finding.severity != "error")
     layers = {here.layer.id: here for here in placed.walk(hidden=True)}
     items = [
         {"number": number, "rule": finding.rule, "severity": finding.severity, "message": finding.message[:400]}
@@ -85,7 +85,7 @@ def view_findings(ctx: Context, doc: Document, revision: int, page: int, offset:
 @tool({})
 def view_tallies(ctx: Context, doc: Document, revision: int, offset: int, limit: int) -> dict[str, Any]:
     """The errors and warnings of each page, by its number."""
-    doc, tallies = stored(ctx, doc, revision), {}
+    doc, tallies = stored(ctx, doc, revision), dict[str, Any]()
     for number, page in enumerate(doc.pages[offset : offset + limit], offset + 1):
         ctx.progress(len(tallies), limit)
         severities = [finding.severity for finding in check_page(doc, page)]
@@ -100,4 +100,4 @@ def view_download(
     doc = stored(ctx, doc, revision)
     if path.endswith(".zip"):
         return package_document(ctx, doc, path)
-    return export(ctx, doc, path, page=page and doc.page(page).id, profile=profile)
+    return export(ctx, doc, path, page=page, profile=profile)

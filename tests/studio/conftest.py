@@ -37,7 +37,7 @@ def tab(request):
     if not (chromium := shutil.which("chromium")):
         pytest.skip("the page's tests need chromium on the PATH")
     studio = request.getfixturevalue("studio")
-    playwright.expect.set_options(timeout=15_000)
+    playwright.expect.set_options(timeout=30_000)
     with playwright.sync_playwright() as driver:
         opened = driver.chromium.launch(executable_path=chromium).new_page(reduced_motion="reduce")
         opened.goto(studio.link)

@@ -18,7 +18,9 @@ export async function request(url, options) {
     throw new Error("the studio cannot be reached");
   });
   if (response.ok) return response;
-  const { error } = await response.json().catch(() => ({ error: `the studio failed (${response.status}); see its terminal` }));
+  const { error } = await response
+    .json()
+    .catch(() => ({ error: `the studio failed (${response.status}); see its terminal` }));
   throw Object.assign(new Error(error), { status: response.status });
 }
 
@@ -28,29 +30,33 @@ export async function request(url, options) {
  */
 export function use(name, url, topic) {
   const slot = slots.get(name) ?? { stop: new AbortController() };
-  slots.set(name, Object.assign(slot, { isUsed: true }));
-  const wanted = `${url} ${versions[topic]} ${connection.visit}`;
-  if (slot.asked !== wanted && !slot.isBusy) {
-    Object.assign(slot, { asked: wanted, isBusy: true });
-    request(`api/${url}`, { signal: slot.stop.signal })
-      .then((response) => response.json())
-      .then((data) => ({ data, error: null }), (error) => {
-        if (error.status) return { data: null, error: error.message };
-        if (!slot.stop.signal.aborted) connection.trouble ??= "offline";
-      })
-      .then((answer) => {
-        Object.assign(slot, answer, { isBusy: false });
-        redraw();
-      });
-  }
+  slots.set(name, Object.assign(slot, { url, topic, isUsed: true }));
   return slot;
 }
 
-export function dropUnused() {
+async function ask(slot) {
+  slot.isBusy = true;
+  try {
+    slot.data = await (await request(`api/${slot.url}`, { signal: slot.stop.signal })).json();
+    slot.error = null;
+  } catch (error) {
+    if (error.status) Object.assign(slot, { data: null, error: error.message });
+    else if (!slot.stop.signal.aborted) connection.trouble ??= "offline";
+  }
+  slot.isBusy = false;
+  redraw();
+}
+
+/** Asks for what the last drawing used and does not have, and gives up on the rest. */
+export function refresh() {
   for (const [name, slot] of slots) {
+    const wanted = `${slot.url} ${versions[slot.topic]} ${connection.visit}`;
     if (!slot.isUsed) {
       slot.stop.abort();
       slots.delete(name);
+    } else if (slot.asked !== wanted && !slot.isBusy) {
+      slot.asked = wanted;
+      ask(slot);
     }
     slot.isUsed = false;
   }

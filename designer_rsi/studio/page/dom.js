@@ -2,7 +2,10 @@
 // through live updates. A string is only ever a text node: nothing here parses markup.
 
 const SVG = "http://www.w3.org/2000/svg";
-let drawn = [], view, finish, isDue = false;
+let drawn = [],
+  view,
+  finish,
+  isDue = false;
 
 /** `h("a.button.quiet", {href}, "Label")`. `key` says which element this is in a list; `after` is given the element. */
 export function h(selector, ...children) {
@@ -13,7 +16,8 @@ export function h(selector, ...children) {
 }
 
 /** Empty places are kept, so that a part that comes and goes does not shift its siblings. */
-const listed = (children) => children.flat(Infinity).map((one) => (one?.tag ? one : { text: one || one === 0 ? `${one}` : "" }));
+const listed = (children) =>
+  children.flat(Infinity).map((one) => (one?.tag ? one : { text: one || one === 0 ? `${one}` : "" }));
 
 function assign(element, name, value) {
   if (name === "key" || name === "after") return;
@@ -61,7 +65,8 @@ export function redraw() {
   isDue = true;
   queueMicrotask(() => {
     isDue = false;
-    const focused = document.activeElement, nodes = listed([view()]);
+    const focused = document.activeElement,
+      nodes = listed([view()]);
     patch(document.body, drawn, nodes);
     drawn = nodes;
     if (focused !== document.body && document.activeElement === document.body) {

@@ -22,6 +22,7 @@ export function ago(moment) {
 /** Print work is measured in inches if that makes round numbers, and otherwise in millimetres. */
 export function pageSize({ medium, dpi }, { width, height }) {
   const isInches = [width, height].every((side) => Math.abs((side / dpi) * 8 - Math.round((side / dpi) * 8)) < 0.002);
-  const [scale, unit, digits] = medium !== "print" ? [1, "px", 0] : isInches ? [1 / dpi, "in", 3] : [25.4 / dpi, "mm", 1];
+  const [scale, unit, digits] =
+    medium !== "print" ? [1, "px", 0] : isInches ? [1 / dpi, "in", 3] : [25.4 / dpi, "mm", 1];
   return `${+(width * scale).toFixed(digits)} × ${+(height * scale).toFixed(digits)} ${unit}`;
 }

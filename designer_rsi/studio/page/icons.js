@@ -30,4 +30,8 @@ const PATHS = {
 };
 
 export const icon = (name) =>
-  h("svg.icon", { class: name === "bad" && "turned", viewBox: "0 0 20 20", "aria-hidden": true }, h("path", { d: PATHS[name] ?? PATHS.frame }));
+  h(
+    "svg.icon",
+    { class: name === "bad" && "turned", viewBox: "0 0 20 20", "aria-hidden": true },
+    h("path", { d: PATHS[name] ?? PATHS.frame }),
+  );

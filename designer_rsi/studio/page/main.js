@@ -1,6 +1,6 @@
 // The frame around every view.
 
-import { connection, dropUnused, use, watch } from "./data.js";
+import { connection, refresh, use, watch } from "./data.js";
 import { h, mount, redraw } from "./dom.js";
 import { icon } from "./icons.js";
 import { onKey } from "./keys.js";
@@ -25,12 +25,16 @@ const SECTIONS = new Map([
   ["verdicts", { label: "Verdicts", all: verdictsView, one: verdictView }],
   ["progress", { label: "Progress", all: progressView }],
 ]);
-const TROUBLES = { offline: "The studio has stopped. To go on, run ", locked: "This browser is no longer let in. For a new link, run " };
+const TROUBLES = {
+  offline: "The studio has stopped. To go on, run ",
+  locked: "This browser is no longer let in. For a new link, run ",
+};
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 
 /** Going back to the system's theme follows the system again. */
 function themeSwitch() {
-  const system = systemIsDark.matches ? "dark" : "light", theme = localStorage.getItem("theme") ?? system;
+  const system = systemIsDark.matches ? "dark" : "light",
+    theme = localStorage.getItem("theme") ?? system;
   const other = theme === "dark" ? "light" : "dark";
   document.documentElement.dataset.theme = theme;
   const onclick = () => {
@@ -38,27 +42,45 @@ function themeSwitch() {
     else localStorage.setItem("theme", other);
     redraw();
   };
-  return h("button.bare", { "aria-label": `Use the ${other} theme`, title: `Use the ${other} theme`, onclick }, icon("theme"));
+  return h(
+    "button.bare",
+    { "aria-label": `Use the ${other} theme`, title: `Use the ${other} theme`, onclick },
+    icon("theme"),
+  );
 }
 
 function bar(section) {
   const undecided = use("undecided", "undecided", "learning").data?.total;
   const waiting = undecided > 0 && h("span.count.accent", undecided, h("span.unseen", " to decide"));
-  return h("header.bar",
+  return h(
+    "header.bar",
     h("button.button.skip", { onclick: () => document.querySelector("main").focus() }, "Skip to the content"),
     h("a.wordmark", { href: "#/documents" }, h("img", { src: "mark.svg", alt: "" }), "Designer RSI"),
-    h("nav", { "aria-label": "Sections", "data-arrows": true }, [...SECTIONS].map(([name, { label }]) =>
-      h("a", { href: `#/${name}`, "aria-current": name === section && "page" }, label, name === "verdicts" && waiting))),
+    h(
+      "nav",
+      { "aria-label": "Sections", "data-arrows": true },
+      [...SECTIONS].map(([name, { label }]) =>
+        h(
+          "a",
+          { href: `#/${name}`, "aria-current": name === section && "page" },
+          label,
+          name === "verdicts" && waiting,
+        ),
+      ),
+    ),
     h("span.live", { class: connection.trouble && "lost" }, connection.trouble ? "Offline" : "Live"),
-    themeSwitch());
+    themeSwitch(),
+  );
 }
 
 function page() {
-  const { section, item } = route(), view = SECTIONS.get(section)?.[item ? "one" : "all"];
+  const { section, item } = route(),
+    view = SECTIONS.get(section)?.[item ? "one" : "all"];
   const lost = empty("There is no such page", h("p", h("a.link", { href: "#/documents" }, "See the documents")));
   return [
     bar(section),
-    connection.trouble && h("p.banner", { role: "alert" }, TROUBLES[connection.trouble], command("designer-rsi studio")),
+    connection.trouble &&
+      h("p.banner", { role: "alert" }, TROUBLES[connection.trouble], command("designer-rsi studio")),
     h("main", { key: `${section}/${item}`, tabindex: -1 }, view ? view(encodeURIComponent(item)) : lost),
     dropVeil(),
     notices(),
@@ -66,10 +88,13 @@ function page() {
 }
 
 function afterEachDraw() {
-  dropUnused();
-  loadMore();
+  loadMore(); // first, so that the picture does not wait for the checks
+  refresh();
   document.title = [document.querySelector("h1")?.textContent, "Designer RSI"].filter(Boolean).join(" · ");
 }
+
+await watch();
+mount(page, afterEachDraw);
 
 let path = route().path;
 addEventListener("hashchange", () => {
@@ -84,5 +109,3 @@ addEventListener("keydown", onKey);
 systemIsDark.addEventListener("change", redraw);
 setInterval(redraw, CLOCK_MS);
 acceptDrops();
-await watch();
-mount(page, afterEachDraw);

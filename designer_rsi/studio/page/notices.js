@@ -41,16 +41,29 @@ export function notices() {
     if (action) attempt(action);
   };
   return [
-    h("div.notices", { role: "status" }, notice &&
-      h("div.notice", { class: notice.isTrouble && "trouble" },
-        h("p", notice.text),
-        h("button.bare", { "aria-label": "Dismiss", onclick: dismiss }, icon("cross")))),
-    h("dialog", { "aria-labelledby": "question", "aria-describedby": "consequence" }, question && [
-      h("h2", { id: "question" }, question.title),
-      h("p", { id: "consequence" }, question.detail),
-      h("div.actions",
-        h("button.button", { onclick: answer() }, "Cancel"),
-        h("button.button.primary", { onclick: answer(question.action) }, question.verb)),
-    ]),
+    h(
+      "div.notices",
+      { role: "status" },
+      notice &&
+        h(
+          "div.notice",
+          { class: notice.isTrouble && "trouble" },
+          h("p", notice.text),
+          h("button.bare", { "aria-label": "Dismiss", onclick: dismiss }, icon("cross")),
+        ),
+    ),
+    h(
+      "dialog",
+      { "aria-labelledby": "question", "aria-describedby": "consequence" },
+      question && [
+        h("h2", { id: "question" }, question.title),
+        h("p", { id: "consequence" }, question.detail),
+        h(
+          "div.actions",
+          h("button.button", { onclick: answer() }, "Cancel"),
+          h("button.button.primary", { onclick: answer(question.action) }, question.verb),
+        ),
+      ],
+    ),
   ];
 }

@@ -5,10 +5,14 @@ import { h } from "./dom.js";
 
 const AT_ONCE = 2;
 const states = new Map();
-const watcher = new IntersectionObserver((entries) => {
-  for (const { target, isIntersecting } of entries) if (states.has(target)) states.get(target).isNear = isIntersecting;
-  loadMore();
-}, { rootMargin: "300px" });
+const watcher = new IntersectionObserver(
+  (entries) => {
+    for (const { target, isIntersecting } of entries)
+      if (states.has(target)) states.get(target).isNear = isIntersecting;
+    loadMore();
+  },
+  { rootMargin: "300px" },
+);
 
 export function picture(url, alt, isUrgent = false) {
   const after = (image) => {
@@ -35,8 +39,10 @@ const hasRoom = () => [...states.values()].filter((state) => state.isBusy).lengt
 async function load(image, state) {
   const { url } = state;
   state.isBusy = true;
+  if (state.hasFailed) delete image.dataset.state;
   image.src = url;
-  state.hasFailed = await image.decode().then(() => false, () => !image.naturalWidth);
+  const { type } = await new Promise((settle) => (image.onload = image.onerror = settle));
+  state.hasFailed = type === "error";
   Object.assign(state, { isBusy: false, asked: `${url} ${state.hasFailed ? connection.visit : ""}` });
   image.dataset.state = state.hasFailed ? "failed" : "ready";
   loadMore();

@@ -11,26 +11,45 @@ import { downloadMenu } from "./download.js";
 import { feedback } from "./feedback.js";
 import { inspect } from "./inspector.js";
 
-const STRIP = 20, FITTED = 1800, ZOOMED = 3600;
+const STRIP = 20,
+  FITTED = 1800,
+  ZOOMED = 3600;
 const toPage = (page) => ({ page, layer: null, finding: null, from: null });
 
 function strip(document) {
-  const offset = Math.floor((document.page.number - 1) / STRIP) * STRIP, range = { offset, limit: STRIP };
+  const offset = Math.floor((document.page.number - 1) / STRIP) * STRIP,
+    range = { offset, limit: STRIP };
   const base = `documents/${document.doc}/${document.revision}`;
   const pages = use(`pages ${document.doc} ${offset}`, address(`${base}/pages`, range)).data?.items ?? [];
   const tallies = use(`tallies ${document.doc}`, address(`${base}/tallies`, range)).data ?? {};
   const jump = (label, page) => h("li", { key: label }, h("a.more", { href: linkWith(toPage(page)) }, label));
   const thumbnail = (page) => {
-    const { errors = 0, warnings = 0 } = tallies[page.number] ?? {}, isCurrent = page.number === document.page.number;
-    return h("li", { key: page.number }, h("a", { href: linkWith(toPage(page.number)), title: page.name, "aria-current": isCurrent, after: keepInView },
-      h("div.mount", sheet(document, page, 240)),
-      h("span.name", h("b", page.number), " ", page.name !== `page ${page.number}` && page.name),
-      errors + warnings > 0 && h("span.count", { class: errors ? "error" : "warning" }, errors + warnings, h("span.unseen", " to look at"))));
+    const { errors = 0, warnings = 0 } = tallies[page.number] ?? {},
+      isCurrent = page.number === document.page.number;
+    return h(
+      "li",
+      { key: page.number },
+      h(
+        "a",
+        { href: linkWith(toPage(page.number)), title: page.name, "aria-current": isCurrent, after: keepInView },
+        h("div.mount", sheet(document, page, 240)),
+        h("span.name", h("b", page.number), " ", page.name !== `page ${page.number}` && page.name),
+        errors + warnings > 0 &&
+          h("span.count", { class: errors ? "error" : "warning" }, errors + warnings, h("span.unseen", " to look at")),
+      ),
+    );
   };
-  return h("nav.strip", { "aria-label": "Pages" }, h("ol", { "data-arrows": true },
-    offset > 0 && jump("Earlier pages", offset),
-    pages.map(thumbnail),
-    offset + STRIP < document.pages && jump("Later pages", offset + STRIP + 1)));
+  return h(
+    "nav.strip",
+    { "aria-label": "Pages" },
+    h(
+      "ol",
+      { "data-arrows": true },
+      offset > 0 && jump("Earlier pages", offset),
+      pages.map(thumbnail),
+      offset + STRIP < document.pages && jump("Later pages", offset + STRIP + 1),
+    ),
+  );
 }
 
 const shownCurrent = new WeakSet();
@@ -46,7 +65,8 @@ function keepInView(link) {
 
 function turner({ page, pages }) {
   const wanted = Math.min(pages, setting("page", 1));
-  const onchange = ({ target }) => adjust(toPage(Math.min(pages, Math.max(1, Math.round(target.value) || page.number))));
+  const onchange = ({ target }) =>
+    adjust(toPage(Math.min(pages, Math.max(1, Math.round(target.value) || page.number))));
   const after = (input) => input.matches(":focus") || (input.value = wanted);
   return [
     stepper("Previous page", "left", wanted > 1, () => adjust(toPage(wanted - 1))),
@@ -57,33 +77,63 @@ function turner({ page, pages }) {
 }
 
 function stage(document, marks) {
-  const isZoomed = Boolean(route().query.zoom), { page } = document;
+  const isZoomed = Boolean(route().query.zoom),
+    { page } = document;
   const alt = `${document.title}, page ${page.number}, revision ${document.revision}`;
-  return h("section.stage", { "aria-label": "The design" },
-    document.revision !== document.head && h("p.earlier",
-      `Revision ${number(document.revision)} of ${number(document.head)}`,
-      h("a.link", { href: linkWith({ revision: null }) }, "Back to the latest")),
-    h("div.mount", { class: isZoomed && "zoomed", tabindex: isZoomed ? 0 : null, role: "group", "aria-label": page.name },
-      sheet(document, page, isZoomed ? ZOOMED : FITTED, { alt, isUrgent: true, marks })),
-    h("div.controls",
+  return h(
+    "section.stage",
+    { "aria-label": "The design" },
+    document.revision !== document.head &&
+      h(
+        "p.earlier",
+        `Revision ${number(document.revision)} of ${number(document.head)}`,
+        h("a.link", { href: linkWith({ revision: null }) }, "Back to the latest"),
+      ),
+    h(
+      "div.mount",
+      { class: isZoomed && "zoomed", tabindex: isZoomed ? 0 : null, role: "group", "aria-label": page.name },
+      sheet(document, page, isZoomed ? ZOOMED : FITTED, { alt, isUrgent: true, marks }),
+    ),
+    h(
+      "div.controls",
       document.pages > 1 && turner(document),
-      h("button.bare", { "aria-pressed": isZoomed, onclick: () => adjust({ zoom: isZoomed ? null : 1 }) }, icon("zoom"), "Zoom")));
+      h(
+        "button.bare",
+        { "aria-pressed": isZoomed, onclick: () => adjust({ zoom: isZoomed ? null : 1 }) },
+        icon("zoom"),
+        "Zoom",
+      ),
+    ),
+  );
 }
 
 export function documentView(doc) {
   const asked = { revision: setting("revision") || null, page: setting("page", 1) };
   const slot = use(`document ${doc}`, address(`documents/${doc}`, asked), "documents");
   if (!slot.data) return h("div.page", crumb("#/documents", "Documents"), loaded(slot));
-  const document = slot.data, { tabs, panel, marks } = inspect(document);
-  return h("div.desk", { class: document.pages > 1 && "paged" },
-    h("header",
+  const document = slot.data,
+    { tabs, panel, marks } = inspect(document);
+  return h(
+    "div.desk",
+    { class: document.pages > 1 && "paged" },
+    h(
+      "header",
       h("a.bare", { href: "#/documents", "aria-label": "All documents", title: "All documents" }, icon("left")),
-      h("div",
+      h(
+        "div",
         h("h1", document.title),
-        facts(pageSize(document, document.page), document.pages > 1 && counted(document.pages, "page"), `Revision ${number(document.revision)}`, when(document.changed))),
+        facts(
+          pageSize(document, document.page),
+          document.pages > 1 && counted(document.pages, "page"),
+          `Revision ${number(document.revision)}`,
+          when(document.changed),
+        ),
+      ),
       document.private && badge("plain", icon("lock"), "Private"),
-      downloadMenu(document)),
+      downloadMenu(document),
+    ),
     stage(document, marks),
     document.pages > 1 && strip(document),
-    h("aside.inspector", { "aria-label": "About the design" }, tabs, panel, feedback(document)));
+    h("aside.inspector", { "aria-label": "About the design" }, tabs, panel, feedback(document)),
+  );
 }

@@ -6,18 +6,37 @@ import { icon } from "../icons.js";
 import { attempt, tell } from "../notices.js";
 
 const FORMATS = {
-  "To share": [["png", "PNG", "Sharp, keeps transparency"], ["jpg", "JPEG", "Small, for photos"], ["webp", "WebP", "Smallest, for the web"], ["pdf", "PDF", "For the screen"], ["ico", "ICO", "A favicon"]],
-  "To print": [["print", "PDF/X-4", "CMYK, with any bleed"], ["tif", "TIFF", "Lossless pixels"]],
-  "To edit": [["svg", "SVG", "Vectors and text"], ["psd", "PSD", "Photoshop layers"], ["pptx", "PPTX", "PowerPoint slides"], ["package", "Package", "All pages, pictures and fonts"]],
+  "To share": [
+    ["png", "PNG", "Sharp, keeps transparency"],
+    ["jpg", "JPEG", "Small, for photos"],
+    ["webp", "WebP", "Smallest, for the web"],
+    ["pdf", "PDF", "For the screen"],
+    ["ico", "ICO", "A favicon"],
+  ],
+  "To print": [
+    ["print", "PDF/X-4", "CMYK, with any bleed"],
+    ["tif", "TIFF", "Lossless pixels"],
+  ],
+  "To edit": [
+    ["svg", "SVG", "Vectors and text"],
+    ["psd", "PSD", "Photoshop layers"],
+    ["pptx", "PPTX", "PowerPoint slides"],
+    ["package", "Package", "All pages, pictures and fonts"],
+  ],
 };
 const KEPT_MS = 60_000;
-let isWhole = true, running = 0;
+let isWhole = true,
+  running = 0;
 
 async function save({ doc, revision, title, page, pages }, format) {
   const isPart = pages > 1 && !isWhole && format !== "package";
   const name = [...title].slice(0, 80).join("") + (isPart ? `-${page.number}` : "");
-  const response = await request(address(`api/documents/${doc}/${revision}/download`, { format, name, page: isPart ? page.number : null }));
-  const [download, notes] = ["X-Name", "X-Notes"].map((header) => decodeURIComponent(response.headers.get(header) ?? ""));
+  const response = await request(
+    address(`api/documents/${doc}/${revision}/download`, { format, name, page: isPart ? page.number : null }),
+  );
+  const [download, notes] = ["X-Name", "X-Notes"].map((header) =>
+    decodeURIComponent(response.headers.get(header) ?? ""),
+  );
   const href = URL.createObjectURL(await response.blob());
   Object.assign(document.createElement("a"), { href, download }).click();
   setTimeout(() => URL.revokeObjectURL(href), KEPT_MS);
@@ -33,14 +52,35 @@ export function downloadMenu(shown) {
     running -= 1;
     redraw();
   };
-  const scope = (label, whole) => h("button", { "aria-pressed": isWhole === whole, onclick: () => { isWhole = whole; redraw(); } }, label);
+  const scope = (label, whole) =>
+    h(
+      "button",
+      {
+        "aria-pressed": isWhole === whole,
+        onclick: () => {
+          isWhole = whole;
+          redraw();
+        },
+      },
+      label,
+    );
   return [
-    h("button.button.primary", { popovertarget: "formats", "aria-busy": running > 0 }, icon("download"), running ? "Preparing…" : "Download"),
-    h("div.formats", { id: "formats", popover: "auto", role: "group", "aria-label": "Formats", "data-arrows": true },
+    h(
+      "button.button.primary",
+      { popovertarget: "formats", "aria-busy": running > 0 },
+      icon("download"),
+      running ? "Preparing…" : "Download",
+    ),
+    h(
+      "div.formats",
+      { id: "formats", popover: "auto", role: "group", "aria-label": "Formats", "data-arrows": true },
       shown.pages > 1 && h("div.choices", scope("All pages", true), scope(`Page ${shown.page.number} only`, false)),
       Object.entries(FORMATS).map(([purpose, formats]) => [
         h("h2", purpose),
-        formats.map(([format, name, use]) => h("button.row", { onclick: start(format) }, h("b", name), " ", h("small", use))),
-      ])),
+        formats.map(([format, name, use]) =>
+          h("button.row", { onclick: start(format) }, h("b", name), " ", h("small", use)),
+        ),
+      ]),
+    ),
   ];
 }

@@ -9,15 +9,28 @@ const drafts = new Map(); // by document, so that half a comment lasts through a
 
 export function feedback({ doc, episode, revision, head }) {
   if (!episode) return null;
-  if (revision !== head) return h("p.feedback.muted", "Feedback is about the latest revision. Go back to it to give some.");
+  if (revision !== head)
+    return h("p.feedback.muted", "Feedback is about the latest revision. Go back to it to give some.");
   const comment = drafts.get(doc) ?? "";
-  const send = (choice) => attempt(async () => {
-    await post(`episodes/${episode.id}/feedback`, { choice, comment });
-    if (drafts.get(doc) === comment) drafts.delete(doc);
-    return episode.private ? "Noted. Private work is not learned from." : "Noted. The next round will learn from it.";
-  });
+  const send = (choice) =>
+    attempt(async () => {
+      await post(`episodes/${episode.id}/feedback`, { choice, comment });
+      if (drafts.get(doc) === comment) drafts.delete(doc);
+      return episode.private ? "Noted. Private work is not learned from." : "Noted. The next round will learn from it.";
+    });
   const thumb = (choice, label) =>
-    h("button.button.thumb", { type: "button", class: choice, "aria-label": label, title: label, "aria-pressed": episode.own === choice, onclick: () => (comment.trim() || episode.own !== choice) && send(choice) }, icon(choice));
+    h(
+      "button.button.thumb",
+      {
+        type: "button",
+        class: choice,
+        "aria-label": label,
+        title: label,
+        "aria-pressed": episode.own === choice,
+        onclick: () => (comment.trim() || episode.own !== choice) && send(choice),
+      },
+      icon(choice),
+    );
   const onsubmit = (event) => {
     event.preventDefault();
     if (episode.own) send(episode.own);
@@ -27,11 +40,27 @@ export function feedback({ doc, episode, revision, head }) {
     drafts.set(doc, event.target.value);
     redraw();
   };
-  return h("form.feedback", { "aria-label": "Feedback", onsubmit },
+  return h(
+    "form.feedback",
+    { "aria-label": "Feedback", onsubmit },
     h("h2", "How did it turn out?"),
     thumb("good", "Thumbs up"),
     thumb("bad", "Thumbs down"),
-    episode.judged !== doc && h("p.facts", "It counts for the whole brief, which was last worked on in ", h("a.link", { href: `#/documents/${episode.judged}` }, "another document"), "."),
-    h("textarea", { "aria-label": "Comment", placeholder: "Say what works, or what should change", rows: 2, maxlength: 4000, value: comment, oninput }),
-    comment.trim() && h("button.button.primary", "Send the comment"));
+    episode.judged !== doc &&
+      h(
+        "p.facts",
+        "It counts for the whole brief, which was last worked on in ",
+        h("a.link", { href: `#/documents/${episode.judged}` }, "another document"),
+        ".",
+      ),
+    h("textarea", {
+      "aria-label": "Comment",
+      placeholder: "Say what works, or what should change",
+      rows: 2,
+      maxlength: 4000,
+      value: comment,
+      oninput,
+    }),
+    comment.trim() && h("button.button.primary", "Send the comment"),
+  );
 }

@@ -9,9 +9,11 @@ import { facts, heading, loaded, pager, when } from "../parts.js";
 import { picture } from "../pictures.js";
 import { setting } from "../route.js";
 
-const LIMIT = 30, LARGEST_SHOWN = 12e6;
+const LIMIT = 30,
+  LARGEST_SHOWN = 12e6;
 const pending = new Set(); // uploads under way, refused, or waiting for a choice
-let isHovering = false, uploadsMade = 0;
+let isHovering = false,
+  uploadsMade = 0;
 
 const fileUrl = (path, query) => address(`files/${path.split("/").map(encodeURIComponent).join("/")}`, query);
 
@@ -21,9 +23,12 @@ async function send(upload, { overwrite = false, copy = 0 } = {}) {
   redraw();
   const path = copy ? upload.path.replace(/(\.[^./]*)?$/, `-${copy}$1`) : upload.path;
   try {
-    await upload.file.slice(0, 1).arrayBuffer().catch(() => {
-      throw new Error("this cannot be read; if it is a folder, drop the files inside it");
-    });
+    await upload.file
+      .slice(0, 1)
+      .arrayBuffer()
+      .catch(() => {
+        throw new Error("this cannot be read; if it is a folder, drop the files inside it");
+      });
     await request(fileUrl(path, { overwrite }), { method: "PUT", body: upload.file });
     pending.delete(upload);
     tell(`Added ${path}`);
@@ -34,17 +39,18 @@ async function send(upload, { overwrite = false, copy = 0 } = {}) {
   }
 }
 
-const add = (files) => attempt(async () => {
-  const { font_suffixes } = await (await request("api/files?limit=1")).json();
-  const uploads = files.map((file) => {
-    const isFont = font_suffixes.some((suffix) => file.name.toLowerCase().endsWith(suffix));
-    return { file, key: uploadsMade++, path: `${isFont ? "fonts" : "inbox"}/${file.name.replace(/^\.+/, "")}` };
+const add = (files) =>
+  attempt(async () => {
+    const { font_suffixes } = await (await request("api/files?limit=1")).json();
+    const uploads = files.map((file) => {
+      const isFont = font_suffixes.some((suffix) => file.name.toLowerCase().endsWith(suffix));
+      return { file, key: uploadsMade++, path: `${isFont ? "fonts" : "inbox"}/${file.name.replace(/^\.+/, "")}` };
+    });
+    for (const upload of uploads) pending.add(upload);
+    for (const upload of uploads) await send(upload);
+    if (uploads.some((upload) => pending.has(upload))) location.hash = "#/files";
+    else if (uploads.length > 1) return `Added ${counted(uploads.length, "file")}. Their names are under Files.`;
   });
-  for (const upload of uploads) pending.add(upload);
-  for (const upload of uploads) await send(upload);
-  if (uploads.some((upload) => pending.has(upload))) location.hash = "#/files";
-  else if (uploads.length > 1) return `Added ${counted(uploads.length, "file")}. Their names are under Files.`;
-});
 
 export function acceptDrops() {
   const handle = (hovering) => (event) => {
@@ -63,11 +69,21 @@ export const dropVeil = () => isHovering && h("div.veil", h("p", "Drop to add to
 
 function kindOf(path) {
   if (path.startsWith("fonts/")) return "text";
-  return /\.(csv|tsv|xlsx)$/i.test(path) ? "table" : /\.(png|jpe?g|webp|gif|avif|hei[cf]|tiff?|bmp|svg)$/i.test(path) ? "image" : "file";
+  return /\.(csv|tsv|xlsx)$/i.test(path)
+    ? "table"
+    : /\.(png|jpe?g|webp|gif|avif|hei[cf]|tiff?|bmp|svg)$/i.test(path)
+      ? "image"
+      : "file";
 }
 
 const line = ({ path, key = path, thumbnail }, about, ...actions) =>
-  h("li.file", { key }, h("span.tile", icon(kindOf(path)), thumbnail), h("div", h("p.name", path), about), h("div.actions", actions));
+  h(
+    "li.file",
+    { key },
+    h("span.tile", icon(kindOf(path)), thumbnail),
+    h("div", h("p.name", path), about),
+    h("div.actions", actions),
+  );
 
 function pendingRow(upload) {
   const button = (label, onclick) => h("button.button", { onclick }, label);
@@ -76,16 +92,31 @@ function pendingRow(upload) {
     redraw();
   };
   if (!upload.error) return line(upload, facts("Adding…"));
-  return line(upload,
-    h("p.problem", { role: "alert" }, upload.isTaken ? "A file of this name is already there." : sentence(upload.error)),
-    upload.isTaken && [button("Keep both", () => send(upload, { copy: 2 })), button("Replace", () => send(upload, { overwrite: true }))],
-    button("Skip", skip));
+  return line(
+    upload,
+    h(
+      "p.problem",
+      { role: "alert" },
+      upload.isTaken ? "A file of this name is already there." : sentence(upload.error),
+    ),
+    upload.isTaken && [
+      button("Keep both", () => send(upload, { copy: 2 })),
+      button("Replace", () => send(upload, { overwrite: true })),
+    ],
+    button("Skip", skip),
+  );
 }
 
 function fileRow({ path, bytes: size, at }) {
-  const onclick = () => attempt(() => navigator.clipboard.writeText(path).then(() => `Copied ${path}. Paste it into your chat.`));
-  const thumbnail = /\.(png|jpe?g|webp|gif|avif)$/i.test(path) && size < LARGEST_SHOWN && picture(fileUrl(path, { at }), "");
-  return line({ path, thumbnail }, facts(bytes(size), when(at)), h("button.button", { "aria-label": `Copy the name ${path}`, onclick }, icon("copy"), "Copy name"));
+  const onclick = () =>
+    attempt(() => navigator.clipboard.writeText(path).then(() => `Copied ${path}. Paste it into your chat.`));
+  const thumbnail =
+    /\.(png|jpe?g|webp|gif|avif)$/i.test(path) && size < LARGEST_SHOWN && picture(fileUrl(path, { at }), "");
+  return line(
+    { path, thumbnail },
+    facts(bytes(size), when(at)),
+    h("button.button", { "aria-label": `Copy the name ${path}`, onclick }, icon("copy"), "Copy name"),
+  );
 }
 
 export function filesView() {
@@ -94,17 +125,27 @@ export function filesView() {
     add([...target.files]);
     target.value = "";
   };
-  return h("div.page",
-    heading("Files", h("p.lede", "A picture pasted into a chat never reaches the design tools. Add it here, then give the chat its name.")),
-    h("label.drop",
+  return h(
+    "div.page",
+    heading(
+      "Files",
+      h(
+        "p.lede",
+        "A picture pasted into a chat never reaches the design tools. Add it here, then give the chat its name.",
+      ),
+    ),
+    h(
+      "label.drop",
       h("span.prompt", "Drop photos, fonts and tables"),
       h("span.muted", "Logos, PDFs and Photoshop files too. Fonts are ready to use by their family name."),
       h("span.button.primary", icon("upload"), "Choose files"),
-      h("input.unseen", { type: "file", multiple: true, onchange })),
+      h("input.unseen", { type: "file", multiple: true, onchange }),
+    ),
     pending.size > 0 && h("ul.rows", [...pending].map(pendingRow)),
     loaded(listed, ({ items, total, workspace }) => [
       total > 0 && h("ul.rows", { "data-arrows": true }, items.map(fileRow)),
       pager("files", total, LIMIT),
       h("p.footnote", "The workspace is ", h("code", workspace), ". The chat’s server must use the same one."),
-    ]));
+    ]),
+  );
 }

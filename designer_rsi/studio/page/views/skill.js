@@ -16,19 +16,22 @@ const LIMIT = 10;
 function controls({ name, pinned, head, shown, previous }) {
   const version = shown.number === head.number ? previous : shown.number;
   const label = version ? `Roll back to v${version}` : "Withdraw";
-  const rollBack = () => confirmThen(
-    version ? `Roll ${name} back to version ${version}?` : `Withdraw ${name}?`,
-    "Connected clients get the change at once. It is kept as a new version, so you can change your mind.",
-    version ? "Roll back" : "Withdraw",
-    async () => {
-      await post(`skills/${name}/rollback`, { version });
-      adjust({ version: null, offset: null });
-      return version ? `${name} is back to version ${version}` : `${name} is withdrawn`;
+  const rollBack = () =>
+    confirmThen(
+      version ? `Roll ${name} back to version ${version}?` : `Withdraw ${name}?`,
+      "Connected clients get the change at once. It is kept as a new version, so you can change your mind.",
+      version ? "Roll back" : "Withdraw",
+      async () => {
+        await post(`skills/${name}/rollback`, { version });
+        adjust({ version: null, offset: null });
+        return version ? `${name} is back to version ${version}` : `${name} is withdrawn`;
+      },
+    );
+  const pin = () =>
+    attempt(async () => {
+      await post(`skills/${name}/pin`, { choice: pinned ? "off" : "on" });
+      return pinned ? `${name} can change again` : `${name} is pinned: learning and upgrades will leave it alone`;
     });
-  const pin = () => attempt(async () => {
-    await post(`skills/${name}/pin`, { choice: pinned ? "off" : "on" });
-    return pinned ? `${name} can change again` : `${name} is pinned: learning and upgrades will leave it alone`;
-  });
   return [
     h("button.button", { onclick: pin }, icon("pin"), pinned ? "Unpin" : "Pin"),
     version !== null && h("button.button", { onclick: rollBack }, icon("back"), label),
@@ -36,38 +39,94 @@ function controls({ name, pinned, head, shown, previous }) {
 }
 
 function versions({ versions: { items, total }, head, shown }) {
-  const row = (version) => h("li", { key: version.number },
-    h("a", { href: linkWith({ version: version === items[0] && version.number === head.number ? null : version.number }), "aria-current": version.number === shown.number },
-      h("b", `Version ${version.number}`), version.retired ? badge("plain", "Retired") : version.number === head.number && badge("good", "In service"),
-      h("p", sentence(version.cause)),
-      facts(AUTHORS[version.author], when(version.created))));
-  return h("section", h("h2", "Versions"), h("ol.timeline", { "data-arrows": true }, items.map(row)), pager("versions", total, LIMIT));
+  const row = (version) =>
+    h(
+      "li",
+      { key: version.number },
+      h(
+        "a",
+        {
+          href: linkWith({ version: version === items[0] && version.number === head.number ? null : version.number }),
+          "aria-current": version.number === shown.number,
+        },
+        h("b", `Version ${version.number}`),
+        version.retired ? badge("plain", "Retired") : version.number === head.number && badge("good", "In service"),
+        h("p", sentence(version.cause)),
+        facts(AUTHORS[version.author], when(version.created)),
+      ),
+    );
+  return h(
+    "section",
+    h("h2", "Versions"),
+    h("ol.timeline", { "data-arrows": true }, items.map(row)),
+    pager("versions", total, LIMIT),
+  );
 }
 
 function proposals(listed) {
-  const row = (proposal) => h("li", { key: proposal.id }, h("a", { href: `#/verdicts/${proposal.id}` },
-    h("b", `${KINDS[proposal.kind]} no. ${proposal.id}`), statusBadge(proposal),
-    h("p", sentence(proposal.verdict || proposal.cause)),
-    facts(when(proposal.created))));
-  return listed?.total > 0 && h("section", h("h2", "Proposals"), h("ol.timeline", { "data-arrows": true }, listed.items.map(row)), pager("proposals", listed.total, LIMIT, "from"));
+  const row = (proposal) =>
+    h(
+      "li",
+      { key: proposal.id },
+      h(
+        "a",
+        { href: `#/verdicts/${proposal.id}` },
+        h("b", `${KINDS[proposal.kind]} no. ${proposal.id}`),
+        statusBadge(proposal),
+        h("p", sentence(proposal.verdict || proposal.cause)),
+        facts(when(proposal.created)),
+      ),
+    );
+  return (
+    listed?.total > 0 &&
+    h(
+      "section",
+      h("h2", "Proposals"),
+      h("ol.timeline", { "data-arrows": true }, listed.items.map(row)),
+      pager("proposals", listed.total, LIMIT, "from"),
+    )
+  );
 }
 
 function text(skill) {
-  const tab = route().query.tab === "changes" ? "changes" : "text", { number, proposal } = skill.shown;
-  const body = () => (skill.body === null ? empty("Retired in this version", h("p", "It is given to no brief. Roll back to put it in service again.")) : prose(skill.body));
-  return h("article",
-    h("div.actions.apart",
-      choices("What to show", "tab", tab, [["text", `Version ${number}`], ["changes", skill.before ? `Changes from v${skill.before}` : "Changes"]]),
-      proposal && h("a.link", { href: `#/verdicts/${proposal}` }, "See its verdict")),
+  const tab = route().query.tab === "changes" ? "changes" : "text",
+    { number, proposal } = skill.shown;
+  const body = () =>
+    skill.body === null
+      ? empty("Retired in this version", h("p", "It is given to no brief. Roll back to put it in service again."))
+      : prose(skill.body);
+  return h(
+    "article",
+    h(
+      "div.actions.apart",
+      choices("What to show", "tab", tab, [
+        ["text", `Version ${number}`],
+        ["changes", skill.before ? `Changes from v${skill.before}` : "Changes"],
+      ]),
+      proposal && h("a.link", { href: `#/verdicts/${proposal}` }, "See its verdict"),
+    ),
     skill.broken && h("p.problem", `The file cannot be read, so its last good version is served: ${skill.broken}`),
-    tab === "text" ? body() : diff(skill.diff));
+    tab === "text" ? body() : diff(skill.diff),
+  );
 }
 
 export function skillView(name) {
-  const slot = use(`skill ${name}`, address(`skills/${name}`, { version: setting("version") || null, offset: setting("offset"), limit: LIMIT }), "learning");
-  const proposed = use(`proposals ${name}`, address("proposals", { name, offset: setting("from"), limit: LIMIT }), "learning");
-  return h("div.page", crumb("#/skills", "Skills"), loaded(slot, (skill) => [
-    heading(skill.name, h("p.lede", skill.description), skillBadges(skill), controls(skill)),
-    h("div.columns", text(skill), h("aside", { "aria-label": "History" }, versions(skill), proposals(proposed.data))),
-  ]));
+  const slot = use(
+    `skill ${name}`,
+    address(`skills/${name}`, { version: setting("version") || null, offset: setting("offset"), limit: LIMIT }),
+    "learning",
+  );
+  const proposed = use(
+    `proposals ${name}`,
+    address("proposals", { name, offset: setting("from"), limit: LIMIT }),
+    "learning",
+  );
+  return h(
+    "div.page",
+    crumb("#/skills", "Skills"),
+    loaded(slot, (skill) => [
+      heading(skill.name, h("p.lede", skill.description), skillBadges(skill), controls(skill)),
+      h("div.columns", text(skill), h("aside", { "aria-label": "History" }, versions(skill), proposals(proposed.data))),
+    ]),
+  );
 }

@@ -16,19 +16,35 @@ export const skillBadges = ({ head, pinned, broken }) => [
   broken && badge("error", "Broken file"),
 ];
 
-const row = (skill) => h("li", { key: skill.name }, h("a.entry", { href: `#/skills/${encodeURIComponent(skill.name)}` },
-  h("div", h("h2", skill.name), skillBadges(skill)),
-  h("p.description", skill.broken ?? skill.description),
-  skill.head && facts(`v${skill.head.number}`, AUTHORS[skill.head.author], when(skill.head.created))));
+const row = (skill) =>
+  h(
+    "li",
+    { key: skill.name },
+    h(
+      "a.entry",
+      { href: `#/skills/${encodeURIComponent(skill.name)}` },
+      h("div", h("h2", skill.name), skillBadges(skill)),
+      h("p.description", skill.broken ?? skill.description),
+      skill.head && facts(`v${skill.head.number}`, AUTHORS[skill.head.author], when(skill.head.created)),
+    ),
+  );
 
 export function skillsView() {
   const { search } = route().query;
   const listed = use("skills", address("skills", { search, offset: setting("offset"), limit: LIMIT }), "learning");
   const count = listed.data?.total ? `${counted(listed.data.total, "skill")}. ` : "";
-  return h("div.page",
+  return h(
+    "div.page",
     heading("Skills", h("p.lede", `${count}The agent is given those that fit each brief.`), searchBox("Search skills")),
     loaded(listed, ({ items, total }) => {
       if (total) return [h("ul.rows", { "data-arrows": true }, items.map(row)), pager("skills", total, LIMIT)];
-      return search ? noMatch() : empty("The bank is empty", h("p", "Skills are learned from your designs. You can also bring your own:"), command("designer-rsi skills import FOLDER"));
-    }));
+      return search
+        ? noMatch()
+        : empty(
+            "The bank is empty",
+            h("p", "Skills are learned from your designs. You can also bring your own:"),
+            command("designer-rsi skills import FOLDER"),
+          );
+    }),
+  );
 }

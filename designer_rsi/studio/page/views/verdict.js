@@ -15,48 +15,127 @@ const LIMIT = 12;
 
 function decisions(proposal) {
   const isUndecided = ["open", "waiting", "held"].includes(proposal.status);
-  const decide = (choice, detail) => () => confirmThen(`${sentence(choice)} this change to ${subject(proposal)}?`, detail, sentence(choice), async () => {
-    const { status } = await post(`proposals/${proposal.id}/decision`, { choice });
-    return `Proposal ${proposal.id} is ${status}`;
-  });
+  const decide = (choice, detail) => () =>
+    confirmThen(`${sentence(choice)} this change to ${subject(proposal)}?`, detail, sentence(choice), async () => {
+      const { status } = await post(`proposals/${proposal.id}/decision`, { choice });
+      return `Proposal ${proposal.id} is ${status}`;
+    });
   return [
-    isUndecided && h("button.button", { onclick: decide("reject", "The skill stays as it is, and the proposal stays on record.") }, icon("cross"), "Reject"),
+    isUndecided &&
+      h(
+        "button.button",
+        { onclick: decide("reject", "The skill stays as it is, and the proposal stays on record.") },
+        icon("cross"),
+        "Reject",
+      ),
     (isUndecided || (proposal.status === "refused" && proposal.kind === "suggestion")) &&
-      h("button.button.primary", { onclick: decide("approve", "It goes into service at once, with no further test. You can roll it back from the skill’s page.") }, icon("check"), "Approve"),
+      h(
+        "button.button.primary",
+        {
+          onclick: decide(
+            "approve",
+            "It goes into service at once, with no further test. You can roll it back from the skill’s page.",
+          ),
+        },
+        icon("check"),
+        "Approve",
+      ),
   ];
 }
 
 function pair(proposal, one) {
-  const arm = (choice) => h("figure",
-    h("div.mount", one[choice].pictured
-      ? picture(address(`api/proposals/${proposal.id}/picture`, { case: one.case, choice }), `The design ${choice} the change`)
-      : h("p.muted", "No design was made")),
-    h("figcaption", sentence(choice), h("span", { class: one[choice].passed ? "passed" : "failed" }, icon(one[choice].passed ? "check" : "cross"), one[choice].passed ? "Passed" : "Failed")));
+  const arm = (choice) =>
+    h(
+      "figure",
+      h(
+        "div.mount",
+        one[choice].pictured
+          ? picture(
+              address(`api/proposals/${proposal.id}/picture`, { case: one.case, choice }),
+              `The design ${choice} the change`,
+            )
+          : h("p.muted", "No design was made"),
+      ),
+      h(
+        "figcaption",
+        sentence(choice),
+        h(
+          "span",
+          { class: one[choice].passed ? "passed" : "failed" },
+          icon(one[choice].passed ? "check" : "cross"),
+          one[choice].passed ? "Passed" : "Failed",
+        ),
+      ),
+    );
   const [was, now] = [one.before.passed, one.after.passed];
-  const result = was === now ? badge("plain", now ? "Still passes" : "Still fails") : now ? badge("good", "Repaired") : badge("error", "Broken");
-  return h("li.pair", { key: one.case }, arm("before"), arm("after"), h("p", { title: one.brief }, result, " ", one.brief || "This brief is no longer logged."));
+  const result =
+    was === now
+      ? badge("plain", now ? "Still passes" : "Still fails")
+      : now
+        ? badge("good", "Repaired")
+        : badge("error", "Broken");
+  return h(
+    "li.pair",
+    { key: one.case },
+    arm("before"),
+    arm("after"),
+    h("p", { title: one.brief }, result, " ", one.brief || "This brief is no longer logged."),
+  );
 }
 
 function evidence(proposal) {
   const { counts, pairs } = proposal;
-  if (!pairs.total) return h("p.muted", "No brief has been replayed with and without this change, so there are no pictures.");
-  const figures = [["Repaired", number(counts.repaired)], ["Broken", number(counts.broken)], ["Passed with the change", `${counts.passed} of ${counts.tried}`], ["Rollouts", number(proposal.rollouts)], ["Cost", dollars(proposal.dollars)]];
+  if (!pairs.total)
+    return h("p.muted", "No brief has been replayed with and without this change, so there are no pictures.");
+  const figures = [
+    ["Repaired", number(counts.repaired)],
+    ["Broken", number(counts.broken)],
+    ["Passed with the change", `${counts.passed} of ${counts.tried}`],
+    ["Rollouts", number(proposal.rollouts)],
+    ["Cost", dollars(proposal.dollars)],
+  ];
   return [
-    h("dl.figures", figures.map(([label, value]) => h("div", h("dt", label), h("dd", value)))),
-    h("ul.pairs", pairs.items.map((one) => pair(proposal, one))),
+    h(
+      "dl.figures",
+      figures.map(([label, value]) => h("div", h("dt", label), h("dd", value))),
+    ),
+    h(
+      "ul.pairs",
+      pairs.items.map((one) => pair(proposal, one)),
+    ),
     pager("pairs", pairs.total, LIMIT),
-    h("p.footnote", "Each pair is a brief’s first run without and with the change. A past success that still passes is not run without it, so it has no pair."),
+    h(
+      "p.footnote",
+      "Each pair is a brief’s first run without and with the change. A past success that still passes is not run without it, so it has no pair.",
+    ),
   ];
 }
 
 export function verdictView(id) {
-  const slot = use(`verdict ${id}`, address(`proposals/${id}`, { offset: setting("offset"), limit: LIMIT }), "learning");
-  return h("div.page", crumb("#/verdicts", "Verdicts"), loaded(slot, (proposal) => [
-    heading(subject(proposal), [
-      h("p.lede", statusBadge(proposal), " ", sentence(proposal.verdict)),
-      facts(`${KINDS[proposal.kind]} no. ${proposal.id}`, proposal.round > 0 && `Round ${proposal.round}`, when(proposal.created)),
-    ], proposal.known.map((name) => h("a.button", { href: `#/skills/${name}` }, `Open ${name}`)), decisions(proposal)),
-    h("section.part", h("h2", "The change"), h("p.cause", sentence(proposal.cause)), proposal.diffs.map(diff)),
-    h("section.part", h("h2", "Before and after"), evidence(proposal)),
-  ]));
+  const slot = use(
+    `verdict ${id}`,
+    address(`proposals/${id}`, { offset: setting("offset"), limit: LIMIT }),
+    "learning",
+  );
+  return h(
+    "div.page",
+    crumb("#/verdicts", "Verdicts"),
+    loaded(slot, (proposal) => [
+      heading(
+        subject(proposal),
+        [
+          h("p.lede", statusBadge(proposal), " ", sentence(proposal.verdict)),
+          facts(
+            `${KINDS[proposal.kind]} no. ${proposal.id}`,
+            proposal.round > 0 && `Round ${proposal.round}`,
+            when(proposal.created),
+          ),
+        ],
+        proposal.known.map((name) => h("a.button", { href: `#/skills/${name}` }, `Open ${name}`)),
+        decisions(proposal),
+      ),
+      h("section.part", h("h2", "The change"), h("p.cause", sentence(proposal.cause)), proposal.diffs.map(diff)),
+      h("section.part", h("h2", "Before and after"), evidence(proposal)),
+    ]),
+  );
 }
