@@ -102,7 +102,7 @@ class Workers:
             cause = f"no result within {self.deadline:g} s"
         finally:
             self.finished += 1
-            self.idle.put_nowait(self.replace(worker) if answer is None else worker)
+            self.idle.put_nowait(self.replace(worker) if answer is None or answer.spent else worker)
         if answer is None:
             raise DesignError(
                 f"engine_crashed: {cause}, and was restarted. Every answered edit is safe; this call may be lost"
