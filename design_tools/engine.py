@@ -10,6 +10,7 @@ from design_tools.document.document import Document
 from design_tools.errors import DesignError
 from design_tools.manifest import load_tool
 from design_tools.outcome import Head, Outcome
+from design_tools.registry import require_text
 from design_tools.settling import describe_change, settle
 from design_tools.storage.assets import current_assets, put_asset
 from design_tools.storage.store import Conflict, Store
@@ -20,6 +21,7 @@ def run_tool(ctx: Context, name: str, given: dict[str, Any]) -> Reply:
     tool, given = load_tool(name), dict(given)
     needs_doc = "doc" in tool.parameters
     if "doc" in given and (needs_doc or name == "batch") and (doc := given.pop("doc")):
+        require_text(doc)
         ctx.current = str(doc)
     draft = ctx.draft() if needs_doc or ctx.current else None
     supplied = {"ctx": ctx, "doc": draft and draft.document}

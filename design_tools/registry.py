@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, TypeVar, get_args, get_type_hints
 
+import msgspec
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 from pydantic.json_schema import GenerateJsonSchema
 
@@ -76,6 +77,7 @@ class Tool:
     def arguments(self, given: dict[str, Any], doc: Document | None = None) -> dict[str, Any]:
         """Checked and parsed. Units and swatches are those of `doc`. A null counts as left out."""
         given = {name: self.unquoted(name, value) for name, value in given.items() if value is not None}
+        require_text(given)
         try:
             checked = self.model.model_validate(given, context=doc)
         except ValidationError as error:
@@ -87,7 +89,7 @@ class Tool:
         if isinstance(value, str) and value.lstrip()[:1] in ("[", "{"):
             accepted = json.dumps(self.schema["properties"].get(name, {}))
             if '"array"' in accepted or '"object"' in accepted:
-                with contextlib.suppress(ValueError):
+                with contextlib.suppress(ValueError, RecursionError):
                     return json.loads(value)
         return value
 
@@ -104,6 +106,16 @@ class Tool:
             else:
                 lines.setdefault(where, f"{where}: {problem['msg'].removeprefix('Value error, ')}")
         return list(lines.values())
+
+
+def require_text(arguments: object) -> None:
+    """JSON can carry half of a surrogate pair, which no file, font or database takes."""
+    try:
+        msgspec.json.encode(arguments, enc_hook=str)
+    except UnicodeEncodeError:
+        raise DesignError("the arguments hold half of a surrogate pair, which is not text") from None
+    except RecursionError:
+        raise DesignError("the arguments are nested too deeply") from None
 
 
 def flat(schema: Any, definitions: dict[str, Any]) -> Any:

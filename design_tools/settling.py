@@ -8,13 +8,15 @@ from msgspec.structs import replace
 from design_tools.adaptation.links import follow_links
 from design_tools.context import Context
 from design_tools.document import tree
+from design_tools.document.census import census
 from design_tools.document.document import Document
 from design_tools.document.layers import Image, Layer, Text
 from design_tools.document.tree import changed_layers
 from design_tools.layout.pages import lay_out, on_page
+from design_tools.layout.place import scope_of
 from design_tools.layout.placed import OnPage
 from design_tools.layout.repositioning import keep_followers
-from design_tools.limits import MAX_LAYERS, MAX_PAGES, within
+from design_tools.limits import MAX_DOCUMENT_LAYERS, MAX_LAYERS, MAX_NESTING, MAX_PAGES, within
 from design_tools.render.images import picture_box
 from design_tools.text.embedding import embed_fonts
 
@@ -22,14 +24,23 @@ BOXES_SHOWN, LAYERS_WATCHED = 16, 200
 
 
 def settle(ctx: Context, before: Document, after: Document) -> Document:
-    within(len(after.pages), MAX_PAGES, "pages")
+    require_limits(before, after)
     after = keep_followers(before, after)
     changed = list(changed_layers(before, after))
-    within(len(changed), MAX_LAYERS, "layers")
     if stale := [found.layer.id for found in changed if shows_stale_pixels(before, found.layer)]:
         after = tree.edit_as(after, stale, Text, lambda text: replace(text, saved=None))
         changed = list(changed_layers(before, after))
     return follow_links(ctx, before, embed_fonts(ctx, after, changed))
+
+
+def require_limits(before: Document, after: Document) -> None:
+    """A document that is already past a limit may still be edited, if that does not make it larger."""
+    within(len(after.pages), MAX_PAGES, "pages")
+    scope_of(after)  # refuses a component that holds itself
+    old, new = census(before), census(after)
+    within(new.layers, max(old.layers, MAX_DOCUMENT_LAYERS), "layers in the document")
+    within(new.layers - old.layers, MAX_LAYERS, "new layers")
+    within(new.depth, max(old.depth, MAX_NESTING), "levels of nesting")
 
 
 def shows_stale_pixels(before: Document, layer: Layer) -> bool:

@@ -1,7 +1,6 @@
 """Tool calls from any interface: engine or skill tools, with retrieval and logging around them."""
 
 import contextlib
-import json
 import logging
 import sqlite3
 from collections.abc import Iterator
@@ -12,7 +11,7 @@ from typing import Any
 
 from design_tools.errors import DesignError, unknown
 from design_tools.outcome import STARTERS, Outcome
-from design_tools.registry import TOOLS
+from design_tools.registry import TOOLS, require_text
 from server import catalogue
 from server.journal import Journal, Origin
 from server.replies import skills_in_reply
@@ -48,10 +47,7 @@ class Service:
 
     async def call(self, name: str, arguments: dict[str, Any], report: Report | None = None) -> Outcome:
         """Raises DesignError, whose message is for the caller."""
-        try:
-            json.dumps(arguments, ensure_ascii=False).encode()
-        except UnicodeEncodeError:
-            raise DesignError("the arguments hold half of a surrogate pair, which is not text") from None
+        require_text(arguments)  # the journal and the pipe meet them before any tool does
         episode = None
         if name not in STARTERS:
             with logging_only():

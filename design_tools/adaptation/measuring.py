@@ -2,6 +2,7 @@
 
 import math
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -16,6 +17,7 @@ from design_tools.text.spans import map_paragraphs, scaled_text
 
 WIDTH_STEP = 1.05  # text is measured at widths this far apart, and every size shares the measurements
 SIZE_STEP = 1.25
+SENTENCE_END = re.compile(r"[.!?…。！？؟][\"'”’)]* *$")
 UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff]")
 
 
@@ -37,6 +39,21 @@ def ink_of(design: Anatomy, layer: Text) -> tuple[Box, int, float]:
     return union(ink for run in runs if (ink := run_ink(run)).area), len(lines), lines[0].baseline if lines else 0
 
 
+def run_on(headline: str) -> tuple[str, str]:
+    """A headline without its breaks: for one line, and for wrapping, where a sentence still starts its own line.
+
+    In sentence case, a capital after a break starts a sentence that nothing but the break marks.
+    """
+    is_sentence_case = any(word.islower() and len(word) > 3 for word in headline.split())
+    whole = wrapping = ""
+    for line, following in pairwise([*headline.split("\n"), ""]):
+        has_stop = bool(SENTENCE_END.search(line))
+        is_unmarked = is_sentence_case and following[:1].isupper() and not has_stop and not line.endswith(",")
+        whole += line + ("\n" if is_unmarked else " ")
+        wrapping += line + ("\n" if is_unmarked or has_stop else " ")
+    return whole[:-1], wrapping[:-1]
+
+
 class Typesetter:
     """Measures one text at any width. Lengths are in the source's units, whatever the size that it is set at."""
 
@@ -56,8 +73,9 @@ class Typesetter:
         self.layer = map_paragraphs(layer, loosened)
         self.sample = replace(scaled_text(self.layer, self.zoom), x=0, y=0)
         # A break inside a headline or a sentence was made for one width. One between the lines of a list was not.
-        soft = r"\n" if piece.role == "headline" else r"(?<![.:!?\n])\n(?=[a-z])"
-        self.flowing = re.sub(soft, " ", layer.text)
+        self.flowing = self.wrapping = re.sub(r"(?<![.:!?\n])\n(?=[a-z])", " ", layer.text)
+        if piece.role == "headline":
+            self.flowing, self.wrapping = run_on(layer.text)
         self.natural = {keep: self.width_of(text) for keep, text in ((True, layer.text), (False, self.flowing))}
         word = self.width_of(re.sub("[ \t]", "\n", layer.text))
         self.narrowest = min(word, 5 * piece.size) if UNSPACED.search(layer.text) else word
@@ -74,10 +92,8 @@ class Typesetter:
         step = max(0, math.ceil(math.log(natural / width, WIDTH_STEP) - 1e-6))
         key = step, keep_breaks or self.flowing == self.layer.text
         if key not in self.settings:
-            text, wide = (
-                self.layer.text if keep_breaks else self.flowing,
-                max(natural / WIDTH_STEP**step, self.narrowest),
-            )
+            text = self.layer.text if keep_breaks else self.wrapping if step else self.flowing
+            wide = max(natural / WIDTH_STEP**step, self.narrowest)
             ink, lines, baseline = ink_of(self.design, replace(self.sample, text=text, width=wide * self.zoom))
             unzoomed = scaling(1 / self.zoom, 1 / self.zoom).box(ink)
             self.settings[key] = Setting(

@@ -50,7 +50,7 @@ def margins(scene: Scene, text: Lettering) -> Iterator[Finding]:
 def is_running_head(scene: Scene, text: Lettering) -> bool:
     """Folios and running heads come from a master, and belong in the margin."""
     clear = scene.page.trim_box.grown(-0.02 * min(scene.page.width, scene.page.height)).contains(text.ink)
-    return clear and text.layer.id not in scene.page.keys
+    return clear and (*text.here.ancestors, text.here)[0].layer.id not in scene.page.keys
 
 
 def widow(scene: Scene, text: Lettering) -> Iterator[Finding]:

@@ -27,6 +27,7 @@ from design_tools.document.type_styles import DEFAULT_FONT, ParagraphStyle, Text
 from design_tools.layout.pages import lay_out
 from design_tools.render.page import render_page
 from design_tools.text.block import TextBlock
+from design_tools.text.fonts import face_for
 from design_tools.text.typeset import typeset
 
 NEAR_BLACK = Color(red=23, green=26, blue=33)
@@ -64,7 +65,14 @@ class Look(NamedTuple):
         return self.size / 20 if self.doc.medium == "print" else max(1, round(self.size / 20))
 
     def style(self, scale: float = 1, **changes: Any) -> TextStyle:
-        return replace(TextStyle(font=self.font, size=round(self.size * scale, 2), fill=self.ink), **changes)
+        """In the nearest weight that the font really has."""
+        style = replace(TextStyle(font=self.font, size=round(self.size * scale, 2), fill=self.ink), **changes)
+        face = face_for(style, self.doc.fonts)
+        return (
+            replace(style, weight=face.weight)
+            if face.synthetic_bold or abs(face.weight - style.weight) > 150
+            else style
+        )
 
     def measured(self, text: str, style: TextStyle, width: float | None = None, leading: float = 1.2) -> TextBlock:
         layer = Text(text=text, style=style, paragraph=ParagraphStyle(line_height=leading))

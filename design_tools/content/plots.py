@@ -53,16 +53,19 @@ class Plot:
             low, high = min(low, 0), max(high, 0)
         room = sheet.box.width / em / 6.5 if self.lying else (sheet.box.height - top) / em / 2.8
         self.ticks = ticks(low, high, min(6, max(2, int(room))))
+        # Values on every mark say all that an axis would. A stack shows only its total, so it keeps the axis.
+        self.has_scale = not chart.show_values or (chart.stacked and len(chart.series) > 1)
+        self.ticks = self.ticks if self.has_scale or low == high else [low, high]
         self.tick_labels = written(self.ticks, chart.format, chart.decimal, short=True)
         self.values = written([span.value for span in self.spans], chart.format, chart.decimal)
         self.widest = max(sheet.width_of(words, sheet.strong) for words in set(self.values))
-        tick_width = max(map(sheet.width_of, self.tick_labels))
+        tick_width = max(map(sheet.width_of, self.tick_labels)) * self.has_scale
         if self.lying:
             wrapped = (sheet.look.measured(label, sheet.plain, sheet.box.width * 0.35) for label in chart.labels)
             left = max(block.width for block in wrapped) + em * 0.8
-            self.area = sheet.box.inset((top, tick_width / 2 + em * 0.1, em * 1.7, left))
+            self.area = sheet.box.inset((top, tick_width / 2 + em * 0.1, em * 1.7 * self.has_scale, left))
         else:
-            self.area = sheet.box.inset((top + em * 0.6, 0, 0, tick_width + em * 0.7))
+            self.area = sheet.box.inset((top + em * 0.6, 0, 0, tick_width + em * 0.7 * self.has_scale))
         self.require_room()
         if not self.lying:
             self.area = self.area.inset((0, 0, self.label_columns(), 0))
@@ -156,8 +159,11 @@ class Plot:
 
     def draw_axes(self, values: list[Box]) -> None:
         sheet, area, em = self.sheet, self.area, self.sheet.em
-        for n, (tick, words) in enumerate(zip(self.ticks, self.tick_labels, strict=True), 1):
-            at, pen = self.up(tick), Stroke(paint=sheet.look.faded(0.14 if tick else 0.55), width=sheet.look.hairline)
+        faint, firm = (Stroke(paint=sheet.look.faded(share), width=sheet.look.hairline) for share in (0.14, 0.55))
+        if not self.has_scale and self.ticks[0] <= 0 <= self.ticks[-1]:
+            sheet.path("baseline", self.grid_line(self.up(0), values), stroke=firm)
+        for n, (tick, words) in enumerate(zip(self.ticks, self.tick_labels, strict=True) if self.has_scale else (), 1):
+            at, pen = self.up(tick), faint if tick else firm
             if self.lying:
                 sheet.text(f"tick {n}", words, sheet.quiet, at, area.bottom + em * 1.1, "center")
             else:

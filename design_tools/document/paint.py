@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from design_tools.document.color import Color
-from design_tools.document.geometry import IDENTITY, Matrix, Outline, Point
+from design_tools.document.geometry import IDENTITY, Box, Matrix, Outline, Point
 from design_tools.document.node import Asset, Node
 
 
@@ -31,6 +31,14 @@ class Gradient(Node, frozen=True, kw_only=True, tag=True):
     circle: bool = False
 
 
+class Origin(Node, frozen=True, kw_only=True):
+    """Where a rasterised layer shows another picture, which it names without keeping it in the document."""
+
+    digest: str
+    matrix: Matrix | None  # from that picture's unit square to this one's; None if it was bent or mirrored
+    shown: Box  # in this one's unit square
+
+
 class Picture(Node, frozen=True, kw_only=True, tag=True):
     """An image file, and its size once turned upright."""
 
@@ -38,6 +46,7 @@ class Picture(Node, frozen=True, kw_only=True, tag=True):
     width: int
     height: int
     drawing: Asset | None = None  # the SVG that it was made from, which is sharper redrawn than shrunk
+    origins: tuple[Origin, ...] = ()
 
 
 class Mark(Node, frozen=True, kw_only=True):

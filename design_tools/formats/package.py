@@ -8,17 +8,22 @@ from pathlib import Path
 import msgspec
 
 from design_tools.document import tree
+from design_tools.document.color import Color
 from design_tools.document.document import Document
-from design_tools.document.node import Asset
+from design_tools.document.node import Asset, Node
 from design_tools.errors import DesignError
+from design_tools.formats.archives import refuse_zip_bomb
 from design_tools.formats.job import Imported
-from design_tools.limits import MAX_FILE_BYTES, MAX_NESTING, within
+from design_tools.limits import MAX_FILE_BYTES, MAX_LENGTH, within
 from design_tools.render.previews import encode_preview, page_picture
+from design_tools.settling import require_limits
 from design_tools.storage.assets import put_asset, read_asset
 from design_tools.storage.workspace import Workspace
 
 FORMAT, VERSION = "designer-rsi", 1
 INDEX, MAX_INDEX_BYTES = "document.json", 200_000_000
+MAX_NODES, MAX_VALUES = 1_500_000, 15_000_000
+LARGEST_NUMBER, PAGES_TRIED, TRIAL_SIDE = 1e12, 8, 32
 
 
 class Index(msgspec.Struct):
@@ -46,9 +51,11 @@ def read(data: bytes, path: Path, workspace: Workspace) -> Imported:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             return Imported(unpack(archive, path.name))
+    except DesignError:
+        raise
     except msgspec.MsgspecError as error:
         raise DesignError(f"{path.name} holds a damaged document: {str(error)[:200]}") from None
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError):
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
         raise DesignError(f"{path.name} is cut short, damaged or has a password; ask for it again") from None
 
 
@@ -56,16 +63,44 @@ def unpack(archive: zipfile.ZipFile, name: str) -> Document:
     names = set(archive.namelist())
     if INDEX not in names:
         raise DesignError(f"{name} is not a package from package_document; unzip it and open the files inside")
-    within(sum(entry.file_size for entry in archive.infolist()), 2 * MAX_FILE_BYTES, f"unpacked bytes in {name}")
+    within(max(entry.file_size for entry in archive.infolist()), MAX_FILE_BYTES, f"bytes in one part of {name}")
     within(archive.getinfo(INDEX).file_size, MAX_INDEX_BYTES, f"bytes in the document of {name}")
-    index = msgspec.json.decode(archive.read(INDEX), type=Index)
+    refuse_zip_bomb(archive, name, MAX_INDEX_BYTES, 2 * MAX_FILE_BYTES)
+    within((text := archive.read(INDEX)).count(b"{"), MAX_NODES, f"parts in the document of {name}")
+    within(text.count(b","), MAX_VALUES, f"values in the document of {name}")
+    index = msgspec.json.decode(text, type=Index)
     if (index.format, index.version) != (FORMAT, VERSION):
         raise DesignError(f"{name} is in format version {index.version}, and this reads {VERSION}; update designer-rsi")
     doc = msgspec.json.decode(index.document, type=Document)
     if not doc.pages or any(min(page.width, page.height) <= 0 for page in doc.pages) or doc.dpi <= 0:
         raise DesignError(f"{name} holds a damaged document: it needs pages that have a size")
-    within(max((len(found.ancestors) for found in tree.every_layer(doc)), default=0), MAX_NESTING, "levels of nesting")
+    within(max(max(page.width, page.height) for page in doc.pages), MAX_LENGTH, f"pixels along a side of {name}")
+    require_limits(Document(), doc)
     for asset in assets_of(doc):
         if (entry := f"assets/{asset.digest}") not in names or put_asset(archive.read(entry)) != asset:
             raise DesignError(f"{name} is damaged: asset {asset.digest[:12]!r} is missing or has been changed")
+    if not is_drawable(doc):
+        raise DesignError(f"{name} holds a damaged document: it has a value that cannot be drawn")
     return doc
+
+
+def is_drawable(doc: Document) -> bool:
+    """No tool's checks have seen these values, so they are bounded, and the first pages are drawn on trial."""
+    if not is_bounded(doc):
+        return False
+    try:
+        for page in doc.pages[:PAGES_TRIED]:
+            page_picture(doc, page, TRIAL_SIDE)
+    except DesignError:
+        raise
+    except (TypeError, ValueError, LookupError, ArithmeticError, AttributeError, RuntimeError):
+        return False
+    return True
+
+
+def is_bounded(value: object) -> bool:
+    if isinstance(value, Color) and not all(0 <= channel <= 255 for channel in value.rgb):
+        return False
+    if isinstance(value, Node | tuple):
+        return all(map(is_bounded, msgspec.structs.astuple(value) if isinstance(value, Node) else value))
+    return not isinstance(value, int | float) or abs(value) <= LARGEST_NUMBER

@@ -13,6 +13,7 @@ import skia
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from design_tools.errors import DesignError
+from design_tools.formats.raster_spaces import profile_of
 from design_tools.limits import MAX_PIXELS, within
 
 if TYPE_CHECKING:
@@ -61,7 +62,7 @@ def decode(data: bytes, name: str, shrink: int = 1) -> Image.Image:
     with opened(data, name) as image:
         drafted = image.draft(None, (max(1, image.width // shrink), max(1, image.height // shrink)))
         image.load()
-        profile = image.info.get("icc_profile")
+        profile = profile_of(image, data, name)
         if image.format == "PNG" and image.mode != "P" and "transparency" in image.info:
             image = with_colour_key(image, data)
         if drafted and drafted[1][2:] != image.size:  # the last row and column are only partly picture

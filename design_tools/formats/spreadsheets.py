@@ -4,6 +4,7 @@ import datetime
 import re
 import warnings
 import zipfile
+import zlib
 from collections.abc import Iterator
 from decimal import ROUND_HALF_UP, Context, Decimal
 from pathlib import Path
@@ -12,10 +13,21 @@ from typing import Any
 import openpyxl
 
 from design_tools.errors import DesignError, unknown
+from design_tools.formats.archives import refuse_zip_bomb
 from design_tools.formats.tables import StoredNumber
-from design_tools.limits import within
 
-MAX_UNPACKED_BYTES = 300_000_000
+ALLOWANCE, MAX_UNPACKED_BYTES = 5_000_000, 300_000_000
+DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    LookupError,
+    ValueError,
+    TypeError,
+    SyntaxError,
+    OSError,
+    EOFError,
+    RuntimeError,
+)
 LITERAL = r'"[^"]*"|\\.|\[[^\]]*\]|[_*].'
 SHORT_DATE = "mm-dd-yy"  # stands for the reader's own short date, which the file does not record
 
@@ -24,7 +36,7 @@ def sheet_cells(path: Path, sheet: str | None) -> Iterator[list[str]]:
     """The named sheet, or else the first that is visible."""
     try:
         with zipfile.ZipFile(path) as archive:
-            within(sum(entry.file_size for entry in archive.infolist()), MAX_UNPACKED_BYTES, f"bytes in {path.name}")
+            refuse_zip_bomb(archive, path.name, ALLOWANCE, MAX_UNPACKED_BYTES)
         with warnings.catch_warnings(action="ignore"), path.open("rb") as file, path.open("rb") as again:
             values, formulas = (
                 worksheet(openpyxl.load_workbook(source, read_only=True, data_only=source is file), sheet)
@@ -37,7 +49,7 @@ def sheet_cells(path: Path, sheet: str | None) -> Iterator[list[str]]:
                 yield [shown(cell) for cell in cells]
     except DesignError:
         raise
-    except (zipfile.BadZipFile, zipfile.zlib.error, LookupError, ValueError, TypeError, SyntaxError, OSError):  # type: ignore[attr-defined]
+    except DAMAGE:
         raise DesignError(f"{path.name} is damaged, has a password or is no XLSX; save a plain copy") from None
 
 

@@ -6,17 +6,17 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from design_tools.document.census import inside
 from design_tools.document.document import Document, Page
 from design_tools.document.geometry import Box, union
-from design_tools.document.layers import Frame, Layer, descendants
+from design_tools.document.layers import Frame, Layer
 from design_tools.document.units import parse_length
 from design_tools.errors import DesignError
-from design_tools.limits import MAX_LAYERS, MAX_PAGES, within
+from design_tools.limits import MAX_DOCUMENT_LAYERS, MAX_PAGES, within
 from design_tools.production.flat_pages import pages_as_frames
 from design_tools.production.marks import MARK_GAP, MARK_LENGTH, crop_marks, marks_layer
 
 Scheme = Literal["single", "duplex", "booklet"]
-MAX_SHEET_LAYERS = 4 * MAX_LAYERS
 SLACK = 1e-6
 
 
@@ -90,7 +90,7 @@ def imposed(doc: Document, plan: Plan, scheme: Scheme, copies: int, marks: bool)
     """The sheets, as a document. Copies are collated: every page, and then every page again."""
     count = len(doc.pages)
     within(count * copies, 20 * MAX_PAGES, "pages to impose")
-    within(copies * sum(1 + len(list(descendants(p.children))) for p in doc.pages), MAX_SHEET_LAYERS, "layers")
+    within(copies * sum(1 + inside(page, doc.components).layers for page in doc.pages), MAX_DOCUMENT_LAYERS, "layers")
     layout = list(sides(count * copies, plan, scheme))
     within(len(layout), MAX_PAGES, "sheets")
     cells = {page: plan.cells[cell] for side in layout for cell, page in side.items()}

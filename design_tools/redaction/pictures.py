@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 import skia
+from msgspec.structs import replace
 from PIL import Image as Pillow
 
 from design_tools.document import tree
@@ -13,7 +15,7 @@ from design_tools.document.document import Document
 from design_tools.document.geometry import Box, Matrix, Point, around
 from design_tools.document.layers import Image
 from design_tools.document.masks import WHOLE, Mask
-from design_tools.document.paint import ImageFill, Pattern, Picture
+from design_tools.document.paint import ImageFill, Origin, Pattern, Picture
 from design_tools.document.retouch import Repair
 from design_tools.formats.raster_decoding import decode
 from design_tools.formats.raster_reader import store_picture
@@ -47,7 +49,7 @@ def pictures_of(placed: Placed) -> Iterator[tuple[Picture, Box]]:
 
 def quads_in(placed: Placed, corners: Sequence[Point], to_local: Matrix) -> Iterator[tuple[Picture, Quad]]:
     for picture, box in pictures_of(placed) if placed.box.area else ():
-        quad = tuple((frame_matrix(box).inverse() @ to_local).point(*corner) for corner in corners)
+        quad = mapped(tuple(corners), frame_matrix(box).inverse() @ to_local)
         if around(quad).overlap(WHOLE).area:
             yield picture, quad
 
@@ -58,6 +60,7 @@ def redact_pictures(doc: Document, covered: Sequence[OnPage], region: Box, color
     for here in covered:
         for picture, quad in quads_in(here.placed, region.corners, here.matrix.inverse()):
             quads[picture].add(quad)
+    follow_copies(doc, quads)
     struck = {picture: list(found) for picture, found in quads.items()}
     for page in doc.pages + doc.masters if struck else ():
         for placed in (here.placed for here in lay_out(doc, page).walk(hidden=True)):
@@ -68,7 +71,44 @@ def redact_pictures(doc: Document, covered: Sequence[OnPage], region: Box, color
                         quads[picture].add(quad)
     masks = {mask.source for mask in tree.parts(doc, Mask)} - {image.picture for image in tree.parts(doc, Image)}
     new = {old: painted_out(old, found, WHITE if old in masks else color) for old, found in quads.items()}
-    return tree.rewrite(doc, Picture, lambda old: new.get(old, old)), len(new)
+    digests = {old.asset.digest: picture.asset.digest for old, picture in new.items()}
+    doc = tree.rewrite(doc, Picture, lambda old: replace(new[old], origins=old.origins) if old in new else old)
+    return tree.rewrite(
+        doc, Origin, lambda old: replace(old, digest=digests[old.digest]) if old.digest in digests else old
+    ), len(new)
+
+
+def follow_copies(doc: Document, quads: defaultdict[Picture, set[Quad]]) -> None:
+    """Adds the same places in the pictures that these were rasterised from, and in all rasterised copies of either."""
+    sources = defaultdict[str, set[Quad]](set)
+    for picture, found in quads.items():
+        sources[picture.asset.digest] |= found
+        for origin in picture.origins:
+            if origin.matrix and origin.matrix.scale:
+                back = origin.matrix.inverse()
+                sources[origin.digest] |= {mapped(quad, back) for quad in cut_to(found, origin.shown)}
+    for picture in set(tree.parts(doc, Picture)):
+        found = cut_to(sources[picture.asset.digest], WHOLE)
+        for origin in picture.origins:
+            if places := cut_to(sources[origin.digest], WHOLE):
+                copied = {mapped(quad, origin.matrix) if origin.matrix else origin.shown.corners for quad in places}
+                found |= cut_to(copied, origin.shown)
+        if found:
+            quads[picture] |= found
+
+
+def mapped(quad: Quad, matrix: Matrix) -> Quad:
+    return tuple(matrix.point(*corner) for corner in quad)
+
+
+def cut_to(quads: set[Quad], box: Box) -> set[Quad]:
+    """Those that reach into a box, cut to it unless they are turned."""
+    parts = ((quad, around(quad).overlap(box)) for quad in quads)
+    return {part.corners if is_upright(quad) else quad for quad, part in parts if part.area}
+
+
+def is_upright(quad: Quad) -> bool:
+    return all(min(abs(x - u), abs(y - v)) < 1e-9 for (x, y), (u, v) in pairwise(quad))
 
 
 def painted_out(picture: Picture, quads: set[Quad], color: Color) -> Picture:

@@ -1,5 +1,6 @@
 """Icons, buttons and codes, and what all ready-made content shares."""
 
+import dataclasses
 import json
 from typing import Annotated, Any, Literal, Unpack
 
@@ -50,7 +51,8 @@ def with_fonts(ctx: Context, look: Look, *others: str | None) -> Look:
     """A look that measures text in the fonts that it will be set in, though they are not yet in the document."""
     families = [family for family in (look.font, *others) if family]
     samples = [Text(text="a", style=TextStyle(font=font, weight=w)) for font in families for w in (400, 600, 700)]
-    return look._replace(doc=replace(look.doc, fonts=fonts_for(ctx, look.doc.fonts, samples)))
+    quiet = dataclasses.replace(ctx, notes=[])  # the caller asked for none of these weights
+    return look._replace(doc=replace(look.doc, fonts=fonts_for(quiet, look.doc.fonts, samples)))
 
 
 def put_back(doc: Document, frame: Frame) -> Document:

@@ -20,7 +20,7 @@ from design_tools.errors import DesignError, unknown
 from design_tools.layout.pages import lay_out
 from design_tools.registry import tool
 from design_tools.render.previews import encode_preview, page_picture
-from design_tools.text.embedding import copied_in, fonts_for
+from design_tools.text.embedding import copied_in, fonts_for, is_lacking
 from design_tools.text.fallback import needs_glyph
 from design_tools.text.font_files import Cut, cuts_in, open_font, unpacked
 from design_tools.text.font_names import likeness, name_key, names_in
@@ -159,7 +159,19 @@ def replace_font(doc: Document, old: FontArg, new: FontArg, layers: LayerRefs | 
         result = tree.rewrite(doc, TextStyle, swapped)
     if wanted not in map(name_key, used) and result == doc:
         raise unknown("text in the font", old, used)
-    return result
+    return without_font(result, wanted)
+
+
+def without_font(doc: Document, family: str) -> Document:
+    """Drops a family's files, unless a style still names it or some letter has no other font."""
+    others = tuple(file for file in doc.fonts if name_key(file.family) != family)
+    if others == doc.fonts:
+        return doc
+    names = {name for style in tree.parts(doc, TextStyle) for name in names_in(style.font)}
+    letters = {letter for text in tree.parts(doc, Text) for letter in text.text}
+    is_named = any(name_key(font_named(name, doc.fonts).family) == family for name in names)
+    is_needed = is_named or any(is_lacking(one, others) and not is_lacking(one, doc.fonts) for one in letters)
+    return doc if is_needed else replace(doc, fonts=others)
 
 
 @tool({"fonts": ["Fraunces", "Anton"], "text": "Blue Hour"}, words="specimen sample compare see typefaces", kind="read")

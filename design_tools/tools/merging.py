@@ -17,7 +17,7 @@ from design_tools.errors import DesignError
 from design_tools.formats.raster_reader import import_picture
 from design_tools.formats.tables import parse_rows, read_rows
 from design_tools.layout.pages import arranged, on_page
-from design_tools.limits import MAX_LAYERS, MAX_PAGES, within
+from design_tools.limits import MAX_DOCUMENT_LAYERS, MAX_PAGES, within
 from design_tools.production.merging import Template, with_own_ids
 from design_tools.production.records import FIELD, Record, records_of, some_rows
 from design_tools.production.refitting import Refitter
@@ -26,7 +26,6 @@ from design_tools.text.embedding import fonts_for
 from design_tools.tools.production import sheets_of
 
 MISFITS_SHOWN = 10
-MAX_MERGED_LAYERS = 4 * MAX_LAYERS
 NAME_FIELD = [("set_text", {"layer": "headline", "text": "{{Name}}"})]
 
 
@@ -107,7 +106,7 @@ def merge_data(
     template = Template(doc, paths, picture_reader(ctx, source.parent if source else ctx.workspace.roots[0]))
     records = records_of(rows, template.fields + FIELD.findall(page_name or ""), ctx.notes)
     within(len(records) * len(doc.pages), MAX_PAGES, "pages")
-    within(len(records) * template.layer_count, MAX_MERGED_LAYERS, "layers; put what never changes on a master")
+    within(len(records) * template.layer_count, MAX_DOCUMENT_LAYERS, "layers; put what never changes on a master")
     doc = template.doc = with_fonts(ctx, doc, template, records)
     refitters = [Refitter(doc, page, template.texts, template.varying) for page in template.pages]
     names = iter(page_names(template, records, page_name))

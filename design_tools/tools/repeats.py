@@ -11,9 +11,10 @@ from pydantic import Field
 
 from design_tools.context import Context
 from design_tools.document import tree
+from design_tools.document.census import inside
 from design_tools.document.document import Document
 from design_tools.document.geometry import Point, rotation, translation
-from design_tools.document.layers import Group, Shape, descendants
+from design_tools.document.layers import Group, Shape
 from design_tools.document.scaling import scaled
 from design_tools.document.transfer import copies_of
 from design_tools.document.tree import Found
@@ -33,7 +34,7 @@ CANDIDATES = 24
 def repeated(doc: Document, found: Found, poses: Sequence[Pose], name: str | None) -> Document:
     """Puts a group of copies in the layer's place. The first is the layer itself."""
     tree.require_whole(found)
-    within(len(poses) * sum(1 for _ in descendants((found.layer,))), MAX_LAYERS, "layers")
+    within(len(poses) * (1 + inside(found.layer, doc.components).layers), MAX_LAYERS, "layers")
     within(len(found.ancestors) + 1 + tree.depth_of(found.layer), MAX_NESTING, "levels of nesting")
     source = replace(pinned(doc, found.layer, resting(doc, found).placed), item=None)
     taken, copies = set(found.page.keys), []

@@ -19,6 +19,7 @@ from design_tools.errors import DesignError
 from design_tools.formats.raster_reader import store_picture
 from design_tools.layout.pages import on_page
 from design_tools.layout.placed import Placed
+from design_tools.redaction.copies import origins_of
 from design_tools.registry import tool
 from design_tools.render import traits
 from design_tools.render.compositor import render_layer
@@ -98,8 +99,11 @@ def baked(placed: Placed, scale: float) -> Image:
     ink = Box(patch.x + columns[0], patch.y + rows[0], columns[-1] + 1 - columns[0], rows[-1] + 1 - rows[0])
     sheet = blank(union([ink, device.box(placed.bounds)]))
     Surface(sheet.pixels).draw(Patch(patch.pixels, patch.x - sheet.x, patch.y - sheet.y))
-    x, y, width, height = device.inverse().box(sheet.box)
-    return Image(picture=store_picture(to_pillow(sheet.pixels)), x=x, y=y, width=width, height=height)
+    x, y, width, height = area = device.inverse().box(sheet.box)
+    origins = tuple(dict.fromkeys(origins_of(placed, area)))
+    return Image(
+        picture=replace(store_picture(to_pillow(sheet.pixels)), origins=origins), x=x, y=y, width=width, height=height
+    )
 
 
 @tool({"layer": "headline"}, words="flatten merge bake convert to image bitmap pixels")

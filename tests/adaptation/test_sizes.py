@@ -174,3 +174,12 @@ def test_slides_join_up_into_the_panorama(bench):
     joined = np.hstack([bench.pixels(page=number) for number in (1, 2, 3)])
     assert np.abs(joined - whole).mean() < 0.1
     assert errors(bench) == []
+
+
+@pytest.mark.parametrize("first", ["We bake all night.", "We bake all night"])
+def test_a_headlines_second_sentence_never_starts_in_the_middle_of_a_wrapped_line(bench, first):
+    bench.new(1080, 1080).run(text("headline", f"{first}\nYou sleep in a while longer.", 80, 300, 70, "#000"))
+    bench.adapt_to_sizes(sizes=(sizes := ["160x600", "300x250", "300x600", "728x90"]))
+    for size in sizes:
+        lines = [line.text.strip() for line in bench.placed(f"{size}/headline").placed.text.lines]
+        assert any(line.startswith("You") for line in lines) or (len(lines) == 1 and first.endswith("."))

@@ -192,3 +192,9 @@ def test_an_edit_behind_unchanged_text_is_noticed(bench):
     assert not found(bench, "contrast")
     bench.set_fill(layer="disc", fill="#111")
     assert found(bench, "contrast")
+
+
+def test_an_instances_text_must_keep_out_of_the_margin(bench):
+    bench.new(600, 600, margins=80).run(text("t", "Hello there", 30, 200, 24, "#000"))
+    bench.create_component(layers=["t"], name="label")
+    assert "margin" in [finding["rule"] for finding in bench.check_design()["findings"]]

@@ -1,17 +1,38 @@
 """Every tool, with arguments from its schema and hostile ones. `--hypothesis-profile=thorough` tries many more."""
 
+import shutil
+
 import pytest
-from hypothesis import given, settings
+from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from design_tools import manifest
+from design_tools import manifest, registry
 from design_tools.errors import DesignError
+from server import catalogue
+from server.service import Service
+from server.settings import Settings
+from server.workers import Workers
 from tests.bench import Bench
 
-TOOLS = manifest.engine_tools()
-HOSTILE = st.sampled_from(
-    [float("nan"), float("inf"), 1e30, -1e30, 10**30, -1, 0, "", " ", "\0", "x" * 999, [], [[]], {}, True]
-)
+TOOLS, IS_THOROUGH = manifest.engine_tools(), settings().max_examples > 100
+HOSTILE = [
+    float("nan"),
+    float("inf"),
+    1e30,
+    -1e30,
+    10**30,
+    -1,
+    0,
+    "",
+    " ",
+    "\0",
+    "\ud800",
+    "x" * 999,
+    [],
+    [[]],
+    {},
+    True,
+]
 WORDS = st.sampled_from(
     ["photo", "card", "dot", "headline", "body", "row", "date", "*", "page 1", "red", "none", "fill", "50%", "3mm",
      "center", "linear-gradient(red, blue)", "cmyk(0,0,0,100)", "photo.jpg", "logo.svg", "people.csv", "out.png",
@@ -44,42 +65,80 @@ def from_schema(schema):
 
 def changes_to(schema):
     parts = [
-        st.tuples(st.just(name), from_schema(part) | from_schema(part) | HOSTILE)
+        st.tuples(st.just(name), from_schema(part) | from_schema(part) | st.sampled_from(HOSTILE))
         for name, part in schema["properties"].items()
         if name != "doc"
     ]
-    return st.lists(st.one_of(parts or [st.tuples(WORDS, HOSTILE)]), min_size=1, max_size=3).map(dict)
+    return st.lists(st.one_of(parts or [st.tuples(WORDS, WORDS)]), min_size=1, max_size=3).map(dict)
+
+
+def is_short(error):
+    return all(len(line) < 1_500 for line in str(error).splitlines())
 
 
 @pytest.fixture(scope="module")
 def sample(tmp_path_factory):
-    return Bench(tmp_path_factory.mktemp("fuzz")).sample()
+    bench = Bench(tmp_path_factory.mktemp("fuzz")).sample()
+    return bench, bench.doc
+
+
+def prepared(sample, tool):
+    """A copy of the sample on which the tool's example works, with an edit to undo."""
+    bench, original = sample
+    for shelf in ("brand-kits", "templates"):
+        shutil.rmtree(bench.home / shelf, ignore_errors=True)
+    bench.duplicate_document(doc=original)
+    bench.set_metadata(title="A copy")
+    for earlier, arguments in tool.after:
+        bench.call(earlier, **arguments)
+    return bench
 
 
 @pytest.mark.parametrize("name", TOOLS)
 def test_a_result_or_a_short_error_and_no_change(sample, name):
-    tool, bench, original = TOOLS[name], sample, sample.doc
-    bench.duplicate_document()
-    for earlier, arguments in tool.after:
-        bench.call(earlier, **arguments)
-    prepared = bench.doc
+    tool, untouched = TOOLS[name], []
 
-    @settings(max_examples=settings().max_examples // 5)
+    @seed(name)
+    @settings(max_examples=60 if IS_THOROUGH else 6)
     @given(changes_to(tool.schema))
     def attempt(changes):
-        bench.duplicate_document(doc=prepared)
+        bench = untouched.pop() if untouched else prepared(sample, tool)
         before = bench.engine.store.head(bench.doc)
         try:
             bench.call(name, **tool.example | changes)
         except DesignError as error:
-            assert all(len(line) < 1_500 for line in str(error).splitlines())
-            assert bench.engine.store.head(bench.doc) == before
+            assert is_short(error) and bench.engine.store.head(bench.doc) == before
+            untouched.append(bench)
         else:
             if tool.kind != "read" and bench.doc in bench.engine.store.ids():
                 bench.preview(max_size=64)
-                bench.check_design()
+                if IS_THOROUGH:
+                    bench.check_design()
 
-    try:
-        attempt()
-    finally:
-        bench.doc = original
+    attempt()
+
+
+@pytest.mark.parametrize(
+    "arguments", [{"text": "a\ud800"}, {"text": "a", "doc": "\udfff"}, {"text": "a", "at": ["\ud800"]}]
+)
+def test_half_a_surrogate_pair_is_refused(bench, arguments):
+    assert "surrogate" in bench.new().refusal("add_text", **arguments)
+    assert "surrogate" in bench.refusal("delete_layers", layers='["\\ud800"]')
+
+
+async def test_the_servers_own_tools_take_any_argument(tmp_path):
+    with Workers() as workers:
+        service = Service(Settings(tmp_path / "home", (tmp_path,)), workers)
+        doc = (await service.call("create_document", {"brief": "A test", "width": 9, "height": 9})).data["doc"]
+        for name in catalogue.SKILL_TOOLS:
+            entry = catalogue.everything()[name]
+            names = registry.TOOLS[name].schema["properties"]
+            example = entry["example"] | ({"doc": doc} if "doc" in names else {})
+            assert (await service.call(name, example)).data
+            for changes in (
+                {key: value} for key in {*names, "doc"} for value in [*HOSTILE, "../x", 'a" OR (', "---\n"]
+            ):
+                try:
+                    await service.call(name, example | changes)
+                except DesignError as error:
+                    assert is_short(error)

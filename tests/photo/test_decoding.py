@@ -7,7 +7,8 @@ import zlib
 
 import numpy as np
 import pytest
-from PIL import Image, ImageCms
+from coloraide import Color
+from PIL import ExifTags, Image, ImageCms
 
 from design_tools.document.press import PRESS_PROFILE
 from design_tools.storage.assets import read_asset
@@ -198,3 +199,31 @@ bench = Bench(pathlib.Path(sys.argv[1])).new()
 bench.place_image(path="a.jpg"), bench.add_gradient_mask(layer="image"), bench.preview()
 assert "cv2" not in sys.modules"""
     subprocess.run([sys.executable, "-c", script, str(bench.work.parent)], check=True)
+
+
+def named_space(folder, kind, color, primaries, curve=13):
+    """A file that names its colour space, and has no profile."""
+    image, path = Image.new("RGB", (16, 16), color), folder / f"named.{kind}"
+    if kind == "png":
+        path.write_bytes(png(1, 1, 8, 2, bytes([0, *color]), cICP=bytes([primaries, curve, 0, 1])))
+    elif kind == "avif":
+        image.save(path, quality=100, subsampling="4:4:4")
+        head, mark, rest = path.read_bytes().partition(b"colrnclx")
+        path.write_bytes(head + mark + struct.pack(">HH", primaries, curve) + rest[4:])
+    else:
+        exif = Image.Exif()
+        exif[ExifTags.IFD.Exif] = {ExifTags.Base.ColorSpace: 0xFFFF, ExifTags.IFD.Interop: {1: "R03"}}
+        image.save(path, quality=100, exif=exif)
+    return path.name
+
+
+@pytest.mark.parametrize(("kind", "space"), [("png", "display-p3"), ("avif", "display-p3"), ("jpg", "a98-rgb")])
+def test_a_colour_space_that_is_only_named_is_converted(bench, kind, space):
+    color = 190, 90, 60
+    expected = np.multiply(Color(space, np.divide(color, 255)).convert("srgb").coords(), 255)
+    assert np.abs(expected - color).max() > 10
+    assert opened(bench, named_space(bench.work, kind, color, 12))[0, 0, :3] == pytest.approx(expected, abs=2.5)
+
+
+def test_hdr_is_refused_rather_than_washed_out(bench):
+    assert "HDR" in bench.new().refusal("place_image", path=named_space(bench.work, "png", (9, 9, 9), 9, curve=16))

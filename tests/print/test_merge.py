@@ -2,6 +2,7 @@ import datetime
 from xml.etree import ElementTree
 
 import openpyxl
+import pptx
 import pytest
 import zxingcpp
 from PIL import Image
@@ -208,3 +209,11 @@ def test_cells_stay_text_in_svg(bench):
     template(bench, "{{Name}}").merge_data(csv=f'Name,Id\n"{cell}",1')
     drawing = ElementTree.parse(bench.export(path="a.svg")["path"])
     assert ["".join(text.itertext()) for text in drawing.findall(".//{*}text")] == [cell]
+
+
+def test_cells_stay_text_in_pptx(bench):
+    cell = "<b>Fish & chips</b> ]]> &amp; _x0041_"
+    template(bench, "{{Name}}").merge_data(csv=f'Name,Id\n"{cell}",1')
+    (slide,) = pptx.Presentation(bench.export(path="a.pptx")["path"]).slides
+    texts = [shape.text_frame.text for shape in slide.shapes if shape.has_text_frame and shape.text_frame.text]
+    assert [" ".join(text.replace("_x005F_", "_").split()) for text in texts] == [cell]

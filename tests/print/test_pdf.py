@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 from skimage import data as photos
 
-from tests.print.readers import by_pdfium, by_poppler, export, mismatch, on_white, pdfium_text, poppler_text
+from tests.print.readers import by_pdfium, by_poppler, export, mismatch, on_white, pdfium_text, poppler_text, run
 
 BOX = {"name": "a", "x": 30, "y": 30, "width": 140, "height": 110}
 FADE = "linear-gradient(90deg, #d11, #15c)"
@@ -191,3 +191,16 @@ def test_a_page_past_200_inches_keeps_its_size(bench):
     bench.new("300in", "10in")
     (sheet,) = pypdf.PdfReader(export(bench)).pages
     assert sheet.mediabox.width <= 14_400 and sheet.mediabox.width * sheet.user_unit == pytest.approx(300 * 72)
+
+
+@pytest.mark.parametrize("tracking", [-0.01, -0.03, -0.06])
+def test_tightly_tracked_words_copy_out_apart(bench, tracking):
+    fonts, words = (
+        ("Inter", "Fraunces", "Playfair Display", "Anton", "DM Serif Display", "Poppins"),
+        "Stay a way To Tea",
+    )
+    bench.new(600, 600)
+    for at, font in enumerate(fonts):
+        bench.add_text(text=words, font=font, size=48, weight=700, letter_spacing=tracking, y=90 * at)
+    for options in ([], ["-raw"]):
+        assert run("pdftotext", *options, export(bench), "-").decode().split() == words.split() * len(fonts)

@@ -15,6 +15,7 @@ WORDS = ("add_text", {"name": "it", "text": "Blue Hour", "x": 10, "y": 60, "size
 TURN = ("rotate_layer", {"layer": "it", "angle": 25})
 SHADOW = ("add_drop_shadow", {"layer": "it", "dx": 10, "dy": 8, "blur": 4, "color": "#c00"})
 UNDER = ("add_ellipse", {"name": "under", "x": 0, "y": 0, "width": 130, "height": 130, "fill": "gold"})
+CLIP = ("clip_to_shape", {"layer": "under", "shape": "it"})
 VECTOR = {
     "linear": [("add_rectangle", BOX | {"fill": "linear-gradient(35deg, red, #00f8)"})],
     "radial": [("add_ellipse", BOX | {"fill": "radial-gradient(at 30% 30%, white, navy)"})],
@@ -24,8 +25,13 @@ VECTOR = {
     "blur": [CARD, ("gaussian_blur", {"layer": "it", "radius": 5})],
     "multiply": [UNDER, CARD, ("set_blend_mode", {"layer": "it", "mode": "multiply"})],
     "text": [WORDS, SHADOW],
+    "clipped to a gradient": [UNDER, ("add_ellipse", BOX | {"fill": "linear-gradient(red, blue)"}), CLIP],
+    "clipped to a stroke": [UNDER, CARD, ("set_stroke", {"layer": "it", "color": "red", "width": 9}), TURN, CLIP],
+    "clipped to a shadowed card": [UNDER, CARD, SHADOW, CLIP],
+    "clipped to text": [UNDER, WORDS, CLIP],
 }
 PIXELS = {
+    "clipped to a fade": [UNDER, ("add_ellipse", BOX | {"fill": "linear-gradient(red, #00f0)"}), CLIP],
     "conic": [("add_ellipse", BOX | {"fill": "conic-gradient(red, blue, red)"})],
     "subtract": [UNDER, CARD, ("set_blend_mode", {"layer": "it", "mode": "subtract"})],
     "outline": [WORDS, ("add_outline", {"layer": "it", "width": 4, "paint": "gold"})],

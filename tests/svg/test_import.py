@@ -216,3 +216,16 @@ def test_any_markup_opens_and_exports_or_is_refused(tmp_path, parts):
         assert "\n" not in str(error)
     else:
         assert np.shape(in_resvg((bench.work / "again.svg").read_text(encoding="utf-8"))) == (40, 40, 4)
+
+
+@pytest.mark.parametrize("wrapped", ["<rect {} {}/>", "<g {1}><rect {0}/></g>"])
+def test_a_transform_box_turns_a_shape_about_itself(bench, wrapped):
+    css = 'style="transform-box:fill-box;transform-origin:center;transform:rotate(90deg)"'
+    open_svg(bench, svg(wrapped.format(f'id="r" {SQUARE}', css)))
+    assert bench.box("r") == pytest.approx((50, 30, 100, 120), abs=0.01)
+
+
+def test_ignored_rendering_hints_and_fonts_are_noted(bench):
+    css = "<style>@font-face{font-family:Own;src:url(data:font/woff2;base64,AAAA)}rect{shape-rendering:crispEdges}</style>"
+    notes = " ".join(open_svg(bench, svg(f"{css}<rect {SQUARE}/>"))["notes"])
+    assert "@font-face" in notes and "shape-rendering" in notes

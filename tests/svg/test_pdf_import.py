@@ -168,3 +168,18 @@ def test_any_drawing_opens_or_is_refused(tmp_path, steps):
         assert bench.open_document(path="in.pdf", brief="Edit this")["size"] == [200, 100]
     except DesignError as error:
         assert "\n" not in str(error)
+
+
+def test_flat_cmyk_keeps_its_inks(bench):
+    handwritten(bench.work / "in.pdf", "0 .8 0.95 0 k 0 0 0 1 K 9 9 30 30 re B 0 0 1 rg 60 9 30 30 re f")
+    assert "notes" not in opened(bench)
+    inked, screen = layers(bench, "shape")
+    assert (inked.fill.cmyk, inked.stroke.paint.cmyk, screen.fill.cmyk) == ((0, 80, 95, 0), (0, 0, 0, 100), None)
+
+
+def test_a_press_file_keeps_its_inks_and_says_that_spots_are_lost(bench):
+    bench.new().add_text(text="Black only", color="cmyk(0,0,0,100)", font="Poppins")
+    bench.add_die_line()
+    bench.export(path="in.pdf", profile="print")
+    assert "spot colours became sRGB" in " ".join(bench.open_document(path="in.pdf", brief="Edit this")["notes"])
+    assert layers(bench, "text")[0].style.fill.cmyk == (0, 0, 0, 100)

@@ -196,3 +196,12 @@ print(*(name in sys.modules for name in ("fontTools", "pyphen")))
 """
     output = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert output.split() == ["1", "0", "False", "False"]
+
+
+def test_a_replaced_font_leaves_the_document_once_nothing_uses_it(bench):
+    bench.sample().add_font(path="brand.ttf")
+    bench.run(*(("format_text", {"layer": name, "font": "Anton"}) for name in ("headline", "body")))
+    bench.replace_font(old="Anton", new="Lora", layers=["body"])
+    assert [file.family for file in bench.document.fonts] == ["Anton"]
+    bench.replace_font(old="Anton", new="Lora")
+    assert bench.document.fonts == ()

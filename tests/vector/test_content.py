@@ -219,3 +219,20 @@ def test_a_qr_code_scans_on_a_dark_page_and_is_rebuilt_in_place(bench):
     rebuilt = codes.rebuilt(bench.layer("qr"), "a")
     [modules] = rebuilt.children
     assert (rebuilt.width, modules.fill.hex, modules.form.width) == (240, "#000080", 21 + 2 * 4)
+
+
+@pytest.mark.parametrize("kind", ["column", "bar", "line"])
+def test_values_take_the_place_of_the_axis(bench, kind):
+    bench.new(700, 500).add_chart(
+        kind=kind, labels=QUARTERS, series=[{"values": [10, 20, 40]}], show_values=True, name="c"
+    )
+    parts = [layer.name.split()[1] for layer in bench.layer("c").children]
+    assert parts.count("value") == 3 and parts.count("baseline") == 1 and not {"tick", "grid"} & set(parts)
+    if kind != "line":
+        assert bench.box("c bar 1.3").area == approx(4 * bench.box("c bar 1.1").area, rel=0.001)
+
+
+def test_ready_made_content_asks_only_for_weights_that_its_font_has(bench):
+    items = [{"heading": "Tea"}, {"name": "Green", "price": "3"}]
+    assert "notes" not in bench.new(700, 500).add_price_list(items=items, font="Anton", heading_font="DM Serif Display")
+    assert "is missing" in bench.add_price_list(items=items, font="No Such Face")["notes"][0]

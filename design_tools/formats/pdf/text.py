@@ -25,6 +25,7 @@ from design_tools.text.fonts import face_for
 FILLED, UNSEEN, CLIPPING = 0, 3, 7  # text rendering modes
 ACTUAL = re.compile(r"/Span<</ActualText<\w+>>>BDC (.*?)EMC ")
 WIDE_TRACKING = 0.04  # ems; from here readers take the gaps between letters for spaces
+NARROW_SPACE = 0.22  # ems; below this readers miss the gap between two words
 LARGEST_EMOJI = 2048  # pixels
 LARGEST_OVERPRINTED = 24 / 72  # inches; what lies under larger black type would show through it
 
@@ -52,6 +53,16 @@ def dots_and_vowels(run: GlyphRun) -> GlyphRun | None:
     rest = [at for _, indices in clusters(run) for at in indices if at != widest(run, indices)]
     glyphs, positions = tuple(run.glyphs[at] for at in rest), tuple(run.positions[at] for at in rest)
     return dataclasses.replace(run, glyphs=glyphs, positions=positions) if rest else None
+
+
+def has_narrow_space(run: GlyphRun) -> bool:
+    """Tight tracking narrows a space on both of its sides."""
+    tightening = 2 * min(0, run.style.letter_spacing)
+    if not tightening or " " not in run.text:
+        return False
+    shaper = run.face.shaper
+    space = shaper.get_glyph_h_advance(shaper.get_nominal_glyph(ord(" ")) or 0) / shaper.face.upem
+    return bool(space + tightening < NARROW_SPACE)
 
 
 def actual(text: str, content: str) -> str:
@@ -129,7 +140,7 @@ class Texts:
             font = self.fonts[run.face] = Font(self.file, run.face)
         (pen, baseline), em, rise = run.positions[0], 1000 / run.size, 0.0
         start = Matrix(1, 0, -SLANT * run.face.synthetic_slant, -1, pen, baseline)
-        body, is_clear = "", run.style.letter_spacing <= WIDE_TRACKING
+        body, is_clear = "", run.style.letter_spacing <= WIDE_TRACKING and not has_narrow_space(run)
         for text, indices in clusters(run):
             # Readers turn right-to-left text back into typing order letter by letter, even within a ligature.
             text, main = text[::-1] if run.right_to_left else text, widest(run, indices)

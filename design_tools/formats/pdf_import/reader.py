@@ -8,12 +8,16 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from msgspec.structs import replace
 
+from design_tools.document.color import Color
 from design_tools.document.document import Document, Page
+from design_tools.document.tree import rewrite
 from design_tools.errors import DesignError
 from design_tools.formats.job import Imported
+from design_tools.formats.pdf_import.inks import InkValues
 from design_tools.formats.pdf_import.mending import Mender, assembled
 from design_tools.formats.pdf_import.objects import Part, image_of, parts_of, shape_of
 from design_tools.formats.pdf_import.sheet import Sheet, with_members
+from design_tools.formats.pdf_import.streams import streams_in
 from design_tools.formats.pdf_import.text import Lettering
 from design_tools.formats.rebuilding.names import losses, with_names
 from design_tools.formats.rebuilding.proof import MAX_FLATTENED_PIXELS, flat_layer, on_grid, trimmed
@@ -28,7 +32,7 @@ LOCKED = (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
 def read(data: bytes, path: Path, workspace: Workspace) -> Imported:
     if b"%PDF-" in data[:1024] and b"%%EOF" not in data[-65_536:].rpartition(b"endobj")[2]:
         raise DesignError(f"{path.name} is cut short; ask for a new copy")
-    reading = Reading(Typefaces(workspace))
+    reading, inks = Reading(Typefaces(workspace)), InkValues(streams_in(data, path.name), data)
     try:
         with pdfium.PdfDocument(data) as pdf:
             within(len(pdf), MAX_PDF_PAGES, f"pages in {path.name}")
@@ -42,7 +46,10 @@ def read(data: bytes, path: Path, workspace: Workspace) -> Imported:
         for page in pages
         for loss in losses(page.children, reading.reasons)
     ]
-    return Imported(Document(medium="print", pages=pages, fonts=reading.typefaces.files), flattened, reading.notes())
+    if inks.inks:
+        pages = tuple(replace(rewrite(page, Color, inks.restored), background=page.background) for page in pages)
+    document = Document(medium="print", pages=pages, fonts=reading.typefaces.files)
+    return Imported(document, flattened, reading.notes() + inks.notes())
 
 
 @dataclass

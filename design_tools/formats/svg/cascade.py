@@ -24,7 +24,8 @@ INHERITED = frozenset({
 OWN = frozenset({
     "alignment-baseline", "background-color", "baseline-shift", "clip-path", "display", "filter", "flood-color",
     "flood-opacity", "isolation", "lighting-color", "mask", "mask-type", "mix-blend-mode", "opacity", "overflow",
-    "stop-color", "stop-opacity", "text-decoration", "transform", "transform-origin", "unicode-bidi", "vector-effect",
+    "stop-color", "stop-opacity", "text-decoration", "transform", "transform-box", "transform-origin", "unicode-bidi",
+    "vector-effect",
 })  # fmt: skip
 CSS_ONLY = ("mix-blend-mode", "isolation", "font-kerning")  # these mean nothing as attributes
 SYNONYMS = {"background": "background-color", "text-decoration-line": "text-decoration"}
@@ -84,7 +85,9 @@ def style_sheets(root: Element, notes: list[str]) -> Any:
                 for selector in cssselect2.compile_selector_list(rule.prelude):
                     if not selector.pseudo_element:
                         matcher.add_selector(selector, declarations)
-        elif rule.type == "at-rule" and rule.lower_at_keyword not in ("font-face", "supports"):
+        elif rule.type == "at-rule" and rule.lower_at_keyword == "font-face":
+            notes.append("fonts given by @font-face are not read; installed fonts of those names are used")
+        elif rule.type == "at-rule" and rule.lower_at_keyword != "supports":
             notes.append(f"CSS @{rule.lower_at_keyword[:20]} rules were not applied")
     return matcher
 

@@ -1,5 +1,6 @@
 """Opening an SVG file as a document."""
 
+import dataclasses
 import math
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from design_tools.formats.svg.geometry import object_box
 from design_tools.formats.svg.links import Loader
 from design_tools.formats.svg.scope import Import, Scope
 from design_tools.formats.svg.source import Element, by_id
+from design_tools.formats.svg.transform_boxes import resolve_transform_boxes
 from design_tools.limits import MAX_LENGTH, within
 from design_tools.storage.workspace import Workspace
 
@@ -33,11 +35,14 @@ def read(data: bytes, path: Path, workspace: Workspace) -> Imported:
     for element in root.iter(*LEFT_OUT):
         if element.getparent().tag != "switch":
             loader.notes.append(f"left out, as not supported: {LEFT_OUT[element.tag]}")
+    if root.xpath("//*[@shape-rendering='crispEdges' or @shape-rendering='optimizeSpeed']"):
+        loader.notes.append("shape-rendering is ignored, so edges between pixels are smoothed")
     job = Import(Typefaces(workspace, loader.notes), loader.notes, build, Box(0, 0, UNSIZED, UNSIZED), 1)
     scope = Scope(job, by_id(root), (UNSIZED, UNSIZED))
     width, height = page_size(root, scope, path.name)
     is_print = root.get("width", "").strip().endswith(("mm", "cm", "in"))
     job.page, job.resolution = Box(0, 0, width, height), resolution_for(width, height)
+    resolve_transform_boxes(root, dataclasses.replace(scope, viewport=in_viewport(root, job.page, scope).viewport))
     layers = with_names(top_layers(build(root, in_viewport(root, job.page, scope))))
     background = values.color(root.get("background-color", "none"))
     document = Document(

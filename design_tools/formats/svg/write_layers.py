@@ -4,14 +4,18 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 import numpy as np
+import skia
 from msgspec.structs import replace
 from PIL import Image as Pillow
 
+from design_tools.document import tree
 from design_tools.document.color import Color
 from design_tools.document.effects import BlendMode
 from design_tools.document.geometry import IDENTITY, Box, Matrix, scaling, translation
 from design_tools.document.layers import Container, Frame, Image, Shape, Text
 from design_tools.document.masks import Mask
+from design_tools.document.node import Node
+from design_tools.document.paint import ImageFill, Pattern
 from design_tools.formats.pdf.layers import SCREEN_BLENDS
 from design_tools.formats.raster_reader import JPEG
 from design_tools.formats.svg.sheet import Sheet, given, legal, node
@@ -21,7 +25,7 @@ from design_tools.formats.svg.write_paints import clip_of, drawn, path_node, tra
 from design_tools.formats.svg.write_text import text_nodes
 from design_tools.layout.placed import Placed
 from design_tools.render import traits
-from design_tools.render.compositor import render_layer
+from design_tools.render.compositor import released, render_layer
 from design_tools.render.extent import ink_box
 from design_tools.render.flattening import (
     depends_on_backdrop,
@@ -35,8 +39,10 @@ from design_tools.render.masks import mask_coverage
 from design_tools.render.paths import layer_path
 from design_tools.render.surface import Patch, to_pillow
 from design_tools.storage.assets import asset_path
+from design_tools.vector.booleans import painted_area
 from design_tools.vector.outlines import outline_in, transformed
 
+SEE_THROUGH: tuple[type[Node], ...] = Color, Pattern, ImageFill  # the parts of a paint that can be
 KEPT_MARGIN = 3  # pixels beyond a mask, so that its edge still has something to smooth
 
 
@@ -46,29 +52,41 @@ class Parent(NamedTuple):
     covers: tuple[tuple[Placed, Matrix], ...] = ()  # the masks and clips around, as masked layers
     blends: Collection[BlendMode] = SCREEN_BLENDS
 
-    def within_outline(self, placed: Placed, matrix: Matrix) -> "Parent":
-        edge = Mask(source=outline_in(layer_path(placed), placed.box))
+    def within_outline(self, placed: Placed, matrix: Matrix, path: skia.Path | None = None) -> "Parent":
+        edge = Mask(source=outline_in(layer_path(placed) if path is None else path, placed.box))
         cover = replace(placed, layer=replace(placed.layer, masks=(edge,)))
         return self._replace(covers=(*self.covers, (cover, matrix)))
 
 
 def layer_nodes(sheet: Sheet, layers: tuple[Placed, ...], parent: Parent) -> Iterator[Element]:
     for base, clipped in traits.clip_runs(layers):
-        if clipped and is_plain_shape(base):
+        if clipped and is_solid(base):
             yield from one_layer(sheet, base, parent)
-            inner = parent.within_outline(base, parent.matrix @ base.matrix)._replace(blends=traits.NORMAL)
-            free = tuple(replace(one, layer=replace(one.layer, clipped=False)) for one in clipped)
-            edge = given(figure(base, base.box), {"transform": transform(base.matrix)})
-            yield node("g", *layer_nodes(sheet, free, inner), clip_path=clip_of(sheet, edge))
+            area = painted_area(base) if base.text or getattr(base.layer, "stroke", None) else None
+            inner = parent.within_outline(base, parent.matrix @ base.matrix, area)._replace(blends=traits.NORMAL)
+            edge = figure(base, base.box) if area is None else path_node(area)
+            edge = given(edge, {"transform": transform(base.matrix)})
+            yield node("g", *layer_nodes(sheet, released(clipped), inner), clip_path=clip_of(sheet, edge))
         else:
             for placed in (base, *clipped):
                 yield from one_layer(sheet, placed, parent)
 
 
-def is_plain_shape(placed: Placed) -> bool:
+def is_solid(placed: Placed) -> bool:
+    """It is opaque wherever it draws, and its effects lie behind it, so that a clip path can stand for it."""
     layer = placed.layer
-    is_solid = isinstance(layer, Shape) and isinstance(layer.fill, Color) and layer.fill.alpha == layer.opacity == 1
-    return is_solid and traits.draws_directly(placed) and not getattr(layer, "stroke", None)
+    if isinstance(layer, Shape):
+        paints: tuple[object, ...] = (layer.fill, layer.stroke) if layer.fill or layer.stroke else ()
+    elif isinstance(layer, Text) and placed.text and not layer.saved:
+        paints = () if any(run.face.is_color for run in placed.text.runs) else (layer.style, layer.spans)
+    else:
+        paints = ()
+    is_opaque = all(
+        isinstance(part, Color) and part.alpha == 1 for kind in SEE_THROUGH for part in tree.parts(paints, kind)
+    )
+    is_plain = traits.draws_directly(replace(placed, layer=replace(layer, effects=()))) and layer.opacity == 1
+    has_room = bool(paints and placed.box.area) and (not layer.effects or has_only_behind_effects(placed))
+    return is_opaque and is_plain and has_room
 
 
 def one_layer(sheet: Sheet, placed: Placed, parent: Parent) -> Iterator[Element]:
