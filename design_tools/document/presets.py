@@ -50,7 +50,7 @@ DISPLAY = {
 SCREEN = {
     "slide": "1920x1080", "slide-4-3": "1440x1080", "open-graph": "1200x630", "email-header": "600x200",
     "web-hero": "1920x800", "4k": "3840x2160", "phone-wallpaper": "1170x2532", "app-icon": "1024x1024",
-    "ebook-cover": "1600x2560", "logo": "1000x1000",
+    "ebook-cover": "1600x2560", "logo": "1000x1000", "album-cover": "3000x3000",
 }  # fmt: skip
 PRINT = {
     "a0": "841x1189mm", "a1": "594x841mm", "a2": "420x594mm", "a3": "297x420mm", "a4": "210x297mm",
@@ -60,7 +60,8 @@ PRINT = {
     "business-card-us": "3.5x2in", "postcard": "148x105mm", "postcard-us": "6x4in", "greeting-card": "5x7in",
     "rack-card": "4x9in", "name-badge": "90x55mm", "envelope-dl": "220x110mm", "envelope-c5": "229x162mm",
     "envelope-10": "9.5x4.125in", "poster-18x24": "18x24in", "poster-24x36": "24x36in", "book-6x9": "6x9in",
-    "roll-up": "850x2000mm",
+    "roll-up": "850x2000mm", "ticket": "180x65mm", "gift-voucher": "210x99mm", "certificate": "297x210mm",
+    "flyer": "148x210mm", "poster": "297x420mm", "invitation": "5x7in", "sticker": "80x80mm", "t-shirt": "12x14in",
 }  # fmt: skip
 WRITTEN = re.compile(r"([\d.]+)-?(px|mm|cm|in|pt)?-?[x×]-?([\d.]+)-?(px|mm|cm|in|pt)?")
 
@@ -90,7 +91,7 @@ def find_preset(name: str) -> Preset:
         short, long = sorted(PRESETS[base][:2], key=parse_length)
         turned = Preset(long, short) if way == "landscape" else Preset(short, long)
         return PRESETS[base] if turned.width == PRESETS[base].width else turned
-    raise unknown("preset", name, PRESETS)
+    raise DesignError(f"{unknown('preset', name, PRESETS)} A size works too: '1080x1350', '90x55mm'")
 
 
 def page_size(preset: str | None, width: object, height: object, dpi: float) -> tuple[float, float, Sides]:
