@@ -66,27 +66,31 @@ class Prover:
         for fix in finding.fixes:
             if not (fixed := tried(self.ctx, self.doc, fix)):
                 continue
-            after = self.rechecked(page, fixed, finding)
-            if any(left.rule == finding.rule and left.layer == finding.layer for left in after):
-                continue
-            new = {left.severity for left in after if (left.rule, left.layer, left.severity) not in known}
-            if not new:
-                return fix
-            if "error" not in new:
-                fallback = fallback or fix
+            warns = False
+            for left in self.rechecked(page, fixed, finding):
+                is_new = (left.rule, left.layer, left.severity) not in known
+                is_worse = is_new and (left.severity == "error" or fallback is not None)
+                if is_worse or (left.rule, left.layer) == (finding.rule, finding.layer):
+                    break
+                warns |= is_new
+            else:
+                if not warns:
+                    return fix
+                fallback = fix
         return fallback
 
-    def rechecked(self, page: Page, fixed: Document, finding: Finding) -> list[Finding]:
-        """The findings in the part of the page that a fix has touched."""
+    def rechecked(self, page: Page, fixed: Document, finding: Finding) -> Iterator[Finding]:
+        """The findings in the part of the page that a fix has touched, the likeliest to rule it out first."""
         if not (changed := next((one for one in fixed.pages if one.id == page.id), None)):
-            return []
+            return
         if page.id not in self.scenes:
             self.scenes[page.id] = Scene(self.doc, lay_out(self.doc, page))
         before, after = self.scenes[page.id], Scene(fixed, lay_out(fixed, changed))
         touched = {order for area in changed_areas(before, after) for order in after.near(area)}
         texts = [text for text in after.texts if text.order in touched or text.layer.id == finding.layer]
         rules = [rule for rule, names in PAGE_RULES.items() if finding.rule in names or "qr-code" in names]
-        return [*text_findings(after, texts), *(found for rule in rules for found in rule(after))]
+        yield from text_findings(after, sorted(texts, key=lambda text: text.layer.id != finding.layer))
+        yield from (found for rule in rules for found in rule(after))
 
 
 def changed_areas(before: Scene, after: Scene) -> Iterator[Box]:

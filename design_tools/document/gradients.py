@@ -14,7 +14,7 @@ from design_tools.document.paint import Gradient, Paint, Stop
 from design_tools.errors import DesignError
 from design_tools.limits import within
 
-NUMBER = r"[-+]?(?:\d{1,6}\.?\d*|\.\d+)"
+NUMBER = r"[-+]?(?:\d{1,6}(?:\.\d*)?|\.\d+)"
 MAX_STOPS = 2_000
 DEGREES = {"deg": 1, "turn": 360, "rad": 180 / math.pi}
 EDGES = {"left": (-1, 0), "right": (1, 0), "top": (0, -1), "bottom": (0, 1), "center": (0, 0)}

@@ -6,6 +6,7 @@ import zlib
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from design_tools.document import tree
 from design_tools.document.color import Color
@@ -85,12 +86,12 @@ def unpack(archive: zipfile.ZipFile, name: str) -> Document:
 
 
 def is_drawable(doc: Document) -> bool:
-    """No tool's checks have seen these values, so they are bounded, and the first pages are drawn on trial."""
+    """No tool's checks have seen these values, so they are bounded, and the first pages are copied and drawn on trial."""
     if not is_bounded(doc):
         return False
     try:
         for page in doc.pages[:PAGES_TRIED]:
-            page_picture(doc, page, TRIAL_SIDE)
+            page_picture(doc, replace(page, children=tree.with_fresh_ids(page.children)), TRIAL_SIDE)
     except DesignError:
         raise
     except (TypeError, ValueError, LookupError, ArithmeticError, AttributeError, RuntimeError):

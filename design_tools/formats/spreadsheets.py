@@ -21,6 +21,7 @@ DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
     LookupError,
+    ArithmeticError,
     ValueError,
     TypeError,
     SyntaxError,

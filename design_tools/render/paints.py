@@ -20,7 +20,7 @@ def skia_color(color: Color) -> int:
     return round(color.alpha * 255) << 24 | color.red << 16 | color.green << 8 | color.blue
 
 
-def gradient_shader(gradient: Gradient, box: Box) -> skia.Shader:
+def gradient_shader(gradient: Gradient, box: Box) -> skia.Shader | None:
     start, end, start_radius, radius, matrix = gradient_geometry(gradient, box.width, box.height)
     matrix = translation(box.x, box.y) @ matrix
     stops = [skia_color(stop.color) for stop in gradient.stops], [stop.at for stop in gradient.stops]
@@ -56,7 +56,8 @@ def fill_paint(paint: Paint, box: Box, opacity: float = 1, scale: float = PRINT_
         case Color():
             result.setColor(skia_color(paint))
         case Gradient():
-            result.setShader(gradient_shader(paint, box))
+            # Skia has no shader for a gradient without extent, which CSS shows as its last colour.
+            result.setShader(gradient_shader(paint, box) or skia.Shaders.Color(skia_color(paint.stops[-1].color)))
         case Pattern():
             result.setShader(pattern_shader(paint, box, scale))
         case ImageFill():

@@ -62,6 +62,11 @@ def test_damaged_text(bench, case):
     assert not all([survives(bench, tool, **{name: damaged(good, chance)}) for _ in range(ROUNDS)])  # noqa: C419
 
 
+@pytest.mark.parametrize("fill", ["linear-gradient({}deg, red, blue)", "radial-gradient(at {}% 0%, red, blue)"])
+def test_a_gradients_numbers_are_bounded(bench, fill):
+    assert bench.new().refusal("add_rectangle", fill=fill.format("9" * 400))
+
+
 def test_a_damaged_lookup_table(bench):
     bench.new(20, 20).add_rectangle(name="r", fill="teal")
     chance, taken = random.Random(1), []
