@@ -38,7 +38,7 @@ def main():
 
         def edits(label, doc):
             for tool, arguments in {
-                "move_layer": lambda n: {"layer": f"r{n * 7}", "x": n + 1},
+                "resize_layer": lambda n: {"layer": f"r{n * 7}", "width": n + 1},
                 "set_opacity": lambda n: {"layer": f"r{n * 7}", "opacity": 0.5},
                 "add_ellipse": lambda n: {"x": n, "y": n},
                 "delete_layers": lambda n: {"layers": [f"r{n * 7}"]},

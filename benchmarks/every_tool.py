@@ -59,11 +59,17 @@ def milliseconds(action):
 def time_tools(bench, environment):
     """Each tool runs twice on fresh copies, and the second counts: the first pays for its imports."""
     client, times, tools = Connection(environment, bench.work), {}, manifest.engine_tools()
-    kept = set(bench.work.rglob("*"))
+
+    def files():
+        """Exports, and the brand kits and templates that were saved."""
+        return {*bench.work.rglob("*"), *bench.home.glob("*/*.zip")}
+
+    kept = files()
     for name, entry in everything().items():
         for _ in range(2):
             doc = client.call("duplicate_document", doc=bench.doc)["doc"]
             doc = client.call("start_revision", doc=doc, brief="A benchmark")["doc"]
+            client.call("set_opacity", doc=doc, layer="dot", opacity=0.9)  # something to undo
             client.call("preview", doc=doc)
 
             def call(tool, arguments, doc=doc):
@@ -79,7 +85,7 @@ def time_tools(bench, environment):
                 print(f"  not timed, {name}: {str(refusal).splitlines()[0][:100]}")
                 break
             finally:
-                for file in set(bench.work.rglob("*")) - kept:
+                for file in files() - kept:
                     if file.is_file():
                         file.unlink()
     client.close()

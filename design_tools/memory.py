@@ -2,6 +2,8 @@
 
 import time
 
+import psutil
+
 MOST_RESIDENT_BYTES = 900_000_000
 CHECK_SECONDS = 1  # of processor time, since only work takes memory
 
@@ -14,7 +16,5 @@ class MemoryWatch:
         """True when the process should give way to a fresh one. Freeing would not return what has fragmented."""
         if time.process_time() - self.checked < CHECK_SECONDS:
             return False
-        import psutil
-
         self.checked = time.process_time()
         return bool(psutil.Process().memory_info().rss > MOST_RESIDENT_BYTES)

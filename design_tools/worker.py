@@ -13,7 +13,6 @@ from pathlib import Path
 
 import msgspec
 
-from design_tools.memory import MemoryWatch
 from design_tools.outcome import Failure, Outcome, Step, plain, receive, send
 
 PROGRESS_SECONDS = 0.25
@@ -40,6 +39,7 @@ def main() -> None:
     from design_tools.engine import Engine
     from design_tools.errors import DesignError
     from design_tools.manifest import load_tool
+    from design_tools.memory import MemoryWatch
 
     with contextlib.suppress(DesignError):  # if Skia cannot load, each call then says how to mend that
         for name in ("create_document", "batch", "add_text", "add_rectangle", "preview"):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -79,13 +80,20 @@ def row_styles(recipe: dict[str, Any], dress: Dress) -> list[TextStyle]:
 
 def column_needs(recipe: dict[str, Any], dress: Dress, look: Look) -> tuple[list[float], list[float]]:
     """Each column's width with every line broken, and with none. Numbers are never broken."""
+
+    def widest(texts: Iterable[tuple[str, TextStyle]]) -> float:
+        return max((look.measured(*text).width for text in set(texts)), default=0) + 1
+
     least, most, styles = [], [], row_styles(recipe, dress)
     for column in zip(*recipe["rows"], strict=True):
         cells = list(zip(column, styles, strict=True))
-        words = {(cell if NUMERIC.fullmatch(cell) else "\n".join(cell.split()), style) for cell, style in cells}
-        least.append(max(look.measured(*word).width for word in words) + 1)
-        most.append(max(look.measured(*cell).width for cell in set(cells)) + 1)
+        least.append(widest((word, style) for cell, style in cells for word in unbreakable(cell)))
+        most.append(widest(cells))
     return least, most
+
+
+def unbreakable(cell: str) -> list[str]:
+    return [cell] if NUMERIC.fullmatch(cell) else cell.split()
 
 
 def spacing(columns: int, size: float) -> float:

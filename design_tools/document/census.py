@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 from design_tools.document.components import source_of
 from design_tools.document.document import Document, Page
-from design_tools.document.layers import Container, Frame, Instance, Layer
+from design_tools.document.layers import Container, Frame, Group, Instance, Layer
+
+HOLDERS = frozenset({Group, Frame, Instance})  # quicker to test than isinstance, for each of thousands of siblings
 
 
 class Census(NamedTuple):
@@ -24,7 +26,7 @@ def inside(parent: Page | Layer, components: tuple[Frame, ...]) -> Census:
         return Census(0, 0)
     kept: tuple[tuple[Frame, ...], Census] | None = parent.__dict__.get("census")
     if kept is None or kept[0] != components:
-        inner = [inside(child, components) for child in parent.children if isinstance(child, Container)]
+        inner = [inside(child, components) for child in parent.children if type(child) in HOLDERS]
         layers = len(parent.children) + sum(count.layers for count in inner)
         kept = components, Census(layers, max((count.depth + 1 for count in inner), default=0))
         parent.__dict__["census"] = kept

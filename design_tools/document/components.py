@@ -17,9 +17,8 @@ MAX_COMPONENT_NESTING = 24
 
 def with_ids(layers: tuple[Layer, ...], ids: Mapping[str, str]) -> tuple[Layer, ...]:
     """Changes ids wherever they occur, so that references between the layers follow."""
-    swaps = {old.encode(): new.encode() for old, new in ids.items()}
-    pieces = msgspec.json.encode(layers).split(b'"')
-    return msgspec.json.decode(b'"'.join(swaps.get(piece, piece) for piece in pieces), type=tuple[Layer, ...])
+    pieces = msgspec.json.encode(layers).decode().split('"')
+    return msgspec.json.decode('"'.join(map(ids.get, pieces, pieces)), type=tuple[Layer, ...])
 
 
 def source_of(instance: Instance, components: tuple[Frame, ...]) -> Frame:

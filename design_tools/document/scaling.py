@@ -59,7 +59,7 @@ def visit(value: Any, factor: float, is_length: bool) -> Any:
         value = replace(value, matrix=value.matrix._replace(e=value.matrix.e * factor, f=value.matrix.f * factor))
     lengths = OWN_LENGTHS.get(type(value), getattr(value, "lengths", LENGTHS))
     fields = msgspec.structs.asdict(value)
-    return replace(value, **{name: visit(part, factor, name in lengths) for name, part in fields.items()})
+    return replace(value, **{name: visit(part, factor, name in lengths) for name, part in fields.items() if part})
 
 
 def is_magnified_whole(layer: BaseLayer) -> bool:

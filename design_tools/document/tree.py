@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from collections.abc import Set as AbstractSet
 from itertools import compress, count
-from operator import attrgetter, indexOf, is_not
+from operator import attrgetter, eq, indexOf, is_not
 from typing import Any, TypeVar
 
 import msgspec
@@ -30,6 +30,7 @@ AnyNode = TypeVar("AnyNode", bound=Node)
 Part = TypeVar("Part", bound=Node)
 Holder = TypeVar("Holder", bound=Parent)
 Layers = tuple[Layer, ...]
+PLAIN = frozenset({str, int, float, bool, type(None)})  # most of a node's values, which a walk need not enter
 
 # Several steps of one edit compare the same lists. An entry holds both, so that their ids are not used again.
 recent_stretches: LRUCache[tuple[int, int], tuple[Layers, Layers, Layers, Layers]] = LRUCache(16)
@@ -54,6 +55,22 @@ def changed_stretch(old: Layers, new: Layers) -> tuple[Layers, Layers]:
     return kept[0], kept[1]
 
 
+def keys_after(parent: Parent, children: Layers) -> frozenset[str] | None:
+    """The keys that `parent` has with these children, if that is quicker than to index them all again."""
+    old, new = changed_stretch(parent.children, children)
+    naming = attrgetter("id", "name", "keys")
+    if len(old) == len(new) and all(map(eq, map(naming, old), map(naming, new))):
+        return parent.keys
+    if 2 * len(new) >= len(children):
+        return None
+    gained = keys_of(new)
+    if not (lost := keys_of(old) - gained):
+        return parent.keys | gained
+    namesakes = tuple([layer for layer in children if layer.name in lost or layer.id in lost or layer.keys])
+    kept = parent.keys - (lost - keys_of(namesakes))
+    return kept | gained if gained else kept
+
+
 def holding(doc: Document, parent: Holder, children: tuple[Layer, ...]) -> Holder:
     """`parent` with new children, which for an instance means new overrides."""
     result: Any
@@ -61,10 +78,8 @@ def holding(doc: Document, parent: Holder, children: tuple[Layer, ...]) -> Holde
         result = showing(parent, children, doc.components)
     else:
         result = replace(parent, children=children)
-        if "keys" in parent.__dict__:  # most edits lose no name, and need not index every sibling again
-            lost, gained = map(keys_of, changed_stretch(parent.children, children))
-            if lost <= gained:
-                result.__dict__["keys"] = parent.keys if gained <= parent.keys else parent.keys | gained
+        if "keys" in parent.__dict__ and (keys := keys_after(parent, children)) is not None:
+            result.__dict__["keys"] = keys
     held: Holder = result
     return held
 
@@ -221,11 +236,9 @@ def rewrite(node: AnyNode, kind: type[Part], change: Callable[[Part], Node]) -> 
     """Applies `change` to every part of one kind, at any depth. Untouched branches keep their identity."""
 
     def visit(value: Any) -> Any:
-        if not isinstance(value, Node | tuple):
-            return value
-        old = msgspec.structs.astuple(value) if isinstance(value, Node) else value
-        new = [visit(part) for part in old]
-        if any(one is not other for one, other in zip(old, new, strict=True)):
+        old = fields_of(value)
+        new = [part if type(part) in PLAIN or part == () else visit(part) for part in old]
+        if any(map(is_not, old, new)):
             if isinstance(value, Node):
                 value = type(value)(**dict(zip(value.__struct_fields__, new, strict=True)))
             else:
@@ -240,11 +253,13 @@ def parts(value: object, kind: type[Part]) -> Iterator[Part]:
     """Every part of one kind, at any depth."""
     if isinstance(value, kind):
         yield value
-    for part in (
-        msgspec.structs.astuple(value) if isinstance(value, Node) else value if isinstance(value, tuple) else ()
-    ):
-        if isinstance(part, Node | tuple):
+    for part in fields_of(value):
+        if type(part) not in PLAIN and part != ():
             yield from parts(part, kind)
+
+
+def fields_of(value: object) -> tuple[Any, ...]:
+    return value if isinstance(value, tuple) else msgspec.structs.astuple(value) if isinstance(value, Node) else ()
 
 
 def changed_layers(before: Document, after: Document) -> Iterator[Found]:

@@ -10,7 +10,7 @@ from design_tools.formats.raster_decoding import decode, opened, upright_size
 from design_tools.formats.raster_privacy import bare_jpeg, names_a_place
 from design_tools.limits import MAX_PICTURE_SIDE
 from design_tools.render.cache import remembered
-from design_tools.render.surface import Pixels
+from design_tools.render.surface import STRIP_PIXELS, Pixels
 from design_tools.storage.assets import asset_path, put_asset, read_asset
 
 JPEG = b"\xff\xd8"
@@ -82,10 +82,12 @@ def picture_pixels(picture: Picture, width: int, height: int) -> Pixels:
 
     def make() -> Pixels:
         image = resampled(picture, size)
-        if image.mode != "RGBa":
-            return np.array(image.convert("RGBA"))
-        pixels = np.array(image)
-        np.minimum(pixels[..., :3], pixels[..., 3:], out=pixels[..., :3])  # a cubic can overshoot the alpha
+        pixels, rows = np.empty((image.height, image.width, 4), np.uint8), max(1, STRIP_PIXELS // image.width)
+        for top in range(0, image.height, rows):  # Pillow would make three whole copies on the way
+            strip = image.crop((0, top, image.width, min(top + rows, image.height)))
+            pixels[top : top + rows] = strip if image.mode == "RGBa" else strip.convert("RGBA")
+        if image.mode == "RGBa":
+            np.minimum(pixels[..., :3], pixels[..., 3:], out=pixels[..., :3])  # a cubic can overshoot the alpha
         return pixels
 
     return remembered(("pixels", picture, size), make, lambda pixels: pixels.nbytes)

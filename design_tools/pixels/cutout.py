@@ -131,10 +131,10 @@ def doubts(rgb: Pixels, alpha: Pixels, by_colour: bool) -> list[str]:
     if not 0.005 < subject.mean() < 0.92:
         return ["it kept almost " + ("everything" if subject.mean() > 0.5 else "nothing")]
     colours, edge = lab(rgb), near_edge(subject, 1)
-    inside, outside = (local_mean(colours, side & ~edge, 2) for side in (subject, ~subject))
+    inside, outside = (local_mean(colours, side & ~edge, 2, edge) for side in (subject, ~subject))
     texture = np.abs(colours - softened(colours, 2)).sum(2)[~subject & ~near_edge(subject, 5)]
     border = np.concatenate([subject[0], subject[:, 0], subject[:, -1]])
-    faint, hedged = colour_distance(inside, outside)[edge] < 9, (alpha > 40) & (alpha < 215)
+    faint, hedged = colour_distance(inside, outside) < 9, (alpha > 40) & (alpha < 215)
     reasons = {
         "subject and background look alike along part of the edge": by_colour and faint.mean() > 0.15,
         "the background is busy": by_colour and texture.size > 0 and (texture > 6).mean() > 0.08,
@@ -144,10 +144,14 @@ def doubts(rgb: Pixels, alpha: Pixels, by_colour: bool) -> list[str]:
     return [reason for reason, holds in reasons.items() if holds]
 
 
-def local_mean(colours: Floats, known: Flags | Floats, radius: float) -> Floats:
-    """Each pixel's nearby known colour. Where none is near, colours from further off stand in."""
-    weights = known.astype(np.float32)
-    weighted = np.dstack([colours * weights[..., None], weights])
-    total = softened(weighted, radius) + 1e-3 * softened(weighted, 5 * radius)
-    result: Floats = np.divide(total[..., :3], np.maximum(total[..., 3:], 1e-9), dtype=np.float32)
+def local_mean(colours: Floats, known: Flags | Floats, radius: float, where: Flags) -> Floats:
+    """The nearby known colour of each pixel in `where`. Where none is near, colours from further off stand in."""
+    (tall, wide), step = known.shape, max(1, int(radius / 2))
+    weighted = cv2.cvtColor(colours, cv2.COLOR_RGB2RGBA)
+    weighted *= cv2.merge([known.astype(np.float32)] * 4)
+    whole = cv2.copyMakeBorder(weighted, 0, -tall % step, 0, -wide % step, cv2.BORDER_REPLICATE)
+    small: Floats = np.asarray(cv2.resize(whole, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_AREA))
+    near = softened(small, radius / step) + 1e-3 * softened(small, 5 * radius / step)
+    total = cv2.resize(near, whole.shape[1::-1], whole)[:tall, :wide][where]
+    result: Floats = np.divide(total[:, :3], np.maximum(total[:, 3:], 1e-9), dtype=np.float32)
     return result

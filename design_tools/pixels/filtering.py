@@ -13,9 +13,8 @@ from design_tools.document.filters import Filter, GaussianBlur, Restyling
 from design_tools.pixels.adjusting import adjusted
 from design_tools.pixels.planes import alpha_of, masked, mixed, softened, solid
 from design_tools.pixels.stage import Stage
-from design_tools.render.surface import Pixels, is_opaque
+from design_tools.render.surface import STRIP_PIXELS, Pixels, is_opaque
 
-STRIP_PIXELS = 400_000
 LARGEST_PLAIN_BLUR = 3_000_000  # pixels; past this, loading OpenCV pays for itself
 MOST_THREADS = 8
 FAINTEST_COLOR = 32  # the least alpha at which eight premultiplied bits still hold a colour

@@ -24,7 +24,7 @@ def soft_edge(rgb: Pixels, subject: Flags, reach: float) -> Pixels:
     alpha, window = subject.astype(np.float32), around_subject(subject, 4 * reach)
     colours, subject = rgb[window].astype(np.float32), subject[window]
     band = near_edge(subject, reach)
-    front, back = (local_mean(colours, side & ~band, reach)[band] for side in (subject, ~subject))
+    front, back = (local_mean(colours, side & ~band, reach, band) for side in (subject, ~subject))
     gap, offset = np.square(front - back).sum(1), colours[band] - back
     share = (offset * (front - back)).sum(1) / np.maximum(gap, 1)
     astray = np.square(offset - share.clip(0, 1)[:, None] * (front - back)).sum(1)
@@ -55,7 +55,7 @@ def edge_colours(rgb: Pixels, alpha: Pixels) -> Pixels:
     colours, shares = rgb[window].astype(np.float32), to_shares(alpha[window])
     # The clear pixels next to the edge count too, since resampling mixes them in.
     band = (shares < 0.98) & (cv2.dilate(alpha[window], np.ones((2 * round(reach) + 1,) * 2)) > 0)
-    front, back = (local_mean(colours, np.power(side, 4), reach)[band] for side in (shares, 1 - shares))
+    front, back = (local_mean(colours, np.square(side * side), reach, band) for side in (shares, 1 - shares))
     share: Floats = shares[band][:, None]
     pure = front + share * (colours[band] - share * front - (1 - share) * back)
     patch[window][band] = np.column_stack([to_bytes(pure / 255), np.full(len(pure), 255)])

@@ -12,6 +12,7 @@ from design_tools.limits import MAX_PIXELS, within
 
 Pixels = npt.NDArray[np.uint8]
 Plane = npt.NDArray[np.uint8]  # height x width, such as coverage
+STRIP_PIXELS = 400_000  # a part of a large picture that is quick to work on
 FORMAT = {"colorType": skia.kRGBA_8888_ColorType, "alphaType": skia.kPremul_AlphaType}
 
 

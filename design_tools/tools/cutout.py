@@ -59,7 +59,9 @@ def remove_background(
     rgb, into_part = straight_rgb(pixels[window]), frame_matrix(part).inverse()
     kept, removed = ([into_part.point(*target.point(point)) for point in points or ()] for points in (keep, remove))
     hints = Hints(kept, removed, into_part.box(target.box(region)) if region else None)
+    ctx.progress(1, 4)
     alpha = modelled(ctx, model, rgb, hints) if model else soft_edge(rgb, cut_out(rgb, hints), edge_reach(rgb.shape))
+    ctx.progress(3, 4)
     if not (alpha > 127).any():
         raise DesignError(f"no subject stands out in {image.name!r}; give a `region` around it, or points to `keep`")
     if reasons := doubts(rgb, alpha, by_colour=not model):

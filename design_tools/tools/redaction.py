@@ -49,6 +49,7 @@ def redact_region(
             f"{bent[0]!r} is warped, so what lies under the region is uncertain; rasterize_layer it first"
         )
     doc, pictures = redact_pictures(doc, covered, region, color)
+    ctx.progress(1, 2)
     doc, words = redact_words(doc, sheet, covered, region)
     doc, shapes = redact_shapes(doc, covered, region)
     doc = forget(doc, covered, words)

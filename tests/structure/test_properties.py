@@ -4,7 +4,9 @@ import random
 
 import pytest
 
-from design_tools.document.layers import descendants
+from design_tools.document import tree
+from design_tools.document.document import Document
+from design_tools.document.layers import Group, Shape, descendants
 from design_tools.errors import DesignError
 from design_tools.layout.pages import lay_out
 from tests.bench import Bench
@@ -113,3 +115,19 @@ def test_a_fresh_engine_opens_an_equal_document(bench, tmp_path, seed):
         for doc in (bench.document, again.document)
     )
     assert warm == cold
+
+
+def test_keys_that_follow_edits_equal_those_indexed_afresh():
+    chance, doc = random.Random(3), Document()
+
+    def layer(depth):
+        name = chance.choice("abcdefghijklmnopqrstuvwxyz")
+        inner = tuple(layer(depth - 1) for _ in range(chance.randrange(3) if depth else 0))
+        return Group(name=name, children=inner) if inner else Shape(name=name)
+
+    parent = Group(children=tuple(layer(2) for _ in range(12)))
+    for _ in range(300):
+        assert parent.keys == {key for part in descendants(parent.children) for key in (part.id, part.name)}
+        children, at = list(parent.children), chance.randint(0, len(parent.children))
+        children[at : at + chance.randrange(3)] = [layer(2) for _ in range(chance.randrange(3))]
+        parent = tree.holding(doc, parent, tuple(children))
