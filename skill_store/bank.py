@@ -56,11 +56,7 @@ def searched_texts(skill: Skill) -> tuple[str, str, str]:
 
 
 def clearly_fits(best: Match, runner_up: Match | None = None) -> bool:
-    """One shared word is chance ("book me a flight"), unless it is what the skill makes or most of the request."""
+    """One shared word is chance ("book me a flight"), unless it is the thing that the skill makes."""
     is_ahead = runner_up is None or runner_up.score < 0.85 * best.score
-    return (
-        best.named >= 0.7
-        or (best.words >= 1.5 and best.score >= 2.4)
-        or (is_ahead and best.kind_named)
-        or (is_ahead and best.share >= 0.6 and best.score >= 1.5)
-    )
+    shares_several_words = best.words >= 1.5 and best.score >= 2.4
+    return best.named >= 0.7 or shares_several_words or (best.kind_named and best.score >= 1 and is_ahead)

@@ -1,6 +1,7 @@
 """What a request asks for, as weighted terms."""
 
 import re
+from collections.abc import Collection
 from typing import NamedTuple
 
 from skill_store.terms import ARTICLES, BREAK, DEFINITE, Term, stemmed, terms_in, thesaurus, words_in
@@ -10,7 +11,7 @@ HALF_STRESS_AT = 14  # words from the start
 FAINT = 0.2  # the weight of copy, of what is denied, of vague words and of a long brief's end
 TOPIC = 0.6  # the weight of the rest of a clause after one of TOPIC_STARTS
 GIVEN = 0.75  # the weight of what is there already: "centre the icon" asks for no icon
-PLAINLY = 0.6
+PLAINLY = 0.6  # the least weight of a word that is plainly said
 STRENGTHS = {"word": 1.0, "pair": 0.6, "idea": 0.8, "hint": 0.6}
 TOPIC_STARTS = frozenset(
     {
@@ -27,6 +28,7 @@ TOPIC_STARTS = frozenset(
         "showcasing",
     }
 )
+OPENING_ENDS = TOPIC_STARTS | {BREAK, "of", "on", "in", "saying"}
 DENIALS = frozenset({"no", "not", "without", "never", "nothing"})
 QUOTED = re.compile(r"""("[^"]*"|“[^”]*”|«[^»]*»|「[^」]*」|(?<!\w)['‘]\S[^\n]{0,200}?['’](?!\w))""")
 PICTURE_FILE = re.compile(r"(?<![\w-])[\w-]+\.(?:jpe?g|png|webp|heic|tiff?)\b", re.IGNORECASE)
@@ -36,12 +38,22 @@ ADDRESS = re.compile(r"(?<!\S)(?:\S*(?:@|://)|www\.)\S+|#[0-9a-f]{6}\b", re.IGNO
 class Request(NamedTuple):
     terms: dict[Term, float]
     substance: list[float]  # how much each word says; filler says nothing
+    opening: range  # the words for the thing wanted, if it comes first: "I need a [wine label] for..."
+
+    def opens_with(self, met: Collection[Term]) -> bool:
+        places = {at for term in met if term.kind != "hint" for at in term.places}
+        is_telling = any(term.places[0] in self.opening and tells_kind(term) for term in met)
+        return is_telling and places.issuperset(self.opening)
 
     def is_plainly_said(self, term: Term, met: set[int]) -> bool:
-        """Early, and with no word before it that goes unmet, as "birthday" does in "a birthday card"."""
+        """Early, and with no word before it that goes unmet, as "beer" would in "a beer label"."""
         before = term.places[0] - 1
         is_qualified = before >= 0 and before not in met and self.substance[before] > FAINT
-        return term.kind != "hint" and self.terms[term] >= PLAINLY and not is_qualified
+        return tells_kind(term) and self.terms[term] >= PLAINLY and not is_qualified
+
+
+def tells_kind(term: Term) -> bool:
+    return term.kind != "hint" and term.text not in thesaurus().common
 
 
 def understand(text: str) -> Request:
@@ -57,9 +69,14 @@ def understand(text: str) -> Request:
 
     # A term that is said twice counts once, where it weighs most.
     heaviest = {term.text: term for term in sorted(terms_in(stems, is_request=True), key=weight_of)}
-    return Request(
-        {term: weight_of(term) for term in heaviest.values()}, [a * b for a, b in zip(worth, stress, strict=True)]
-    )
+    substance = [worth[at] * stress[at] * (0.5 if stem in known.common else 1) for at, stem in enumerate(stems)]
+    return Request({term: weight_of(term) for term in heaviest.values()}, substance, opening_of(words, worth))
+
+
+def opening_of(words: list[str], worth: list[float]) -> range:
+    start = next((at for at, value in enumerate(worth) if value == 1), 0)
+    end = next((at for at in range(start, len(words)) if not worth[at]), len(words))
+    return range(start, end) if OPENING_ENDS.issuperset(words[end : end + 1]) else range(0)
 
 
 def stressed(text: str) -> tuple[list[str], list[float]]:

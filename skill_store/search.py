@@ -2,8 +2,8 @@
 
 import heapq
 import math
-from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from skill_store.terms import Term, stems_of, terms_in, thesaurus
 
 FEWEST_ENTRIES = 80  # a few entries cannot show how rare a word is, so rarity is reckoned among at least this many
 COMMON_ENTRIES = 12  # and the thesaurus's common words are taken to be in at least this many
+MANY_NAMES = 8
 SHORTLIST = 40
 LENGTH_PENALTY = 0.15  # BM25's b
 REPEAT = 0.25  # what a further match of the same word adds
@@ -21,9 +22,13 @@ class Match(NamedTuple):
     name: str
     score: float  # about 1 for each rare word that is shared
     words: float  # how many of the request's words it meets, by their weights
-    share: float  # those, as a part of the whole request
     named: float  # how much of its name the request says, from 0 to 1
-    kind_named: bool  # the request says the last word of its name, and not as some other kind of that thing
+    kind_named: bool  # it is the thing that the request opens with, or the last word of its name is plainly said
+
+
+class NamePart(NamedTuple):
+    terms: set[str]  # any of these says it
+    share: float
 
 
 class Index:
@@ -32,7 +37,8 @@ class Index:
         texts = iter(stems_of(text for name, fields in entries.items() for text in (name, *fields)))
         rows = {name: list(islice(texts, len(weights))) for name in entries}
         usual = [sum(map(len, column)) / len(rows) or 1 for column in zip(*rows.values(), strict=True)]
-        self.names = {name: row[0] for name, row in rows.items()}
+        uses = Counter(stem for row in rows.values() for stem in row[0])
+        self.parts = {name: parts_of(row[0], uses) for name, row in rows.items()}
         self.postings: dict[str, dict[str, float]] = defaultdict(dict)
         for name, row in rows.items():
             for stems, weight, length in zip(row, weights, usual, strict=True):
@@ -53,8 +59,9 @@ class Index:
         return sorted((self.match(name, request, weights) for name in shortlist), key=lambda match: -match.score)
 
     def rarity(self, text: str) -> float:
-        size = max(len(self.names), FEWEST_ENTRIES)
-        count = max(len(self.postings[text]), COMMON_ENTRIES * (text in thesaurus().common))
+        size = max(len(self.parts), FEWEST_ENTRIES)
+        uses = sum(min(1, strength) ** 2 for strength in self.postings[text].values())  # a passing mention is no use
+        count = max(uses, COMMON_ENTRIES if text in thesaurus().common else 1)
         return math.log(1 + size / count, 1 + size)
 
     def match(self, name: str, request: Request, weights: Mapping[Term, float]) -> Match:
@@ -62,23 +69,27 @@ class Index:
         places = {at for term in met for at in term.places}
         words = sum(request.substance[at] for at in places)
         share = words / (sum(request.substance) or 1)
-        sayings = self.sayings(name, met)
-        named = sum(max((request.terms[term] for term in terms), default=0) for terms in sayings) / len(sayings)
-        kind_named = any(
-            request.is_plainly_said(term, places) for term in sayings[-1] if term.text not in thesaurus().common
+        parts = self.parts[name]
+        sayings = [[term for term in met if term.text in part.terms] for part in parts]
+        named = sum(
+            part.share * max((request.terms[term] for term in terms), default=0)
+            for part, terms in zip(parts, sayings, strict=True)
         )
-        return Match(name, evidence(met) * (1 + share) + named**2, words, share, named, kind_named)
+        kind_named = any(request.is_plainly_said(term, places) for terms in sayings[-1:] for term in terms)
+        kind_named = kind_named or request.opens_with(met)
+        return Match(name, evidence(met) * (1 + share) + named**2, words, named, kind_named)
 
-    def sayings(self, name: str, asked: Collection[Term]) -> list[list[Term]]:
-        """For each word of a name, the request's terms that say it."""
-        stems = self.names[name]
-        own = list(terms_in(stems))
-        spellings = [
-            {term.text for term in own if at in term.places}
-            for at, stem in enumerate(stems)
-            if not thesaurus().is_filler(stem)
-        ]
-        return [[term for term in asked if term.text in texts] for texts in spellings] or [[]]
+
+def parts_of(name: list[str], uses: Counter[str]) -> list[NamePart]:
+    """A word that many names have, such as "add" or "layer", is a small part of each."""
+    terms = list(terms_in(name))
+    sizes = {
+        at: 1 if uses[stem] < MANY_NAMES else 0.25 for at, stem in enumerate(name) if not thesaurus().is_filler(stem)
+    }
+    return [
+        NamePart({term.text for term in terms if at in term.places}, size / sum(sizes.values()))
+        for at, size in sizes.items()
+    ]
 
 
 def evidence(met: Mapping[Term, float]) -> float:

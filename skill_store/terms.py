@@ -26,6 +26,8 @@ SPELLINGS = [
         (r"\bcenter", "centre"),
         (r"\b(catalog|analog)(?=s?\b)", r"\1ue"),
         (r"\blicense", "licence"),
+        (r"\bnon-", "non"),
+        (r"\badd(?:ed|ing)\b", "add"),  # the stemmer would make "ad" of these
         (r"(?<=\d)(?::| ?[x×] ?)(?=\d)", "x"),
         (r"%|\bper cent\b", " percent "),
         (r"\b(?:can|won|\w+n)['’]t\b|\bcannot\b", "not"),
@@ -48,7 +50,7 @@ class Phrase(NamedTuple):
 class Thesaurus(NamedTuple):
     filler: frozenset[str]  # these count only within a pair or a phrase
     vague: frozenset[str]
-    common: set[str]  # the words that most briefs have, and their ideas
+    common: set[str]  # the words that any request may have, and their ideas
     phrases: dict[str, list[Phrase]]  # by their first stem
 
     def is_filler(self, stem: str) -> bool:

@@ -103,7 +103,7 @@ def require_room(page: Page) -> Page:
     return page
 
 
-@tool({"margins": "40 32"}, words="safe area zone inset border keep clear of page edge")
+@tool({"margins": "40 32"}, words="safe area zone inset border keep clear of page edge, page margins")
 def set_margins(
     doc: Document, margins: SidesArg | None = None, safe_area: SidesArg | None = None, pages: PageRefs | None = None
 ) -> Document:

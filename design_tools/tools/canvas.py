@@ -47,7 +47,8 @@ def with_grids_moved(page: Page, factor: float, dx: float, dy: float) -> Page:
 
 @tool(
     {"width": 800, "content": "fit"},
-    words="page size change artboard extend bigger dimensions, landscape portrait orientation, A4 A3, document size",
+    words="page size change artboard extend bigger dimensions, landscape portrait orientation, A4 A3, document size, "
+    "page should be width by height",
 )
 def resize_canvas(
     doc: Document,

@@ -96,7 +96,7 @@ def moment(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%d %H:%M UTC")
 
 
-@tool({}, words="recent my designs earlier work templates brand kits saved, files projects")
+@tool({}, words="recent my designs earlier work templates brand kits saved, files projects, find one I made")
 def list_documents(ctx: Context, offset: Start = 0) -> dict[str, Any]:
     """List documents, last changed first, and the saved templates and brand kits."""
     ids, listed = ctx.store.ids(), []
@@ -112,7 +112,7 @@ def list_documents(ctx: Context, offset: Start = 0) -> dict[str, Any]:
     return {"documents": listed} | more | {k: one_page(k, names, 0, 4_000)[k] for k, names in shelves.items() if names}
 
 
-@tool({"title": "Variant B"}, words="save as copy variant fork alternative, whole design", kind="edit")
+@tool({"title": "Variant B"}, words="save as copy variant fork alternative, whole design, save a copy", kind="edit")
 def duplicate_document(ctx: Context, doc: Document, title: Line | None = None) -> Reply:
     """Copy a document, without its history. The rest of a batch works on the copy."""
     return Reply(started(ctx, tree.changed(doc, title=title)))

@@ -91,7 +91,7 @@ def add_long_shadow(
 
 @tool(
     {"layer": "headline", "width": 3, "paint": "gold"},
-    words="sticker border stroke around cutout contour keyline, edge round text, die-cut look",
+    words="sticker border stroke around cutout contour keyline, edge round text, die-cut look, white outline",
 )
 def add_outline(
     doc: Document,

@@ -57,7 +57,9 @@ def tilt_shift(
     return with_step(doc, layer, nodes.TiltShift(radius=radius, center=center, band=band, angle=angle))
 
 
-@tool({"layer": "photo", "amount": 120}, words="unsharp mask crisp clarity detail soft photo, fine detail, blurry")
+@tool(
+    {"layer": "photo", "amount": 120}, words="unsharp mask crisp clarity detail soft photo, fine detail, blurry, unblur"
+)
 def sharpen(doc: Document, layer: LayerRef, *, amount: Boost = 80, radius: Fine = 1, threshold: Level = 0) -> Document:
     """Unsharp mask, `amount` in percent. A large `radius` with a small amount adds clarity."""
     return with_step(doc, layer, nodes.Sharpen(amount=amount, radius=radius, threshold=threshold))

@@ -102,7 +102,7 @@ def contents(doc: Document, group: Group | Frame, placed: Placed) -> list[Layer]
     ]
 
 
-@tool({"layer": "row"}, words="release break apart detach instance, separate parts")
+@tool({"layer": "row"}, words="release break apart detach instance, separate parts, split up group")
 def ungroup(ctx: Context, doc: Document, layer: LayerRef) -> Document:
     """Replace a group or frame by its layers, where they are. An instance is detached, and becomes a plain frame."""
 

@@ -112,7 +112,7 @@ def copy_to_document(
 @tool(
     {"layer": "card", "to": "front"},
     words="arrange z-order bring forward send back behind stacking, on top, in front, underneath, covering, hidden "
-    "behind, above below, stack order",
+    "behind, above below, stack order, move to back",
 )
 def reorder_layer(
     doc: Document,

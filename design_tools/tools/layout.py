@@ -126,7 +126,8 @@ def flow_of(doc: Document, layer: Layer) -> Flow | None:
 
 @tool(
     {"layer": "row", "direction": "column", "spacing": 4},
-    words="auto layout flexbox gap padding wrap, vertically horizontally, side by side, one under another",
+    words="auto layout flexbox gap padding wrap, vertically horizontally, side by side, one under another, arrange "
+    "items in row or column",
 )
 def set_stack_layout(
     doc: Document,

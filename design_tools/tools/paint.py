@@ -198,7 +198,10 @@ def set_image_fill(
     return filled(doc, layer, None, ImageFill(picture=picture_at(ctx, path), fit=fit, focus=focus))
 
 
-@tool({"layer": "card", "colors": ["#ff7a59", "#ffd166", "#7b61ff", "#06d6a0"]}, words="freeform aurora fluid blend")
+@tool(
+    {"layer": "card", "colors": ["#ff7a59", "#ffd166", "#7b61ff", "#06d6a0"]},
+    words="freeform aurora fluid blend, multi-colour blurry gradient",
+)
 def set_mesh_gradient(
     doc: Document,
     layer: LayerRef | None = None,

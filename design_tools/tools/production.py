@@ -57,7 +57,7 @@ def sheets_of(
 @tool(
     {"sheet": "a3"},
     words="n-up step and repeat gang imposition crop marks business cards saddle stitch, several per sheet, many on "
-    "one A4",
+    "one A4, 2-up 4-up 8-up SRA3",
     kind="edit",
 )
 def impose_sheet(

@@ -28,7 +28,11 @@ PAGES_SHOWN = 24
 COMPARED: tuple[Vision, ...] = "deuteranopia", "protanopia", "tritanopia", "achromatopsia", "blurred"
 
 
-@tool({"max_size": 800}, words="look see render show view zoom screenshot, how it looks now", kind="read")
+@tool(
+    {"max_size": 800},
+    words="look see render show view zoom screenshot, how it looks now, what does it look like",
+    kind="read",
+)
 def preview(
     ctx: Context,
     doc: Document,

@@ -129,7 +129,7 @@ def replace_text(
 
 @tool(
     {"layer": "headline", "width": 200, "min_size": 12},
-    words="shrink grow autosize fill box copyfit overflow, too long, cut off, spills",
+    words="shrink grow autosize fill box copyfit overflow, too long, cut off, spills, auto-size",
 )
 def fit_text(
     doc: Document,

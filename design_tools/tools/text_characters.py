@@ -46,7 +46,8 @@ class CharacterOptions(TypeOptions, total=False):
 @tool(
     {"layer": "body", "weight": "bold", "align": "center"},
     words="font size colour bold italic leading tracking caps, letter spacing, line spacing, bigger smaller, "
-    "uppercase, centred, typeface, tighter looser, line height, kerning, weight, underline, lower case",
+    "uppercase, centred, typeface, tighter looser, line height, kerning, weight, underline, lower case, make it"
+    " white or black",
 )
 def format_text(
     doc: Document,

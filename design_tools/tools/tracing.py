@@ -67,7 +67,8 @@ def flat_labels(picture: Pillow.Image, colors: list[Color], least: int) -> np.nd
 
 @tool(
     {"layer": "photo", "colors": 3, "detail": 0.2},
-    words="vectorize vectorise autotrace bitmap scan logo to vector, turn PNG or JPEG into vectors, SVG",
+    words="vectorize vectorise autotrace bitmap scan logo to vector, turn PNG or JPEG into vectors, SVG, convert "
+    "sketch or drawing",
 )
 def trace_image(
     ctx: Context,
