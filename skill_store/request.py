@@ -14,20 +14,9 @@ GIVEN = 0.75  # the weight of what is there already: "centre the icon" asks for 
 PLAINLY = 0.6  # the least weight of a word that is plainly said
 STRENGTHS = {"word": 1.0, "pair": 0.6, "idea": 0.8, "hint": 0.6}
 TOPIC_STARTS = frozenset(
-    {
-        "for",
-        "about",
-        "that",
-        "with",
-        "called",
-        "promote",
-        "promoting",
-        "advertising",
-        "offering",
-        "featuring",
-        "showcasing",
-    }
+    words_in("for about that with called promote promoting advertising offering featuring showcasing")
 )
+ASKING = re.compile(r"\b(?:need|want|create|design|make|(?:i|we|would) like|looking for)(?: me| us)? an?$")
 OPENING_ENDS = TOPIC_STARTS | {BREAK, "of", "on", "in", "saying"}
 DENIALS = frozenset({"no", "not", "without", "never", "nothing"})
 QUOTED = re.compile(r"""("[^"]*"|“[^”]*”|«[^»]*»|「[^」]*」|(?<!\w)['‘]\S[^\n]{0,200}?['’](?!\w))""")
@@ -80,17 +69,19 @@ def opening_of(words: list[str], worth: list[float]) -> range:
 
 
 def stressed(text: str) -> tuple[list[str], list[float]]:
-    """The words, each with its weight. A brief names its deliverable early, and goes on to its topic and its copy,
-    which may be about anything."""
+    """The words, each with its weight. A brief names its deliverable early, or after its first "we need a", and goes
+    on to its topic and its copy, which may be about anything."""
     words: list[str] = []
     stress: list[float] = []
-    said, clause, before = 0, 1.0, BREAK
+    said, clause, before, has_asked = 0, 1.0, BREAK, False
     for number, part in enumerate(QUOTED.split(text)):
         is_copy = number % 2 == 1
         for word in words_in(part):
             role = FAINT if is_copy or before in DENIALS else GIVEN if before in DEFINITE else 1
             before = word
             if word in ARTICLES:
+                if not (has_asked or is_copy) and ASKING.search(" ".join([*words[-2:], word])):
+                    said, clause, has_asked = 0, 1.0, True
                 continue
             words.append(word)
             stress.append(max(FAINT, 1 / (1 + (said / HALF_STRESS_AT) ** 2)) * clause * role)

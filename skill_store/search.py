@@ -13,7 +13,7 @@ from skill_store.terms import Term, stems_of, terms_in, thesaurus
 FEWEST_ENTRIES = 80  # a few entries cannot show how rare a word is, so rarity is reckoned among at least this many
 COMMON_ENTRIES = 12  # and the thesaurus's common words are taken to be in at least this many
 MANY_NAMES = 8
-SHORTLIST = 40
+SHORTLIST = 40  # the entries that are scored in full
 LENGTH_PENALTY = 0.15  # BM25's b
 REPEAT = 0.25  # what a further match of the same word adds
 
@@ -60,7 +60,7 @@ class Index:
 
     def rarity(self, text: str) -> float:
         size = max(len(self.parts), FEWEST_ENTRIES)
-        uses = sum(min(1, strength) ** 2 for strength in self.postings[text].values())  # a passing mention is no use
+        uses = sum(min(1, strength) ** 2 for strength in self.postings[text].values())  # passing mentions count less
         count = max(uses, COMMON_ENTRIES if text in thesaurus().common else 1)
         return math.log(1 + size / count, 1 + size)
 

@@ -66,6 +66,11 @@ def test_an_unrelated_request_gets_no_skill_in_full():
         ('A flyer for our bakery: "Wedding invitations, menus and gift vouchers for sale"', "flyer"),
         ("An invoice for a firm that prints posters and stickers", "invoice"),
         ("Pick a COLOR scheme", "colour-palette"),
+        (
+            "Our family has run the boatyard since 1952, and this spring the third generation takes over. Trade has "
+            "been slow, and few visitors walk as far as the slipway. So we'd like a brochure that tells them why to.",
+            "brochure",
+        ),
         ("my résumé", "resume"),
         ("a mock-up", "mockup"),
         ('"business card"', "business-card"),
