@@ -61,8 +61,12 @@ def build(body: str, copy: list[str], colors: list[str], width: float) -> list[C
             {"tool": "add_text", "args": {"text": t, "x": "8%", "y": f"{10 + 14 * n}%", "size": width / 16}}
             for n, t in places
         ]
-    for call, text in zip([call for call in calls if "text" in call.get("args", {})], copy, strict=False):
+    slots = [call for call in calls if "text" in call.get("args", {})]
+    for call, text in zip(slots, copy, strict=False):
         call["args"]["text"] = text
+    if slots and "parent" in (last := slots[-1])["args"]:  # a stack has room for more lines like its last
+        more = enumerate(copy[len(slots) :])
+        calls += [last | {"args": last["args"] | {"name": f"line {n}", "text": text}} for n, text in more]
     for call, color in zip([call for call in calls if call["tool"] == "define_swatch"], colors, strict=False):
         call["args"]["color"] = color
     return calls + [{"tool": tool, "args": json.loads(arguments)} for tool, arguments in ORDER.findall(body)]
