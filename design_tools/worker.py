@@ -24,6 +24,8 @@ def main() -> None:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a library that prints must not corrupt the pipe
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+    last_word = 0.0
+
     def answer(message: Outcome | Failure | Step) -> None:
         if not isinstance(message, Step):
             message.spent = memory.is_spent()

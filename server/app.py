@@ -27,6 +27,7 @@ from server import catalogue
 from server.hot_reload import HotReload
 from server.replies import reply_text
 from server.service import Service
+from server.stdio_output import Output
 from skill_store.bank import Bank
 
 INSTRUCTIONS = Path(__file__).with_name("instructions.txt").read_text(encoding="utf-8")
@@ -152,5 +153,5 @@ def build_server(service: Service, watch: bool = True, transfers: Transfers | No
 
 async def serve_stdio(service: Service) -> None:
     server = build_server(service)
-    async with stdio_server() as (incoming, outgoing):
+    async with stdio_server(stdout=Output()) as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())

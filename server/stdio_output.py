@@ -17,7 +17,7 @@ class Output(anyio.AsyncFile[str]):
         self.thread = ThreadPoolExecutor(1)
         self.last: Future[None] | None = None
 
-    async def write(self, text: str) -> int:  # type: ignore[override]
+    async def write(self, text: str) -> int:
         if self.last:
             self.last.result() if self.last.done() else await asyncio.wrap_future(self.last)
         self.last = self.thread.submit(print, text, end="", file=self.wrapped, flush=True)

@@ -85,7 +85,7 @@ def picture_pixels(picture: Picture, width: int, height: int) -> Pixels:
         pixels, rows = np.empty((image.height, image.width, 4), np.uint8), max(1, STRIP_PIXELS // image.width)
         for top in range(0, image.height, rows):  # Pillow would make three whole copies on the way
             strip = image.crop((0, top, image.width, min(top + rows, image.height)))
-            pixels[top : top + rows] = strip if image.mode == "RGBa" else strip.convert("RGBA")
+            pixels[top : top + rows] = np.asarray(strip if image.mode == "RGBa" else strip.convert("RGBA"))
         if image.mode == "RGBa":
             np.minimum(pixels[..., :3], pixels[..., 3:], out=pixels[..., :3])  # a cubic can overshoot the alpha
         return pixels
