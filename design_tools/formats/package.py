@@ -86,7 +86,7 @@ def unpack(archive: zipfile.ZipFile, name: str) -> Document:
 
 
 def is_drawable(doc: Document) -> bool:
-    """No tool's checks have seen these values, so they are bounded, and the first pages are copied and drawn on trial."""
+    """No tool's checks have seen these values, so they are bounded, and the first pages copied and drawn."""
     if not is_bounded(doc):
         return False
     try:
