@@ -108,16 +108,27 @@ def dependent_text(placed: PlacedPage) -> Iterator[OnPage]:
     for child in placed.children:
         if child.text or child.children:
             if (kept := child.__dict__.get("dependent")) is None or kept[0] != key:
-                found = [here for here in texts_in((child,)) if is_dependent(here, page)]
+                found = [here for here in texts_in((child,), page) if is_dependent(here, page)]
                 kept = child.__dict__["dependent"] = key, found
             yield from kept[1]
 
 
-def texts_in(layers: tuple[Placed, ...], ancestors: tuple[OnPage, ...] = ()) -> Iterator[OnPage]:
-    """Cheaper than a whole walk, since an imported group can hold thousands of shapes."""
+def texts_in(layers: tuple[Placed, ...], page: Page, ancestors: tuple[OnPage, ...] = ()) -> Iterator[OnPage]:
+    """Cheaper than a whole walk, since an imported group can hold thousands of shapes, and a table of cells."""
     for placed in [placed for placed in layers if placed.text or placed.children]:
-        here = OnPage(placed, ancestors[-1].matrix @ placed.matrix if ancestors else placed.matrix, ancestors)
-        yield from texts_in(placed.children, (*ancestors, here)) if placed.children else (here,)
+        if page.baseline_grid or may_depend(placed):
+            here = OnPage(placed, ancestors[-1].matrix @ placed.matrix if ancestors else placed.matrix, ancestors)
+            yield from texts_in(placed.children, page, (*ancestors, here)) if placed.children else (here,)
+
+
+def may_depend(placed: Placed) -> bool:
+    """False where no text in the branch could depend on a page without a baseline grid, wherever it lay."""
+    if isinstance(layer := placed.layer, Text):
+        return bool(layer.flow.story or layer.flow.wraps or layer.flow.grid or layer.width is None)
+    if (known := placed.__dict__.get("may_depend")) is None:
+        inner = [child for child in placed.children if child.text or child.children]
+        known = placed.__dict__["may_depend"] = any(map(may_depend, inner))
+    return bool(known)
 
 
 def is_dependent(here: OnPage, page: Page) -> bool:

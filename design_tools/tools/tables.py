@@ -165,6 +165,7 @@ def add_table(
     doc, frame, look = reserve(doc, Frame(name="table"), options, accent)
     look = with_fonts(ctx, look)
     _, most = tables.column_needs(recipe, tables.dress_for(look, style), look)
+    ctx.progress(1, 2)
     doc, frame, width = sized(doc, frame, sum(most) * 1.15 + tables.spacing(len(most), look.size))
     look = look if "size" in options else fitted(recipe, look, width)
     return finished(ctx, doc, tables.built(frame, recipe, tables.dress_for(look, style), look, width))
