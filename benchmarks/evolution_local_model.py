@@ -65,7 +65,7 @@ async def main(folder, url):
         parallel=1,
         max_turns=1,
         turn_tokens=130,
-        answer_tokens=600,
+        answer_tokens=450,
         top_up=0,
         max_proposals=4,
     )

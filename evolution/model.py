@@ -93,7 +93,7 @@ class Model:
         if is_claude(name):
             return request | {"output_config": {"format": {"type": "json_schema", "schema": schema_of(answer)}}}
         tool = {"name": "answer", "description": "Give your answer.", "input_schema": schema_of(answer)}
-        return request | {"tools": [tool], "tool_choice": {"type": "any"}}
+        return request | {"tools": [tool], "tool_choice": {"type": "any", "disable_parallel_tool_use": True}}
 
     async def ask(
         self, name: str, task: str, data: object, answer: type[Answer], owner: str, pictures: Sequence[bytes] = ()
@@ -105,7 +105,9 @@ class Model:
             request = self.question(name, task, data, answer, pictures, again if problem else "")
             try:
                 reply = await self.send(request, owner)
-                if reply.get("stop_reason") in ("end_turn", "tool_use"):
+                # A small model may repeat its call until it is cut off. The first is whole once a second has begun.
+                repeats = [block.get("type") for block in reply["content"]].count("tool_use") > 1
+                if repeats or reply.get("stop_reason") in ("end_turn", "tool_use"):
                     return parsed(reply, answer)
                 problem = f"it stopped with {reply.get('stop_reason')}"
             except ValidationError as error:

@@ -71,7 +71,7 @@ async def propose(sidecar: Sidecar, target: Target, bank: Bank, successes: list[
         return proposal
 
     data: dict[str, Any] = {
-        "subject": target.name.removeprefix("gap:"),
+        "subject": target.name.removeprefix("gap:").replace("-", " "),
         "skill": skill and {"name": skill.name, "description": skill.description, "body": skill.body},
         "merge_with": absorbed and absorbed.text,
         "failures": [
@@ -96,6 +96,9 @@ async def propose(sidecar: Sidecar, target: Target, bank: Bank, successes: list[
             proposal.seen = {new.name: None} | seen
             proposal.cause = f"{kind}: {' '.join(draft.why.split())[:300]}"
             problems = await screen(sidecar, proposal, bank, logged, target.refused)
+            after = proposal.applied_to(bank)
+            if kind in ("widen", "describe") and not any(new in after.advise(e.brief).delivered for e, _ in failures):
+                problems.append(f"search would not find it: start its description with '{data['subject']}'")
         except SkillError as error:
             problems = [str(error)]
         if not problems:

@@ -9,7 +9,7 @@ import msgspec
 from pydantic import BaseModel
 
 from design_tools.errors import DesignError
-from evolution.cases import Case, at_revision
+from evolution.cases import Case, at_revision, words_of
 from evolution.faults import Void
 from evolution.grader import Inspection, Judgement, exhibit, grade, inspect
 from evolution.grades import Cause, Grade, Shortfall, graded, ungraded
@@ -20,6 +20,7 @@ from skill_store.bank import Bank
 
 log = logging.getLogger(__name__)
 GROUP, SHORTFALLS_TRACED, LABELS_SHOWN = 200, 6, 60
+OPENERS = ("a", "an", "the", "create", "design", "make", "please", "i", "we", "need", "want", "me", "for")
 
 
 class Blame(BaseModel):
@@ -132,7 +133,7 @@ async def attribute(
         "known_subtasks": [name for name, _ in labels.most_common(LABELS_SHOWN)],
     }
     if sidecar.config.grader == "checks":
-        blames = [by_rule(shortfall, followed[0].name if followed else "") for shortfall in result.shortfalls]
+        blames = [by_rule(episode.brief, followed[0].name if followed else "")] * len(result.shortfalls)
     else:
         blames = (
             await sidecar.model.ask(sidecar.config.grader_model, "attribute", data, Attribution, f"grade/{episode.id}")
@@ -146,6 +147,7 @@ async def attribute(
         labels[shortfall.subtask] += cause == "uncovered"
 
 
-def by_rule(shortfall: Shortfall, followed: str) -> Blame:
-    subtask = f"avoid {shortfall.finding['rule']}" if shortfall.finding else "set the exact copy"
-    return Blame(subtask=subtask, cause="skill" if followed else "uncovered", skill=followed)
+def by_rule(brief: str, followed: str) -> Blame:
+    """With no model to ask, the subtask is the whole deliverable, as the brief's opening words name it."""
+    opening = [word for word in words_of(brief) if word not in OPENERS][:2]
+    return Blame(subtask=" ".join(opening), cause="skill" if followed else "uncovered", skill=followed)

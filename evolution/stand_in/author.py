@@ -46,7 +46,7 @@ def describe(data: Data) -> Data:
 
 def write(data: Data) -> Data:
     subject, canvas = (
-        data["subject"].replace("-", " "),
+        data["subject"],
         data["failures"][0]["canvas"] or {"preset": "instagram-portrait"},
     )
     column = {"name": "copy", "x": "8%", "y": "8%", "width": "84%", "height": "84%", "spacing": 12, "justify": "center"}
