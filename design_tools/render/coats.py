@@ -27,6 +27,7 @@ ORDER = (
     fx.Overlay, fx.Satin, fx.InnerGlow, fx.InnerShadow, fx.OutlineEffect, fx.Bevel,
 )  # fmt: skip
 WIDEST_MASK_FILTER = 128  # Skia caps a mask filter's sigma a little above this
+WIDEST_KERNEL = 24  # a sigma, in pixels
 Side = Literal["outside", "inside"]
 
 
@@ -200,7 +201,7 @@ class Silhouette:
         else:
             height, blur = np.clip(-self.distance, low - (low == 0), high + (high == 0)), 0.8
         rounding = min(math.hypot(blur, bevel.soften * self.scale), 100)
-        height = cv2.GaussianBlur(height * bevel.depth, (0, 0), rounding, borderType=cv2.BORDER_REPLICATE)
+        height = rounded(height * bevel.depth, rounding)
         across, down = (cv2.Sobel(height, cv2.CV_32F, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))
         turn, rise = math.radians(bevel.angle), math.radians(bevel.altitude)
         level = math.sin(rise)
@@ -212,6 +213,19 @@ class Silhouette:
             shade, shine = to_bytes(1 - lit / max(level, 0.01)), to_bytes((lit - level) / max(1 - level, 0.01))
             yield Coat(side, self.painted(shade, bevel.shadow), bevel.blend, bevel.opacity)
             yield Coat(side, self.painted(shine, bevel.highlight), bevel.highlight_blend, bevel.opacity)
+
+
+def rounded(height: Floats, sigma: float) -> Floats:
+    """A Gaussian blur. A wide one is four box blurs, whose cost does not grow with their width."""
+    import cv2
+
+    if sigma <= WIDEST_KERNEL:
+        return np.asarray(cv2.GaussianBlur(height, (0, 0), sigma, borderType=cv2.BORDER_REPLICATE))
+    side = int(math.sqrt(3) * sigma) | 1
+    result = np.pad(height, 2 * side, "edge")
+    for _ in range(4):
+        result = np.asarray(cv2.blur(result, (side, side)))
+    return result[2 * side : -2 * side, 2 * side : -2 * side]
 
 
 def contoured(falloff: Plane, effect: fx.SoftEffect) -> Plane:

@@ -140,7 +140,7 @@ def ink_box(placed: Placed, matrix: Matrix) -> Box:
             boxes.append(blurred := body.grown((3 * effect.blur + max(0, effect.spread)) * scale))
             if isinstance(effect, DropShadow):
                 boxes.append(blurred.moved(effect.dx * scale, effect.dy * scale))
-        elif isinstance(effect, Bevel):
+        elif isinstance(effect, Bevel) and effect.style != "inner":
             boxes.append(body.grown(effect_reach(effect) * scale))
     return union(boxes).grown(2)
 

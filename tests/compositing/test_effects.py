@@ -11,6 +11,7 @@ from design_tools.document.distortions import Envelope
 from design_tools.document.effects import Effect
 from design_tools.document.filters import Filter
 from design_tools.manifest import load_tool
+from design_tools.render.coats import rounded
 from design_tools.tools.effect_stack import MAKERS
 from tests.compositing.scenes import PHOTO, drawn, drawn_with, error, with_picture, with_square
 
@@ -153,3 +154,10 @@ def test_effects_filters_and_warps_are_edited_and_removed(bench):
 def test_every_kind_names_the_tool_that_makes_it():
     assert {kind.__name__ for kind in (Effect | Filter).__args__} <= MAKERS.keys()
     assert all(load_tool(name).name == name for name in MAKERS.values())
+
+
+def test_a_wide_bevel_is_rounded_like_a_gaussian():
+    step = np.zeros((4, 400), np.float32)
+    step[:, 200:] = 1
+    expected = [0.5 + math.erf((x - 199.5) / 40 / math.sqrt(2)) / 2 for x in range(400)]
+    assert np.abs(rounded(step, 40)[0] - expected).max() < 0.01
