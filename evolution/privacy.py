@@ -32,15 +32,10 @@ def shipped_text() -> str:
 
 
 @cache
-def shipped_words() -> frozenset[str]:
-    return frozenset(words_of(shipped_text()))
-
-
-@cache
 def everyday_words() -> frozenset[str]:
-    """Those that the product itself writes in lower case, and its fonts' names."""
+    """Those that the product's own texts write in lower case, and its fonts' names. Their invented names are not."""
     fonts = re.findall(r'"font": ?"([^"]+)"', shipped_text())
-    return frozenset(re.findall(r"\b[a-z]+\b", shipped_text()) + words_of(" ".join(fonts)))
+    return frozenset(re.findall(r"(?<![\w.@/])[a-z\d_]+\b(?![.@]\w)", shipped_text()) + words_of(" ".join(fonts)))
 
 
 def phrases(text: str, length: int = PHRASE) -> set[str]:
@@ -59,9 +54,8 @@ def leaks(new: str, old: str, logged: Iterable[str]) -> list[str]:
     # A word that several briefs write in lower case is their subject. Any other unknown word may be a name or a code.
     shared = Counter(word for text in logged for word in set(re.findall(r"\b[a-z]+\b", text)))
     for text in logged:
-        names = set(words_of(" ".join(re.findall(r"(?<![.!?]\s)(?<!^)\b[A-Z]\w+", text)))) - everyday_words()
-        rare = {word for word in words_of(text) if word not in shipped_words() and shared[word] < 2}
-        taken |= {word for word in (names | rare) & words - known if not (word.isdecimal() and len(word) < 5)}
+        rare = {word for word in words_of(text) if word not in everyday_words() and shared[word] < 2}
+        taken |= {word for word in rare & words - known if not (word.isdecimal() and len(word) < 5)}
     found = {
         "holds text from the logged work": taken,
         "holds an address, link, path or phone number": set(ADDRESS.findall(new)) - set(ADDRESS.findall(old)),
