@@ -61,7 +61,7 @@ def keys_after(parent: Parent, children: Layers) -> frozenset[str] | None:
     naming = attrgetter("id", "name", "keys")
     if len(old) == len(new) and all(map(eq, map(naming, old), map(naming, new))):
         return parent.keys
-    if 2 * len(new) >= len(children):
+    if 2 * sum(2 + len(layer.keys) for layer in new) >= len(parent.keys):
         return None
     gained = keys_of(new)
     if not (lost := keys_of(old) - gained):
