@@ -14,7 +14,8 @@ HEIGHT_TOLERANCE = 0.5
 
 
 class Obstacle(Protocol):
-    both_sides: bool
+    @property
+    def both_sides(self) -> bool: ...
 
     def span(self, top: float, bottom: float) -> tuple[float, float] | None:
         """From where to where it blocks a line."""

@@ -244,7 +244,7 @@ def apply_brand_kit(
 
     sizes = {p.id: [t.style.size for t in descendants(p.children) if isinstance(t, Text)] for p in sheets}
     # The text of a master or a component is seen among that of the pages.
-    sizes |= dict.fromkeys((sheet.id for sheet in doc.masters), [size for own in sizes.values() for size in own])
+    sizes |= {master.id: [size for own in sizes.values() for size in own] for master in doc.masters}
 
     def mend(found: Found) -> list[Layer]:
         layer = tree.rewrite(bare := tree.alone(found.layer), Color, recolor)
