@@ -25,12 +25,14 @@ def use_every_editing_tool(bench):
     bench.replace_image(layer="photo", path="photo.jpg")
     bench.export(path="sample.png", width=150)
     (bench.work / "sample.png").rename(bench.home / f"{bench.doc}.png")
-    original = bench.doc
-    for name, tool in manifest.engine_tools().items():
+    original, tools = bench.doc, manifest.engine_tools()
+    for name, tool in tools.items():
         if tool.kind != "read" and not name.startswith(("export", "package")):
             bench.duplicate_document(doc=original)
+            bench.move_layer(layer="dot", x=460)
             for earlier, arguments in (*tool.after, (name, tool.example)):
-                bench.call(earlier, **arguments)
+                again = {"overwrite": True} if "overwrite" in tools[earlier].parameters else {}
+                bench.call(earlier, **arguments | again)
 
 
 async def learn(home):

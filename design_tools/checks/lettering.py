@@ -68,7 +68,7 @@ class Lettering:
                 number += 1
                 paint.setColor(0xFF000000 | int.from_bytes(number.to_bytes(3), "little"))
                 canvas.drawPath(outline, paint)
-        return pixels.view("<u4")[..., 0] & np.uint32(0xFFFFFF)
+        return np.asarray(pixels.view("<u4")[..., 0] & np.uint32(0xFFFFFF))
 
     def ink_in(self, matrix: Matrix) -> Box:
         """The ink's box in another space, which `matrix` maps the page to."""

@@ -118,7 +118,7 @@ class Probe:
             ..., 3
         ]
         rows, columns = np.indices(alpha.shape) // max(1, round(0.8 * self.text.size * self.scale))
-        return ((alpha > alpha.max() // 2) * (1 + rows * (columns.max() + 1) + columns)).astype(np.uint32)
+        return np.asarray((alpha > alpha.max() // 2) * (1 + rows * (columns.max() + 1) + columns), np.uint32)
 
     def render(self, stand_in: Placed, last: int | None = None, bare: bool = False) -> Pixels:
         """The region's pixels in a row, with the text replaced, up to the layer at `last`. `bare` unfades parents."""

@@ -61,7 +61,7 @@ def thread_of(doc: Document, page: Page, story: str | None, place_page: PlacePag
     return kept[key]
 
 
-shared_thread = lru_cache(8)(Thread)
+shared_thread: Callable[..., Thread] = lru_cache(8)(Thread)
 
 
 def stories_on(page: Page) -> frozenset[str | None]:

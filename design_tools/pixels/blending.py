@@ -73,7 +73,7 @@ def blend(surface: Surface, patch: Patch, mode: BlendMode, opacity: float = 1, a
 
 def blended(below: Pixels, above: Pixels, mode: BlendMode, opacity: float) -> Pixels:
     under, over = below / np.float32(255), above * np.float32(opacity / 255)
-    colors = (solid(pixels)[..., :3] / np.float32(255) for pixels in (below, above))
+    colors = (np.divide(solid(pixels)[..., :3], 255, dtype=np.float32) for pixels in (below, above))
     both = under[..., 3:] * over[..., 3:]
     result = over * (1 - under[..., 3:]) + under * (1 - over[..., 3:])
     result[..., :3] += both * np.clip(FORMULAS[mode](*colors), 0, 1)

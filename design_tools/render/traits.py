@@ -16,7 +16,7 @@ from design_tools.document.layers import Adjustment, Container, Frame, Image, La
 from design_tools.layout.placed import Placed
 
 BEHIND = (Reflection, LongShadow, DropShadow, OuterGlow)
-NORMAL: Collection[BlendMode] = ("normal",)
+NORMAL: tuple[BlendMode, ...] = ("normal",)
 
 
 def clip_runs(layers: tuple[Placed, ...]) -> Iterator[tuple[Placed, tuple[Placed, ...]]]:

@@ -1,14 +1,16 @@
 """What a release stored opens whole in every later one."""
 
+import json
 import shutil
 from pathlib import Path
 
+import msgspec
 import numpy as np
 import pytest
 from PIL import Image
 
 from design_tools import manifest
-from design_tools.storage.nodes import encode
+from design_tools.storage.nodes import decoder
 from evolution.cases import frozen
 from evolution.records import Records
 from evolution.status import status
@@ -26,9 +28,10 @@ def stored(request, tmp_path):
 def test_every_revision_opens_with_nothing_dropped(stored):
     store = stored.engine.store
     assert len(store.ids()) > 200
+    for (body,) in store.db.execute("select body from nodes where length(body)"):
+        assert json.loads(msgspec.json.encode(decoder.decode(body))) == json.loads(body)
     for doc in store.ids():
-        for revision in store.history(doc):
-            assert encode(store.load(revision), None, []) == revision.root
+        assert all(store.load(revision).pages for revision in store.history(doc))
         assert stored.preview(doc=doc, max_size=32)
 
 
