@@ -73,7 +73,7 @@ async def main(folder, url):
     async with open_sidecar(folder, config, Endpoint(url, "dummy"), seeds=None) as sidecar:
         if not sidecar.skills.heads():
             sidecar.skills.commit({SALE_SIGN.name: SALE_SIGN}, "seed", "planted")
-        await train(sidecar, shares)
+        await train(sidecar, [*shares, []])  # a second round gives each target its remaining attempts
         pairs = await compare(sidecar, held_out, (sidecar.bank(), Bank([SALE_SIGN])))
         for proposal in sidecar.records.proposals():
             print(proposal.kind, proposal.status, proposal.evidence(), proposal.diff(), sep="\n")

@@ -7,6 +7,7 @@ from typing import Any
 from mcp import Client
 from mcp_types import CallToolResult, ImageContent, TextContent
 
+from design_tools.formats.catalogue import READERS
 from design_tools.outcome import IN_HOME, STARTERS
 from evolution.cases import Case
 from evolution.faults import Blind, Void
@@ -101,8 +102,7 @@ async def converse(model: Model, session: Session, case: Case, doc: str | None, 
     }
     messages: list[Block] = [{"role": "user", "content": "\n\n".join(opening)}]
     for _ in range(model.config.max_turns):
-        # Small models talk about the work instead of doing it. Claude needs no push, and its newest models refuse one.
-        push = {} if session.has_edited or is_claude(model.config.solver_model) else {"tool_choice": {"type": "any"}}
+        push = {} if is_claude(model.config.solver_model) else guidance(session, tools)
         try:
             reply = await model.send(request | push | {"messages": messages, "cache_control": CACHED}, owner)
         except Blind:
@@ -129,7 +129,18 @@ async def converse(model: Model, session: Session, case: Case, doc: str | None, 
                 }
             )
         messages = [*messages, {"role": "assistant", "content": reply["content"]}]
+        if answers and not is_claude(model.config.solver_model) and not session.has_edited:
+            answers[-1]["content"].append({"type": "text", "text": f"\n{prompt('just_call')}"})
         messages += [{"role": "user", "content": answers}] if answers else []
+
+
+def guidance(session: Session, tools: list[Block]) -> dict[str, Any]:
+    """Small models talk instead of working, and invent documents. Claude's newest models refuse a forced tool."""
+    forced = {"tool_choice": {"type": "any", "disable_parallel_tool_use": True}}
+    if not session.doc:
+        starters = ["create_document", *["open_document"] * any(ending in session.brief.lower() for ending in READERS)]
+        return forced | {"tools": [tool for tool in tools if tool["name"] in starters]}
+    return {} if session.has_edited else forced | {"tools": [tool for tool in tools if tool["name"] not in STARTERS]}
 
 
 def without_pictures(blocks: list[Block]) -> list[Block]:

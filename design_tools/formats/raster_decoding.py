@@ -38,7 +38,7 @@ def opened(data: bytes, name: str) -> Iterator[Image.Image]:
     """The file's header. Any fault in it, or in decoding it inside the block, is a DesignError."""
     formats = FORMATS + heic_formats() if data[4:8] == b"ftyp" else FORMATS
     if data[4:12] in HEIC_BRANDS and not heic_formats():
-        raise DesignError(f"{name} is HEIC: pip install 'designer-rsi[heic]', or save it as a JPEG")
+        raise DesignError(f"{name} is HEIC: pip install pi-heif, or save it as a JPEG")
     try:
         image = Image.open(io.BytesIO(data), formats=formats)
         within(image.width * image.height, MAX_PIXELS, f"pixels in {name}")

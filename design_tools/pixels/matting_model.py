@@ -14,7 +14,7 @@ from design_tools.render.surface import Pixels
 
 MODELS = {"default": "onnx-community/BiRefNet_lite-ONNX", "portrait": "onnx-community/ormbg-ONNX"}  # MIT, Apache-2.0
 WEIGHTS, SETTINGS = "onnx/model.onnx", "preprocessor_config.json"
-INSTALL = "a matting model needs an extra: pip install 'designer-rsi[matting]'; or leave `model` out"
+INSTALL = "a matting model needs an extra: pip install onnxruntime huggingface-hub; or leave `model` out"
 
 
 def download(name: str) -> Path:

@@ -51,12 +51,12 @@ def poster_skill(steps="- Stack the copy.", name="poster", description="Poster l
     return compose(name, description, {"mode": "vector", "tools": "add_text"}, body)
 
 
-def briefs(count, paper, kind="poster", start=0, extra=""):
+def briefs(count, paper, kind="poster", start=0, extra="", size="300x200"):
     def title(n):
         return f"{WORDS[n % 15]} {WORDS[(n // 15 + n + 1) % 15]}".title()
 
     numbers = range(start, start + count)
-    return [brief_case(f'A {kind} for event {n}, on {paper}: "{title(n)}".{extra}', "300x200") for n in numbers]
+    return [brief_case(f'A {kind} for event {n}, on {paper}: "{title(n)}".{extra}', size) for n in numbers]
 
 
 def plant(home, *skills):

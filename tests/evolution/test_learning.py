@@ -37,7 +37,7 @@ def test_a_round_refuses_the_edit_that_breaks_and_ships_the_one_that_repairs(evo
 
 
 async def test_widening_writes_a_skill_for_what_none_covers(graded):
-    long_copy = briefs(7, DARK, "ticket", 40, ' "Admit" ' * 7)  # more lines than fit without a skill
+    long_copy = briefs(7, DARK, "ticket", 40, ' "Admit" ' * 7, "400x500")  # more lines than fit without a skill
     async with sidecar_in(graded, only="widen") as sidecar:
         await do(sidecar, long_copy)
         await run_round(sidecar)
