@@ -79,7 +79,7 @@ class StandIn(ThreadingHTTPServer):
         return {"id": name, "type": "message_batch", "processing_status": "ended", "results_url": results}
 
     def handle_error(self, request: Any, client_address: Any) -> None:
-        if not isinstance(sys.exception(), ConnectionError):  # a client that was stopped is no fault
+        if not isinstance(sys.exception(), ConnectionError | json.JSONDecodeError):  # the client was stopped midway
             super().handle_error(request, client_address)
 
 
