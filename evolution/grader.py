@@ -91,6 +91,7 @@ async def grade(
     said = await model.ask(model.config.grader_model, "grade", data, Judgement, owner, pictures)
     unmet = [Shortfall(each.requirement) for each in said.requirements if not each.met]
     score = COMPLETENESS * (1 - len(unmet) / len(said.requirements)) + AESTHETICS * said.aesthetics / 10
+    kind = "replayable" if said.kind == "conversion" and not before else said.kind  # there was no file to convert
     return Grade(
-        said.kind, score >= PASS_MARK and not errors, round(score, 3), "checks" if errors else "model", errors + unmet
+        kind, score >= PASS_MARK and not errors, round(score, 3), "checks" if errors else "model", errors + unmet
     )

@@ -10,6 +10,7 @@ from evolution.grades import graded as evidence_in
 from evolution.monitor import chance_of_so_few
 from evolution.records import Proposal, Records
 from evolution.rounds import run_round
+from evolution.stand_in import critic
 from evolution.status import status
 from server.journal import Journal
 from server.service import Service
@@ -208,3 +209,12 @@ async def test_a_proposal_that_a_person_rejects_during_the_gate_does_not_ship(gr
         await run_round(sidecar, reject_meanwhile)
         assert sidecar.bank().skills["poster"].text == poster_skill().text
         assert sidecar.records.proposals()[0].reason == "rejected by a person"
+
+
+async def test_new_work_is_never_taken_for_a_conversion(home):
+    plant(home, poster_skill())
+    stand_in = Spy()
+    stand_in.tasks["grade"] = lambda data: critic.grade(data) | {"kind": "conversion"}
+    async with sidecar_in(home, stand_in, max_proposals=0) as sidecar:
+        await do(sidecar, briefs(1, DARK))
+        assert (await run_round(sidecar))["passed"] == 1
