@@ -73,7 +73,9 @@ async def main(folder, url):
     async with open_sidecar(folder, config, Endpoint(url, "dummy"), seeds=None) as sidecar:
         if not sidecar.skills.heads():
             sidecar.skills.commit({SALE_SIGN.name: SALE_SIGN}, "seed", "planted")
-        await train(sidecar, [*shares, []])  # a second round gives each target its remaining attempts
+        # Later rounds give the uncovered subject its remaining attempts, and then the new failures that earn more.
+        more = [brief_case(f'Door notice reading "{goods} sold at the side door"', "800x400") for goods in GOODS[-3:]]
+        await train(sidecar, [*shares, [], more])
         pairs = await compare(sidecar, held_out, (sidecar.bank(), Bank([SALE_SIGN])))
         for proposal in sidecar.records.proposals():
             print(proposal.kind, proposal.status, proposal.evidence(), proposal.diff(), sep="\n")

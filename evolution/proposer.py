@@ -7,6 +7,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from evolution.agenda import Target
+from evolution.cases import words_of
 from evolution.records import Kind, Proposal
 from evolution.screening import logged_text, screen
 from evolution.sidecar import Sidecar
@@ -44,6 +45,10 @@ class WholeSkill(BaseModel):
     tips: str
     errors: str
     example: str
+
+
+class Example(BaseModel):
+    example_json: str
 
 
 Draft = SectionEdit | Description | WholeSkill
@@ -86,10 +91,12 @@ async def propose(sidecar: Sidecar, target: Target, bank: Bank, successes: list[
     logged, answer = logged_text(sidecar, read), ANSWERS.get(kind, WholeSkill)
     for _ in range(DRAFTS):
         task, asked = (
-            f"craft {kind if kind in ANSWERS else 'write'}",
+            f"craft {kind if kind in ANSWERS else 'write example'}",
             {key: value for key, value in data.items() if value},
         )
         draft = await sidecar.model.ask(sidecar.config.proposer_model, task, asked, answer, f"proposal/{number}/draft")
+        if isinstance(draft, WholeSkill):
+            draft = await completed(sidecar, draft, data["subject"] if kind == "widen" else "", number)
         try:
             new = drafted(draft, skill, bank)
             proposal.changes = dict.fromkeys(seen) | {new.name: new.text}
@@ -117,6 +124,17 @@ async def propose(sidecar: Sidecar, target: Target, bank: Bank, successes: list[
         status="refused",
         reason=reason,
     )
+
+
+async def completed(sidecar: Sidecar, draft: WholeSkill, subject: str, number: int) -> WholeSkill:
+    """Supplies what a weaker model leaves out: the subject, for search to find, and an example that can run."""
+    if not set(words_of(subject)) <= set(words_of(draft.description)):
+        draft = draft.model_copy(update={"description": f"{subject.capitalize()}. {draft.description}"})
+    if '"calls"' in draft.example:
+        return draft
+    about, owner = {"description": draft.description, "steps": draft.steps}, f"proposal/{number}/draft"
+    answer = await sidecar.model.ask(sidecar.config.proposer_model, "example", about, Example, owner)
+    return draft.model_copy(update={"example": answer.example_json})
 
 
 def work_of(sidecar: Sidecar, episode: Episode) -> dict[str, Any]:
