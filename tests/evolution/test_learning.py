@@ -10,7 +10,7 @@ from evolution.grades import graded as evidence_in
 from evolution.monitor import chance_of_so_few
 from evolution.records import Proposal, Records
 from evolution.rounds import run_round
-from evolution.stand_in import critic
+from evolution.stand_in import author, critic
 from evolution.status import status
 from server.journal import Journal
 from server.service import Service
@@ -218,3 +218,15 @@ async def test_new_work_is_never_taken_for_a_conversion(home):
     async with sidecar_in(home, stand_in, max_proposals=0) as sidecar:
         await do(sidecar, briefs(1, DARK))
         assert (await run_round(sidecar))["passed"] == 1
+
+
+async def test_a_draft_without_its_subject_or_a_runnable_example_is_completed(home):
+    plant(home)
+    stand_in, example = Spy(), json.dumps(poster_skill().example())
+    stand_in.tasks["write"] = lambda data: author.write(data) | {"description": "Small layouts.", "example": "Be neat."}
+    stand_in.tasks["example"] = lambda data: {"example_json": example}
+    async with sidecar_in(home, stand_in) as sidecar:
+        await do(sidecar, briefs(3, DARK, "ticket", 0, ' "Admit" ' * 7))
+        await run_round(sidecar)
+    (skill,) = Records(home).proposals()[0].skills.values()
+    assert skill.description == "Ticket. Small layouts." and skill.example() == poster_skill().example()
