@@ -226,7 +226,7 @@ async def test_a_draft_without_its_subject_or_a_runnable_example_is_completed(ho
     stand_in.tasks["write"] = lambda data: author.write(data) | {"description": "Small layouts.", "example": "Be neat."}
     stand_in.tasks["example"] = lambda data: {"example_json": example}
     async with sidecar_in(home, stand_in) as sidecar:
-        await do(sidecar, briefs(3, DARK, "ticket", 0, ' "Admit" ' * 7))
+        await do(sidecar, briefs(3, PALE, "ticket", 0, ' "Admit" ' * 7))
         await run_round(sidecar)
     (skill,) = Records(home).proposals()[0].skills.values()
     assert skill.description == "Ticket. Small layouts." and skill.example() == poster_skill().example()
