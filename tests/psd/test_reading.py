@@ -9,7 +9,7 @@ import pytest
 from PIL import Image, ImageCms
 from psd_tools import PSDImage
 from psd_tools.constants import BlendMode, Resource
-from psd_tools.psd.image_resources import ImageResource
+from psd_tools.psd.image_resources import GridGuidesInfo, ImageResource
 from psd_tools.psd.tagged_blocks import TaggedBlock
 from skimage import data as photos
 
@@ -144,3 +144,13 @@ def test_damage_anywhere_gives_a_document_or_a_clear_error(bench):
         except DesignError:
             refused += 1
     assert 5 <= refused < 40
+
+
+def test_guides_and_saved_paths_are_not_dropped_silently(bench):
+    file = with_photo()
+    assert "left out" not in str(opened(bench, file))
+    file.image_resources[1032] = ImageResource(key=1032, data=GridGuidesInfo(data=[(320, 0)]))
+    file.image_resources[2000] = ImageResource(key=2000, data=bytes(26))
+    assert {"the file's guides were left out", "the file's saved paths were left out"} <= set(
+        opened(bench, file)["notes"]
+    )

@@ -78,6 +78,10 @@ def opening(file: Any, workspace: Workspace) -> Opening:
         job.notes.append("saved selections and spot channels were left out")
     if "Anno" in blocks or resource(Resource.LAYER_COMPS):
         job.notes.append("the file's notes and layer comps were left out")
+    if getattr(resource(Resource.GRID_AND_GUIDES_INFO), "data", None):
+        job.notes.append("the file's guides were left out")
+    if any(Resource.is_path_info(key) for key in file.image_resources):
+        job.notes.append("the file's saved paths were left out")
     return job
 
 
