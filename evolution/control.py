@@ -29,7 +29,7 @@ def suggestions(journal: Journal, skills: SkillStore, records: Records) -> None:
         "select id, episode, text, reason from suggestions"
     ).fetchall():
         name, bank = parse(text).name, skills.bank()
-        seen = {name: bank.skills[name].text if name in bank.skills else None}
+        seen = {name: bank.text_of(name)}
         proposal = Proposal(
             kind="suggestion", target=name, changes={name: text}, seen=seen, cause=f"suggested: {reason}"
         )

@@ -21,3 +21,8 @@ class OverBudget(Halt):
 
 class Unreachable(Halt):
     pass
+
+
+def is_engine_fault(error: str) -> bool:
+    """Whether a tool's error is the engine's doing, and not the caller's."""
+    return error.startswith(("engine_crashed", "engine fault", "storage failed"))

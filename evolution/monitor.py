@@ -28,9 +28,7 @@ def roll_back_regressions(sidecar: Sidecar, graded: list[tuple[Episode, Grade]])
     recent = graded[-SEARCHED:] if shipped else []
     advised = {episode.id: {skill.name for skill in bank.advise(episode.brief).delivered} for episode, _ in recent}
     for proposal in shipped:
-        if any(
-            text != (bank.skills[name].text if name in bank.skills else None) for name, text in proposal.changes.items()
-        ):
+        if any(text != bank.text_of(name) for name, text in proposal.changes.items()):
             continue
         # Both samples are chosen by their brief alone, with the bank that had the skill, so they are alike.
         has_skill = (

@@ -113,9 +113,7 @@ class Round:
         if sidecar.skills.shipped_by(proposal.id):  # stopped between the commit and its record
             proposal.status, proposal.decided = "shipped", time.time()
             return
-        if any(
-            text != (bank.skills[name].text if name in bank.skills else None) for name, text in proposal.seen.items()
-        ):
+        if any(text != bank.text_of(name) for name, text in proposal.seen.items()):
             raise Unseen("the skill was changed in the meantime")
         if sidecar.skills.pins() & proposal.changes.keys():
             raise Unseen("the skill is pinned")

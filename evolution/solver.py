@@ -10,7 +10,7 @@ from mcp_types import CallToolResult, ImageContent, TextContent
 from design_tools.formats.catalogue import READERS
 from design_tools.outcome import IN_HOME, STARTERS
 from evolution.cases import Case
-from evolution.faults import Blind, Void
+from evolution.faults import Blind, Void, is_engine_fault
 from evolution.model import CACHED, Model, is_claude, prompt
 from server.app import INSTRUCTIONS, build_server
 from server.service import Service
@@ -42,7 +42,7 @@ class Session:
         first = result.content[0]
         assert isinstance(first, TextContent)
         if result.is_error:
-            self.engine_failed |= first.text.startswith(("engine_crashed", "engine fault", "storage failed"))
+            self.engine_failed |= is_engine_fault(first.text)
         elif doc := json.loads(first.text).get("doc"):
             self.doc, self.has_edited = doc, tool not in STARTERS
             self.aliases.setdefault(doc, f"d{len(self.aliases) + 1}")

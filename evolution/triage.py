@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from design_tools.errors import DesignError
 from evolution.cases import Case, at_revision, words_of
-from evolution.faults import Void
+from evolution.faults import Void, is_engine_fault
 from evolution.grader import Inspection, Judgement, exhibit, grade, inspect
 from evolution.grades import Cause, Grade, Shortfall, graded, ungraded
 from evolution.scratch import scratch
@@ -116,25 +116,25 @@ async def attribute(
     """Gives each shortfall a subtask and one cause."""
     result.shortfalls = result.shortfalls[:SHORTFALLS_TRACED] or [Shortfall("looks professionally designed")]
     refused = [call["result"] for call in sidecar.journal.rows("calls", episode.id) if not call["ok"]]
-    if any(error.startswith(('"engine_crashed', '"engine fault', '"storage failed')) for error in refused):
+    if any(is_engine_fault(error.removeprefix('"')) for error in refused):
         for shortfall in result.shortfalls:
             shortfall.cause = "engine"
         return
     followed = [bank.skills[name] for name in episode.delivered if name in bank.skills]
-    query = " ".join([episode.brief, *(shortfall.requirement for shortfall in result.shortfalls)])
-    others = [skill for skill in bank.search(query, 6) if skill not in followed]
-    data = {
-        "brief": episode.brief,
-        "unmet": [shortfall.requirement for shortfall in result.shortfalls],
-        "tool_errors": [error[:300] for error in refused[:4]],
-        "user_signals": [f"{signal['kind']} {signal['comment'][:300]}".strip() for signal in signals[-6:]],
-        "skills_given": {skill.name: skill.description for skill in followed},
-        "skills_not_given": {skill.name: skill.description for skill in others},
-        "known_subtasks": [name for name, _ in labels.most_common(LABELS_SHOWN)],
-    }
     if sidecar.config.grader == "checks":
         blames = [by_rule(episode.brief, followed[0].name if followed else "")] * len(result.shortfalls)
     else:
+        query = " ".join([episode.brief, *(shortfall.requirement for shortfall in result.shortfalls)])
+        others = [skill for skill in bank.search(query, 6) if skill not in followed]
+        data = {
+            "brief": episode.brief,
+            "unmet": [shortfall.requirement for shortfall in result.shortfalls],
+            "tool_errors": [error[:300] for error in refused[:4]],
+            "user_signals": [f"{signal['kind']} {signal['comment'][:300]}".strip() for signal in signals[-6:]],
+            "skills_given": {skill.name: skill.description for skill in followed},
+            "skills_not_given": {skill.name: skill.description for skill in others},
+            "known_subtasks": [name for name, _ in labels.most_common(LABELS_SHOWN)],
+        }
         blames = (
             await sidecar.model.ask(sidecar.config.grader_model, "attribute", data, Attribution, f"grade/{episode.id}")
         ).causes

@@ -25,6 +25,9 @@ class Bank:
     def digest(self) -> str:
         return hashlib.sha256("".join(skill.digest for skill in self.skills.values()).encode()).hexdigest()[:12]
 
+    def text_of(self, name: str) -> str | None:
+        return self.skills[name].text if name in self.skills else None
+
     def changed(self, added: Iterable[Skill] = (), removed: Iterable[str] = ()) -> "Bank":
         kept = {name: skill for name, skill in self.skills.items() if name not in set(removed)}
         return Bank((kept | {skill.name: skill for skill in added}).values())

@@ -44,7 +44,6 @@ class Color(Node, frozen=True, kw_only=True, tag=True):
 BLACK = Color(red=0, green=0, blue=0)
 WHITE = Color(red=255, green=255, blue=255)
 PAPER = Color(red=255, green=255, blue=255, cmyk=(0, 0, 0, 0))
-TRANSPARENT = Color(red=0, green=0, blue=0, alpha=0)
 
 
 def contrast_ratio(one: Color, other: Color) -> float:

@@ -4,6 +4,7 @@ from lxml import etree
 
 from design_tools.document.geometry import IDENTITY
 from design_tools.document.units import PER_INCH
+from design_tools.formats.exporting import note_layers
 from design_tools.formats.job import Export
 from design_tools.formats.svg.sheet import XLINK, XML, Sheet, given, legal, node
 from design_tools.formats.svg.source import SVG, Element
@@ -13,8 +14,6 @@ from design_tools.formats.svg.write_paints import painted
 from design_tools.formats.svg.write_text import font_faces
 from design_tools.layout.pages import lay_out
 from design_tools.render.flattening import with_glass_apart
-
-MOST_NAMED = 6
 
 
 def write(job: Export) -> bytes:
@@ -37,8 +36,8 @@ def write(job: Export) -> bytes:
     root.extend([sheet.defs, *layers] if len(sheet.defs) else layers)
     etree.cleanup_namespaces(root, top_nsmap=root.nsmap)
     indent(root, 0)
-    note(job, sheet.rasterised, "SVG cannot express these, so they are pixels")
-    note(job, sheet.outlined, "browsers cannot set these as they are here, so their text is outlines")
+    note_layers(job, sheet.rasterised, "SVG cannot express these, so they are pixels")
+    note_layers(job, sheet.outlined, "browsers cannot set these as they are here, so their text is outlines")
     return bytes(etree.tostring(root, encoding="UTF-8", xml_declaration=True)) + b"\n"
 
 
@@ -50,9 +49,3 @@ def indent(element: Element, depth: int) -> None:
             indent(child, depth + 1)
             child.tail = element.text
         element[-1].tail = "\n" + "  " * depth
-
-
-def note(job: Export, names: list[str], what: str) -> None:
-    if names:
-        more = f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
-        job.notes.append(f"{what}: {', '.join(names[:MOST_NAMED])}{more}")
