@@ -11,12 +11,12 @@ import tempfile
 from pathlib import Path
 
 from evolution import gate
-from evolution.cases import brief_case
-from evolution.compare import rate, results
+from evolution.rollouts.cases import brief_case
+from evolution.experiments.compare import rate, results
 from evolution.config import Config
-from evolution.protocol import split, train
+from evolution.experiments.protocol import split, train
 from evolution.sidecar import open_sidecar
-from evolution.stand_in.api import StandIn, serving
+from designer_rsi.demo.stand_in.api import StandIn, serving
 from skill_store.bank import Bank
 from skill_store.skill import compose
 

@@ -23,7 +23,7 @@ from PIL import Image
 from design_tools.storage.store import Store
 from designer_rsi.commands.demo import STARTING_SKILL
 from designer_rsi.demo.briefs import demo_briefs
-from evolution.stand_in.api import StandIn, serving
+from designer_rsi.demo.stand_in.api import StandIn, serving
 from skill_store.skill import parse
 from skill_store.store import SkillStore
 

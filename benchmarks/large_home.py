@@ -14,9 +14,9 @@ from pathlib import Path
 from benchmarks.every_tool import milliseconds
 from benchmarks.kill_soak import Connection
 from design_tools.manifest import entries
-from evolution.cases import suite
+from evolution.rollouts.cases import suite
 from evolution.gate import Verdict
-from evolution.rounds import run_round
+from evolution.round import run_round
 from evolution.status import status
 from server.journal import Journal
 from skill_store.skill import compose

@@ -7,7 +7,7 @@ import statistics
 import time
 from pathlib import Path
 
-from evolution.cases import read_briefs
+from evolution.rollouts.cases import read_briefs
 from skill_store.bank import Bank
 from skill_store.skill import compose
 from tests.skills.labelled import Labelled, requests, seed_bank, share_found, skills_found, suite_briefs, tools_found

@@ -19,6 +19,11 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 Result = TypeVar("Result")
 briefs_file = click.Path(exists=True, dir_okay=False, path_type=Path)
 MODEL_OPTIONS = [
+    click.option(
+        "--agent",
+        metavar="claude-code|codex|COMMAND",
+        help="Run every role through your own headless agent, with no API key.",
+    ),
     click.option("--model", help="One model for every role. evolution.toml can set one for each."),
     click.option(
         "--grader", type=click.Choice(["model", "checks"]), help="checks: the engine's checks and quoted copy alone."
@@ -29,6 +34,8 @@ MODEL_OPTIONS = [
     click.option("--day-dollars", type=float, help="The most that all of today's runs may spend."),
     click.option("--run-tokens", type=float, help="The same cap for a run, in tokens."),
     click.option("--day-tokens", type=float, help="The same cap for a day, in tokens."),
+    click.option("--run-jobs", type=int, help="The most times that this run may start the agent."),
+    click.option("--day-jobs", type=int, help="The same cap for a day."),
 ]
 scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Run rollouts on this Dask cluster.")
 ROUND_OPTIONS = [
@@ -49,7 +56,7 @@ def with_options(*options: Callable[[Any], Any]) -> Callable[[Command], Command]
 
 
 def with_sidecar(home: Path, options: dict[str, Any], work: Callable[["Sidecar"], Awaitable[Result]]) -> Result:
-    config, endpoint = load_config(home, **options), Endpoint.from_environment()
+    endpoint = Endpoint.for_config(config := load_config(home, **options))
     from evolution.sidecar import open_sidecar
 
     progress = logging.getLogger("evolution")

@@ -1,6 +1,6 @@
 """What a person can do to the bank without a model: approve, reject, roll back and forget."""
 
-import time
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,83 +8,115 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from design_tools.errors import DesignError, unknown
-from design_tools.storage.database import transaction
+from design_tools.storage.database import empty_log
 from evolution.records import Proposal, Records
+from evolution.records.proposal import UNDECIDED
 from server.journal import Journal
+from skill_store.bank import Bank
+from skill_store.errors import Unseen
+from skill_store.merging import merged
 from skill_store.skill import parse
 from skill_store.store import SkillStore
 
-UNDECIDED = "status in ('open', 'waiting', 'held')"
+STALE = "stale: the same part of the skill has been changed since"
 
 
 def ship(skills: SkillStore, records: Records, proposal: Proposal) -> None:
     skills.commit(proposal.skills, "sidecar", proposal.cause, proposal.evidence(), proposal.seen)
-    proposal.status, proposal.decided = "shipped", time.time()
+    proposal.decide("shipped", proposal.reason)
     records.save(proposal)
 
 
-def suggestions(journal: Journal, skills: SkillStore, records: Records) -> None:
-    """Turns what clients have suggested into proposals. One from private work is held, never sent."""
-    for number, episode, text, reason in journal.db.execute(
-        "select id, episode, text, reason from suggestions"
-    ).fetchall():
-        name, bank = parse(text).name, skills.bank()
-        seen = {name: bank.text_of(name)}
-        proposal = Proposal(
-            kind="suggestion", target=name, changes={name: text}, seen=seen, cause=f"suggested: {reason}"
-        )
-        proposal.read = [episode] if episode else []
-        if any(source.private for source in journal.with_ids(proposal.read)):
-            proposal.status, proposal.reason = "held", "it came from private work"
-        if not any(
-            earlier.changes == proposal.changes for earlier in records.proposals(f"target = ? and {UNDECIDED}", name)
-        ):
+def take_in(journal: Journal, skills: SkillStore, records: Records) -> None:
+    """Brings the proposals up to date with what clients have suggested and what people have done to the skills."""
+    suggestions, held = journal.suggestions(), records.proposals("held")
+    if not (suggestions or held):
+        return
+    bank = skills.bank()
+    for suggestion in suggestions:
+        name = parse(suggestion.text).name
+        seen = skills.bank_at(suggestion.at).text_of(name) if suggestion.seen is None else suggestion.seen or None
+        cause, changes = f"suggested: {suggestion.reason}", {name: suggestion.text}
+        proposal = Proposal(kind="suggestion", target=name, changes=dict(changes), seen={name: seen}, cause=cause)
+        proposal.read = [suggestion.episode] if suggestion.episode else []
+        if not rebase(proposal, bank):
+            proposal.decide("refused", STALE)
+        elif any(source.private for source in journal.with_ids(proposal.read)):
+            proposal.decide("held", "it came from private work")  # the gate would send it
+        if not any(earlier.changes == proposal.changes for earlier in records.proposals(*UNDECIDED, skill=name)):
             records.save(proposal)
-        journal.db.execute("delete from suggestions where id = ?", [number])
+        journal.drop_suggestion(suggestion.id)
+    for proposal in held:
+        if not rebase(proposal, bank):
+            proposal.decide("refused", STALE)
+            records.save(proposal)
+
+
+def rebase(proposal: Proposal, bank: Bank) -> bool:
+    """Carries a change over to the skills as they now are. False, with nothing changed, if the two edits clash."""
+    current = {name: bank.text_of(name) for name in proposal.changes}
+    try:
+        changes = {name: merged(proposal.seen.get(name), current[name], new) for name, new in proposal.changes.items()}
+    except Unseen:
+        return False
+    proposal.changes, proposal.seen = changes, current
+    return True
 
 
 def approve(skills: SkillStore, records: Records, which: str, accept: bool = True) -> Proposal:
     """Decides a proposal, named by its number or by its skill."""
-    waiting = records.proposals(f"{UNDECIDED} or (status = 'refused' and json_extract(body, '$.kind') = 'suggestion')")
-    chosen = [
-        proposal for proposal in waiting if which in ([str(proposal.id)] if which.isdecimal() else proposal.changes)
-    ]
+    waiting = [p for p in records.proposals(*UNDECIDED, "refused") if p.status != "refused" or p.kind == "suggestion"]
+    chosen = [p for p in waiting if which in ([str(p.id)] if which.isdecimal() else p.changes)]
     if not chosen:
         raise unknown("proposal waiting for", which, (name for proposal in waiting for name in proposal.changes))
-    proposal = chosen[-1]
-    proposal.reason = f"{'approved' if accept else 'rejected'} by a person" + f" after: {proposal.reason}" * bool(
-        proposal.reason
-    )
-    if accept:
+    proposal = max(chosen, key=lambda one: (one.status in UNDECIDED, one.id))
+    earlier = f" after: {proposal.reason}" * bool(proposal.reason)
+    if accept and rebase(proposal, skills.bank()):
+        proposal.reason = f"approved by a person{earlier}"
         ship(skills, records, proposal)
-    else:
-        proposal.status, proposal.decided = "refused", time.time()
-        records.save(proposal)
+        return proposal
+    proposal.decide("refused", STALE if accept else f"rejected by a person{earlier}")
+    records.save(proposal)
+    if accept:
+        raise DesignError(f"proposal {proposal.id} is {STALE}. The skill is as it was, and the proposal is retired")
     return proposal
 
 
-def rollback(skills: SkillStore, name: str, number: int | None = None) -> int:
-    """Puts an earlier version back in service, as a new version. The one before the current, by default."""
+def version_before(skills: SkillStore, name: str) -> int | None:
+    """Where a plain roll back leads: the last earlier text, or 0 to withdraw a skill that the sidecar brought."""
+    history = skills.history(name)
+    earlier = [version.number for version in history[:-1] if version.text]
+    return earlier[-1] if earlier else 0 if history and history[-1].text and history[-1].author == "sidecar" else None
+
+
+def rollback(skills: SkillStore, records: Records, name: str, number: int | None = None) -> int:
+    """Puts an earlier version back in service, as a new version. Returns its number, or 0 if the skill is withdrawn."""
     known = skills.bank().skills
     if not (history := skills.history(name)):
         raise unknown("skill", name, known)
-    texts: dict[int, str | None] = {0: None} | {version.number: version.text for version in history}
-    number = sorted(texts)[-2] if number is None else number
-    if number not in texts or (number == 0 and history[0].author != "sidecar"):
-        raise DesignError(
-            f"{name} has no earlier version {number or ''}".strip() + f"; see: designer-rsi skills history {name}"
-        )
-    text = texts[number]
+    texts = {version.number: version.text for version in history}
+    number = version_before(skills, name) if number is None else number
+    if number is None or not (number in texts or (number == 0 and history[0].author == "sidecar") or number == version_before(skills, name)):
+        raise DesignError(f"{name} has no earlier version {number or ''}".strip() + f"; see: designer-rsi skills history {name}")
+    if not (text := texts.get(number)) and number:
+        raise DesignError(f"version {number} is when {name} was deleted. Choose another, or delete its folder")
     skills.commit({name: parse(text) if text else None}, "person", f"rolled back to version {number}")
+    undone = {json.loads(version.evidence).get("proposal") for version in history if version.number > number}
+    kept = {json.loads(version.evidence).get("proposal") for version in history if version.number == number}
+    for proposal in records.proposals("shipped", "rolled back", skill=name):
+        if proposal.id in undone and proposal.status == "shipped":
+            proposal.decide("rolled back", "rolled back by a person")
+        elif proposal.id in kept and proposal.status == "rolled back":
+            proposal.decide("shipped", "put back by a person")
+        records.save(proposal)
     return number
 
 
 def forget(home: Path, which: str) -> dict[str, int]:
-    """Erases an episode, or all of a document's, with every grade, rollout, proposal and skill version made from it."""
+    """Erases an episode, or all of a document's, with every critique, rollout, duel, proposal and skill version that
+    was made from it."""
     journal, records, skills = Journal(home), Records(home), SkillStore(home)
-    owner = journal.episode_of(which)
-    episodes = {episode.id for episode in journal.episodes("?1 in (id, doc, final_doc) or id = ?2", which, owner)}
-    if not episodes:
+    if not (episodes := {episode.id for episode in journal.of_document(which)}):
         raise DesignError(f"no episode or document {which!r} is logged; see: designer-rsi evolve status --episodes")
     derived, versions = list[Proposal](), 0
     for proposal in records.proposals():
@@ -93,21 +125,11 @@ def forget(home: Path, which: str) -> dict[str, int]:
             derived.append(proposal)
     for proposal in reversed(derived):
         versions += skills.erase(proposal.id, [text for text in proposal.changes.values() if text])
-    with transaction(records.db):
-        for proposal in derived:
-            records.db.execute(
-                "update proposals set target = '', status = 'erased', body = '{}' where id = ?", [proposal.id]
-            )
-            records.db.execute("delete from rollouts where proposal = ?", [proposal.id])
-            records.db.execute("delete from generated where proposal = ?", [proposal.id])
-        for episode in episodes:
-            records.db.execute("delete from rollouts where item = ?", [episode])
-            records.db.execute(
-                "delete from replies where instr(owner, ?) or owner like '%/draft' or owner like 'design/%'", [episode]
-            )
+    # The judges of an episode that quotes one of these were told its words.
+    records.erase([proposal.id for proposal in derived], episodes | journal.quoting(episodes))
     journal.erase(episodes)
     for db in (journal.db, records.db, skills.db):
-        db.execute("pragma wal_checkpoint(truncate)")  # the log would keep the erased pages
+        empty_log(db)
     return {"episodes": len(episodes), "proposals": len(derived), "skill versions": versions}
 
 

@@ -4,9 +4,8 @@ import asyncio
 import logging
 import time
 
-from evolution.faults import OverBudget, Unreachable
-from evolution.grades import ungraded
-from evolution.rounds import run_round
+from evolution.faults import OverBudget, Unreachable, UsedUp
+from evolution.round import run_round
 from evolution.sidecar import Sidecar
 from evolution.status import describe_round
 
@@ -19,13 +18,13 @@ async def watch(sidecar: Sidecar, poll: float) -> None:
     left_over: set[str] = set()  # those that the last round could not grade do not start another
     while True:
         is_unfinished = any(past.ended is None for past in sidecar.records.rounds())
-        if is_unfinished or len({e.id for e in ungraded(sidecar.journal)} - left_over) >= sidecar.config.round_after:
-            sidecar.gateway.budget.new_run()
+        if is_unfinished or len({e.id for e in sidecar.journal.ungraded()} - left_over) >= sidecar.config.round_after:
+            sidecar.budget.new_run()
             began = time.time()
             try:
                 log.info("%s", describe_round(await run_round(sidecar)))
-            except (OverBudget, Unreachable) as pause:
+            except (OverBudget, Unreachable, UsedUp) as pause:
                 log.info("paused for an hour: %s", pause)
                 await asyncio.sleep(REST_SECONDS)
-            left_over = {episode.id for episode in ungraded(sidecar.journal) if episode.active < began}
+            left_over = {episode.id for episode in sidecar.journal.ungraded() if episode.active < began}
         await asyncio.sleep(poll)

@@ -19,6 +19,10 @@ class OverBudget(Halt):
     pass
 
 
+class UsedUp(Halt):
+    """The account's allowance, which comes back in time."""
+
+
 class Unreachable(Halt):
     pass
 

@@ -1,94 +1,111 @@
-"""What the sidecar has done and would do next, read without any model."""
+"""What the sidecar has noticed, tried and would do next, read without any model."""
 
-from datetime import date
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
-from evolution.agenda import agenda
-from evolution.budget import Budget
-from evolution.config import Config, Endpoint
-from evolution.grades import Grade, graded, ungraded
-from evolution.records import Records
-from server.journal import Journal
+from evolution.control import take_in
+from evolution.grading.grades import FLAWS, Grade, grade_of, graded
+from evolution.proposing.agenda import RECURS_AT, current_agenda
+from evolution.records import Proposal, Records
+from evolution.records.ledger import Cost, today
+from server.journal import Episode, Journal
 from skill_store.store import SkillStore
 
-# Tokens of a typical request, until this home has spending of its own to go by.
-GRADE = {"input_tokens": 2_500, "output_tokens": 500}
-ROLLOUT = {"input_tokens": 6_000, "cache_read_input_tokens": 25_000, "output_tokens": 3_500}
-DRAFT = {"input_tokens": 9_000, "output_tokens": 2_500}
-ROLLOUTS_FOR_A_VERDICT, FAILING, FAILURES_FOR_A_PROPOSAL = 30, 0.3, 4
+ENDINGS = ("shipped", "refused", "held", "waiting", "rolled back")
+WAITS_SHOWN = 8
 
 
 def status(home: Path) -> dict[str, Any]:
     journal, records, skills = Journal(home), Records(home), SkillStore(home)
-    bank, proposals = skills.bank(), records.proposals()
-    query = (
-        "select count(*), total(private), total(json_extract(grade, '$.kind') = 'replayable'), "
-        "total(json_extract(grade, '$.passed')) from "
-        "episodes"
-    )
-    episodes, private, evidence, passed = map(int, journal.db.execute(query).fetchone())
-    faulty = journal.episodes("""grade like '%"cause":"engine"%'""")
-    today = records.db.execute(
-        "select tokens, dollars from totals where period = ?", [date.today().isoformat()]
-    ).fetchone()
+    suggestions = len(journal.suggestions())
+    take_in(journal, skills, records)
+    counts = sum(journal.census().values(), Counter[str]())
+    faulty = [(episode, grade) for episode in journal.with_engine_faults()[-20:] if (grade := grade_of(episode))]
     return {
-        "episodes": episodes,
-        "private": private,
-        "ungraded": len(ungraded(journal)),
-        "graded": evidence,
-        "passed": passed,
-        "skills": len(bank.skills),
+        **{key: counts[key] for key in ("episodes", "private", "graded", "passed")},
+        "ungraded": len(journal.ungraded()),
+        "skills": len((bank := skills.bank()).skills),
         "broken_skills": skills.broken,
-        "engine_faults": [
-            {"episode": episode.id, "unmet": shortfall.requirement}
-            for episode in faulty[-20:]
-            for shortfall in msgspec.convert(episode.grade, Grade).shortfalls[:1]
-        ],
-        "rounds": [
-            {"round": past.number, "finished": past.ended is not None} | past.summary for past in records.rounds()
-        ],
-        "proposals": [{"kind": p.kind, "target": p.target, "status": p.status} | p.evidence() for p in proposals[-50:]],
-        "suggestions": journal.db.execute("select count(*) from suggestions").fetchone()[0],
-        "today": dict(zip(("tokens", "dollars"), today or (0, 0), strict=True)),
-    }
+        "past_the_cap": [skill.name for skill in bank.always.listed],
+        "engine_faults": [{"episode": e.id, "unmet": s.requirement} for e, g in faulty for s in g.shortfalls[:1]],
+        "rounds": round_summaries(journal, records),
+        "proposals": [proposal_summary(proposal) for proposal in records.proposals()[-50:]],
+        "suggestions": suggestions,
+        "today": records.ledger.total(today())._asdict(),
+        "spent": records.ledger.spent()._asdict(),
+    } | outlook(journal, skills, records)
+
+
+def proposal_summary(proposal: Proposal) -> dict[str, Any]:
+    about = {key: getattr(proposal, key) for key in ("kind", "aim", "target", "status", "cause", "effort")}
+    return about | {"noticed": in_words(proposal.noticed)} | proposal.evidence()
+
+
+def in_words(noticed: dict[Any, int]) -> list[dict[str, Any]]:
+    return [{"kind": kind, "weakness": FLAWS[kind], "designs": count} for kind, count in Counter(noticed).most_common()]
+
+
+def round_summaries(journal: Journal, records: Records) -> list[dict[str, Any]]:
+    """Counted afresh, so that they follow what people decide later. An episode counts in the round that first graded
+    it. A round of format 1 keeps its own counts of episodes and spending."""
+    census, spending, rounds, endings = journal.census(), records.ledger.by_round(), records.rounds(), Counter[Any]()
+    for proposal in records.proposals():
+        # A suggestion belongs to no round, so it counts with the one that was latest when it was decided.
+        latest = (past.number for past in reversed(rounds) if past.started <= (proposal.decided or proposal.created))
+        endings[proposal.round or next(latest, 1), proposal.status] += 1
+    summaries = []
+    for past in rounds:
+        counts, cost = census.get(past.number, Counter()), spending.get(past.number, Cost())
+        summary = {"episodes": counts["graded"], "passed": counts["passed"], **cost._asdict()} | past.summary
+        summary |= {"round": past.number, "finished": past.ended is not None, "ended": past.ended}
+        summary |= {ending.replace(" ", "_"): endings[past.number, ending] for ending in ENDINGS}
+        summaries.append(summary | {"dollars": round(abs(summary["dollars"]), 4)})
+    return summaries
 
 
 def describe_round(summary: dict[str, Any]) -> str:
-    return (
-        "{passed} of {episodes} new episodes passed; {shipped} shipped, {refused} refused, {held} held, "
-        "{waiting} waiting; {skills} skills; {tokens:,} tokens, ${dollars:.2f}"
-    ).format(**summary)
+    undone = f", {summary['rolled_back']} rolled back" * bool(summary["rolled_back"])
+    bank = f"{summary['skills']} skills" if summary["finished"] else "unfinished"
+    done = "{passed} of {episodes} new episodes passed; {shipped} shipped, {refused} refused, {held} held, {waiting} waiting"
+    return f"{done.format(**summary)}{undone}; {bank}; {describe_cost(summary)}"
 
 
-def disclosure(home: Path, config: Config, endpoint: Endpoint) -> str:
-    return (
-        f"This sends {endpoint.host} the briefs, tool calls, layer text and small previews of the work logged "
-        f"in {home}, "
-        f"and your skills. Private documents are never sent. It stops before ${config.run_dollars:g} or "
-        f"{config.run_tokens:,.0f} tokens a run, and ${config.day_dollars:g} or {config.day_tokens:,.0f} tokens a day."
-    )
+def describe_cost(cost: dict[str, Any]) -> str:
+    jobs = f" in {cost['jobs']:,} agent jobs" if cost.get("jobs") else ""
+    return f"{cost['tokens']:,} tokens{jobs}, ${cost['dollars']:.2f}"
 
 
-def estimate(home: Path, config: Config, endpoint: Endpoint) -> str:
-    """What a round would cost. Nothing is sent."""
-    journal, records, skills = Journal(home), Records(home), SkillStore(home)
-    budget, waiting, past = Budget(records, config, endpoint), len(ungraded(journal)), records.proposals()
-    changed = {name: head.created for name, head in skills.heads().items()}
-    due = len(agenda(graded(journal, "not json_extract(grade, '$.passed')"), skills.bank(), changed, past))
-    undecided = sum(proposal.status in ("open", "waiting") for proposal in past)
-    proposals = undecided + min(config.max_proposals, due + round(waiting * FAILING / FAILURES_FOR_A_PROPOSAL))
-    grade = budget.cost(config.grader_model, GRADE if config.grader == "model" else {})
-    rollout, draft = budget.cost(config.solver_model, ROLLOUT), budget.cost(config.proposer_model, DRAFT)
-    verdict = [ROLLOUTS_FOR_A_VERDICT * (r + g) + d for r, g, d in zip(rollout, grade, draft, strict=True)]
-    if tried := [proposal for proposal in past if proposal.rollouts]:
-        verdict = [sum(p.tokens for p in tried) / len(tried), sum(p.dollars for p in tried) / len(tried)]
-    tokens, dollars = (waiting * (1 + FAILING) * g + proposals * v for g, v in zip(grade, verdict, strict=True))
-    basis = f"this home's {len(tried)} earlier verdicts" if tried else "typical request sizes"
-    return (
-        f"A round would grade {waiting} episodes and gate about {proposals} proposals: an estimated "
-        f"{tokens:,.0f} tokens "
-        f"and ${dollars:.2f}, going by {basis}. Nothing was sent."
-    )
+def outlook(journal: Journal, skills: SkillStore, records: Records) -> dict[str, Any]:
+    """The weaknesses in the work done with today's skills, and what the next round would do or waits for."""
+    work = graded(journal)
+    agenda, noise = current_agenda(work, skills, records), records.replays.passed_on_trial()
+    ranked = sorted(agenda.targets.values(), key=lambda target: -target.priority)
+    waits = [obstacle for target in ranked if (obstacle := agenda.obstacle(target))]
+    for proposal in records.proposals("waiting"):
+        waits.append(f"proposal {proposal.id} needs more briefs that it can be tried on, or a model that answers")
+    if slips := sum(not grade.passed and episode.id in noise for episode, grade in work):
+        waits.append(f"{slips} failed designs came out sound when replayed, so they are taken for slips")
+    if not any(target.aim == "craft" for target in ranked):
+        waits.append(why_no_weakness(work, agenda.noticed))
+    if ungraded := len(journal.ungraded()):
+        waits.insert(0, f"{ungraded} finished designs wait for the next round")
+    due = [{"target": target.name, "aim": target.aim, "designs": len(target.episodes)} for target in agenda.due()]
+    return {"noticed": in_words(agenda.noticed), "due": due, "waits": list(dict.fromkeys(waits))[:WAITS_SHOWN]}
+
+
+def why_no_weakness(work: list[tuple[Episode, Grade]], noticed: Counter[Any]) -> str:
+    if not work:
+        return f"no design has been graded yet; learning starts from about {RECURS_AT}"
+    if all(grade.weaknesses is None for _, grade in work):
+        return 'no design has had a critique, which needs a round with grader = "model"'
+    so_far = f"the commonest has been seen in {max(noticed.values())}" if noticed else "none has been seen"
+    return f"a weakness must recur in {RECURS_AT} designs made with today's skills, and {so_far}; it waits for more work"
+
+
+def outlook_lines(found: dict[str, Any]) -> list[str]:
+    return [
+        *(f"noticed in {one['designs']} designs: {one['weakness']}" for one in found["noticed"][:5]),
+        *(f"next: a change to {one['target']}, from {one['designs']} designs" for one in found["due"][:5]),
+        *(f"waiting: {wait}" for wait in found["waits"]),
+    ]

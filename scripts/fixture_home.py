@@ -13,7 +13,7 @@ from pathlib import Path
 from PIL import Image
 
 from design_tools import manifest
-from evolution.rounds import run_round
+from evolution.round import run_round
 from tests.bench import Bench
 from tests.evolution.lab import DARK, PALE, briefs, do, poster_skill, sidecar_in
 

@@ -41,6 +41,8 @@ async def run_example(skill: Skill, workers: Workers, folder: Path) -> Outcome:
 
 
 async def example_problems(skill: Skill, workers: Workers) -> list[str]:
+    if skill.is_for_every_brief:
+        return []
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         try:
             findings = (await run_example(skill, workers, Path(folder))).data["findings"]

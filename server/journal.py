@@ -3,10 +3,11 @@
 import json
 import secrets
 import time
+from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import msgspec
 
@@ -38,10 +39,36 @@ MIGRATIONS = [
     create index signals_by_episode on signals (episode);
     create table suggestions (id integer primary key, episode text, text text not null, reason text not null,
         at real not null)
+    """,
     """
+    alter table episodes add column round integer;
+    update episodes set round = 0 where grade is not null;
+    alter table signals add column about text;
+    alter table signals add column pair text;
+    update signals set about = (select id from episodes where brief = comment and abs(started - at) < 60)
+        where kind = 'next brief';
+    alter table suggestions add column seen text
+    """,
 ]
 Origin = Literal["client", "agent", "suite", "generated"]
-SignalKind = Literal["good", "bad", "undo", "export", "next brief"]
+SignalKind = Literal["good", "bad", "undo", "export", "next brief", "pick", "withdrawn"]
+WORDS: tuple[SignalKind, ...] = ("good", "bad", "withdrawn", "next brief", "pick")  # the user's own verdicts
+
+
+class Pick(NamedTuple):
+    """Two documents that the user chose between."""
+
+    chosen: str
+    other: str
+
+
+class Suggestion(NamedTuple):
+    id: int
+    episode: str | None
+    text: str
+    reason: str
+    at: float
+    seen: str | None  # the skill when it was sent: "" if there was none, and None if that was not recorded
 
 
 class Episode(msgspec.Struct, frozen=True):
@@ -63,6 +90,7 @@ class Episode(msgspec.Struct, frozen=True):
     active: float
     closed: bool
     grade: dict[str, Any] | None
+    round: int | None = None  # the one that first graded it; 0 if that was not recorded
 
     @property
     def is_over(self) -> bool:
@@ -102,10 +130,10 @@ class Journal:
             if previous := self.episode_of(doc):
                 self.close(previous)
                 if not head.private:
-                    self.signal(previous, "next brief", brief)
+                    self.signal(previous, "next brief", brief, about=episode)
             self.db.execute(
                 "insert into episodes "
-                "values (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?2, ?9, ?10, ?11, '{}', ?12, ?12, 0, null)",
+                "values (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?2, ?9, ?10, ?11, '{}', ?12, ?12, 0, null, null)",
                 [
                     episode,
                     doc,
@@ -155,18 +183,34 @@ class Journal:
         )
 
     def signal(
-        self, episode: str, kind: SignalKind, comment: str = "", source: Literal["client", "studio"] = "client"
+        self,
+        episode: str,
+        kind: SignalKind,
+        comment: str = "",
+        source: Literal["client", "studio"] = "client",
+        about: str | None = None,
+        pair: Pick | None = None,
     ) -> None:
-        """A verdict is new evidence, so the episode is graded again."""
-        self.db.execute("insert into signals values (?, ?, ?, ?, ?)", [episode, kind, comment, source, time.time()])
-        if kind in ("good", "bad"):
+        """`about` is another episode whose words or design it brings in. The user's word is new evidence, so the
+        episode is graded again."""
+        row = [episode, kind, comment, source, time.time(), about, pair and json.dumps(pair)]
+        self.db.execute("insert into signals values (?, ?, ?, ?, ?, ?, ?)", row)
+        if kind in WORDS:
             self.db.execute("update episodes set grade = null where id = ?", [episode])
 
-    def suggest(self, episode: str | None, text: str, reason: str) -> None:
-        """The call names no document, so any private work under way is taken to be its source."""
+    def suggest(self, episode: str | None, text: str, reason: str, seen: str | None) -> None:
+        """`seen` is the text that it replaces. The call names no document, so any private work under way is taken to
+        be its source."""
         query = "select id from episodes where private and active > ?"
         (episode,) = self.db.execute(query, [time.time() - IDLE_SECONDS]).fetchone() or (episode,)
-        self.db.execute("insert into suggestions values (null, ?, ?, ?, ?)", [episode, text, reason, time.time()])
+        row = [episode, text, reason, time.time(), seen or ""]
+        self.db.execute("insert into suggestions values (null, ?, ?, ?, ?, ?)", row)
+
+    def suggestions(self) -> list[Suggestion]:
+        return [Suggestion(*row) for row in self.db.execute("select * from suggestions")]
+
+    def drop_suggestion(self, number: int) -> None:
+        self.db.execute("delete from suggestions where id = ?", [number])
 
     def close(self, episode: str) -> None:
         self.db.execute("update episodes set closed = 1 where id = ?", [episode])
@@ -189,18 +233,66 @@ class Journal:
     def with_ids(self, ids: Iterable[str]) -> list[Episode]:
         return self.episodes("id in (select value from json_each(?))", json.dumps(list(ids)))
 
-    def set_grade(self, episode: Episode, grade: str, signals: int) -> None:
+    def latest(self, count: int) -> list[Episode]:
+        return self.episodes("id in (select id from episodes order by started desc limit ?)", count)
+
+    def unfinished(self) -> list[Episode]:
+        return self.episodes("not closed and not private")
+
+    def of_document(self, which: str) -> list[Episode]:
+        """`which` may also be an episode."""
+        return self.episodes("?1 in (id, doc, final_doc) or id = ?2", which, self.episode_of(which))
+
+    def ungraded(self) -> list[Episode]:
+        return [episode for episode in self.episodes("grade is null and not private") if episode.is_over]
+
+    def replayable(self) -> list[Episode]:
+        return self.episodes("not private and json_extract(grade, '$.kind') = 'replayable'")
+
+    def with_engine_faults(self) -> list[Episode]:
+        return self.episodes("""grade like '%"cause":"engine"%'""")
+
+    def words(self, episodes: Iterable[str]) -> dict[str, list[dict[str, Any]]]:
+        """The user's verdicts on each, but none that brings in private work."""
+        found: dict[str, list[dict[str, Any]]] = {episode: [] for episode in episodes}
+        where = (
+            "episode in (select value from json_each(?)) and kind in (select value from json_each(?)) "
+            "and not exists (select 1 from episodes where id = about and private)"
+        )
+        values = [json.dumps(list(found)), json.dumps(WORDS)]
+        for row in self.tables.table("signals").rows_where(where, values, order_by="rowid"):
+            found[row["episode"]].append(row | {"pair": row["pair"] and Pick(*json.loads(row["pair"]))})
+        return found
+
+    def quoting(self, episodes: Iterable[str]) -> set[str]:
+        """The episodes whose signals bring in any of these."""
+        query = "select episode from signals where about in (select value from json_each(?))"
+        return {episode for (episode,) in self.db.execute(query, [json.dumps(list(episodes))])}
+
+    def census(self) -> dict[int | None, Counter[str]]:
+        """For each round, counts of the episodes that it first graded. None has those that no round has."""
+        query = (
+            "select round, count(*), sum(private), sum(json_extract(grade, '$.kind') is 'replayable'), "
+            "sum(json_extract(grade, '$.passed') is 1) from episodes group by round"
+        )
+        keys = "episodes", "private", "graded", "passed"
+        return {number: Counter(dict(zip(keys, row, strict=True))) for number, *row in self.db.execute(query)}
+
+    def set_grade(self, episode: Episode, grade: str, signals: int, number: int) -> None:
         """Dropped if the user has edited, or given a verdict, since `episode` and its signals were read."""
         self.db.execute(
-            "update episodes set grade = ?1 where id = ?2 and active = ?3 "
+            "update episodes set grade = ?1, round = coalesce(round, ?5) where id = ?2 and active = ?3 "
             "and (select count(*) from signals where episode = ?2) = ?4",
-            [grade, episode.id, episode.active, signals],
+            [grade, episode.id, episode.active, signals, number],
         )
 
     def erase(self, episodes: Iterable[str]) -> None:
+        """With the signals that bring them into other episodes, and the grades that were made from those."""
         with transaction(self.db):
             for episode in self.with_ids(episodes):
-                self.db.execute("delete from signals where kind = 'next brief' and comment = ?", [episode.brief])
+                quoting = "id in (select episode from signals where about = ?)"
+                self.db.execute(f"update episodes set grade = null where {quoting}", [episode.id])
+                self.db.execute("delete from signals where about = ?", [episode.id])
                 for table in ("calls", "signals", "documents", "suggestions"):
                     self.db.execute(f"delete from {table} where episode = ?", [episode.id])
                 self.db.execute("delete from episodes where id = ?", [episode.id])

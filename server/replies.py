@@ -1,6 +1,7 @@
 """The text of a reply."""
 
 import json
+from itertools import chain
 from typing import Any
 
 from design_tools.limits import MAX_REPLY_CHARACTERS
@@ -32,12 +33,16 @@ def shortened(value: Any, items: int, top: bool = True) -> Any:
     return value[: 70 * items] if isinstance(value, str) else value
 
 
-def skills_in_reply(advice: Advice) -> list[dict[str, str]]:
-    full, room = [], SKILL_CHARACTERS
+def skills_in_reply(advice: Advice, rest: dict[str, Any]) -> list[dict[str, str]]:
+    """In full while they fit beside the `rest` of the reply. Those for every brief have a cap of their own."""
+    named = {s: {"name": s.name, "description": s.description.partition(". ")[0]} for s in chain(*advice)}
+    always = [skill for skill in advice.delivered if skill.is_for_every_brief]
+    taken = len(compact([rest, *named.values(), *(skill.body for skill in always)]))
+    room, full = min(SKILL_CHARACTERS, MAX_REPLY_CHARACTERS - taken), {}
     for skill in advice.delivered:
-        room -= len(skill.body)
-        full.append({"name": skill.name} | ({"skill": skill.body} if room > 0 else {"description": skill.description}))
-    return full + [{"name": skill.name, "description": skill.description.partition(". ")[0]} for skill in advice.listed]
+        if skill in always or (room := room - len(compact(skill.body))) > 0:
+            full[skill] = {"name": skill.name, "skill": skill.body}
+    return list((named | full).values())
 
 
 def signature(entry: Entry) -> str:

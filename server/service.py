@@ -62,7 +62,7 @@ class Service:
             raise
         if name in STARTERS:
             advice = self.bank.advise(str(arguments["brief"]))
-            outcome.data["skills"] = skills_in_reply(advice)
+            outcome.data["skills"] = skills_in_reply(advice, outcome.data)
             self.end_episode()
             with logging_only():
                 self.latest_episode = self.journal.begin(

@@ -7,6 +7,7 @@ from pydantic import Field
 from design_tools.errors import DesignError, unknown
 from design_tools.registry import tool
 from server import catalogue
+from server.journal import Pick
 from server.replies import signature
 from server.service import Service, call_episode, logging_only
 from skill_store.errors import SkillError
@@ -63,14 +64,30 @@ def suggest_skill(ctx: Service, name: str, description: str, body: str, reason: 
         skill = compose(name, description, known.metadata if known else {}, body)
     except SkillError as error:
         raise DesignError(str(error)) from None
-    ctx.journal.suggest(call_episode.get(), skill.text, reason)
+    ctx.journal.suggest(call_episode.get(), skill.text, reason, ctx.bank.text_of(name))
     return {"proposed": name, "next": f"it waits for the gate, or for: designer-rsi skills approve {name}"}
 
 
 @tool({"verdict": "bad", "comment": "The date is too small"}, words="rate like dislike thumbs", kind="edit")
-def give_feedback(ctx: Service, doc: str, verdict: Literal["good", "bad"], comment: Remark = "") -> dict[str, Any]:
-    """Record what the user said of a design. Skills improve from it."""
+def give_feedback(
+    ctx: Service, doc: str, verdict: Literal["good", "bad"], comment: Remark = "", compared_with: str | None = None
+) -> dict[str, Any]:
+    """Record what the user said of a design. Skills improve from it. If they chose between two documents, give the
+    other as `compared_with`: good means that they chose `doc`."""
+    episode = episode_of(ctx, doc)
+    if compared_with is None:
+        ctx.journal.signal(episode, verdict, comment)
+    elif compared_with == doc:
+        raise DesignError("compared_with must be another document")
+    else:
+        other = episode_of(ctx, compared_with)
+        pair = Pick(doc, compared_with) if verdict == "good" else Pick(compared_with, doc)
+        for one, about in {(episode, other), (other, episode)}:
+            ctx.journal.signal(one, "pick", comment, about=about, pair=pair)
+    return {"recorded": verdict}
+
+
+def episode_of(ctx: Service, doc: str) -> str:
     if not (episode := ctx.journal.episode_of(doc)):
         raise DesignError(f"no work on a document {doc[:40]!r} is logged")
-    ctx.journal.signal(episode, verdict, comment)
-    return {"recorded": verdict}
+    return episode

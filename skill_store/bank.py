@@ -10,10 +10,12 @@ from skill_store.skill import Skill
 
 LISTED = 4
 WHEN_TO_USE_CHARACTERS = 600
+ALWAYS_CHARACTERS = 6_000  # of all the skills that come with every brief
+EVERY_BRIEF = "every-brief"  # the one of them that the sidecar revises
 
 
 class Advice(NamedTuple):
-    delivered: list[Skill]  # in full: the best if it clearly fits, then its prerequisites
+    delivered: list[Skill]  # in full: the best if it clearly fits, its prerequisites, then those for every brief
     listed: list[Skill]  # by name
 
 
@@ -46,11 +48,27 @@ class Bank:
             *(self.skills[name] for name in skill.prerequisites if name in self.skills and name != skill.name),
         ]
 
+    @cached_property
+    def always(self) -> Advice:
+        """The skills for every brief. Those that would pass the cap are only named, and a person's own come first."""
+        advice, room = Advice([], []), ALWAYS_CHARACTERS
+        for skill in sorted(self.skills.values(), key=lambda skill: skill.name == EVERY_BRIEF):
+            if skill.is_for_every_brief:
+                fits = len(skill.body) <= room
+                room -= len(skill.body) * fits
+                (advice.delivered if fits else advice.listed).append(skill)
+        return advice
+
+    def room_for(self, name: str) -> int:
+        """The characters that the other skills for every brief leave to this one."""
+        return ALWAYS_CHARACTERS - sum(len(skill.body) for skill in self.always.delivered if skill.name != name)
+
     def advise(self, brief: str) -> Advice:
-        matches = self.index.rank(brief)[:LISTED]
+        matches = [m for m in self.index.rank(brief) if not self.skills[m.name].is_for_every_brief][:LISTED]
         found = [self.skills[match.name] for match in matches]
         delivered = self.with_prerequisites(found[0]) if matches and clearly_fits(*matches[:2]) else []
-        return Advice(delivered, [skill for skill in found if skill not in delivered])
+        delivered += [skill for skill in self.always.delivered if skill not in delivered]
+        return Advice(delivered, [skill for skill in (*found, *self.always.listed) if skill not in delivered])
 
 
 def searched_texts(skill: Skill) -> tuple[str, str, str]:

@@ -19,6 +19,17 @@ def tokens_in(text: str) -> int:
 
 def lint(skill: Skill, tools: Collection[str], arguments: Collection[str] = ()) -> list[str]:
     """What is wrong with the text. `arguments` are the snake_case words, other than tools, that it may put in code."""
+    named = [word for word in re.findall(r"`([a-z]+(?:_[a-z]+)+)[`(]", skill.body) if word not in arguments]
+    if skill.is_for_every_brief:  # it has no one job, so it needs no sections and no example
+        problems = [] if skill.body else ["the body is empty"]
+    else:
+        problems, called = playbook_problems(skill)
+        named += called
+    return problems + [f"unknown tool {name}" for name in dict.fromkeys(named) if name not in tools]
+
+
+def playbook_problems(skill: Skill) -> tuple[list[str], list[str]]:
+    """The problems of a skill for one kind of job, and the tools that its metadata and example name."""
     problems = [f"missing section '## {heading}'" for heading in SECTIONS if not skill.sections.get(heading)]
     if skill.metadata.get("mode") not in MODES:
         problems.append(f"metadata.mode must be one of {', '.join(MODES)}")
@@ -27,9 +38,8 @@ def lint(skill: Skill, tools: Collection[str], arguments: Collection[str] = ()) 
     named = skill.metadata.get("tools", "").replace(",", " ").split()
     if not named:
         problems.append("metadata.tools must list the tools in order")
-    named += [word for word in re.findall(r"`([a-z]+(?:_[a-z]+)+)[`(]", skill.body) if word not in arguments]
     try:
         named += [str(call.get("tool")) if isinstance(call, dict) else "?" for call in skill.example()["calls"]]
     except (SkillError, TypeError) as error:
         problems.append(str(error))
-    return problems + [f"unknown tool {name}" for name in dict.fromkeys(named) if name not in tools]
+    return problems, named

@@ -34,6 +34,10 @@ class Skill:
     def prerequisites(self) -> list[str]:
         return self.metadata.get("prerequisites", "").replace(",", " ").split()
 
+    @property
+    def is_for_every_brief(self) -> bool:
+        return self.metadata.get("scope", "").strip().casefold() == "always"
+
     @cached_property
     def sections(self) -> dict[str, str]:
         """The text under each `##` heading."""

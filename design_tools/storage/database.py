@@ -40,3 +40,8 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
     db.execute("begin immediate")
     with db:
         yield
+
+
+def empty_log(db: sqlite3.Connection) -> None:
+    """The write-ahead log would keep pages that have been erased."""
+    db.execute("pragma wal_checkpoint(truncate)")

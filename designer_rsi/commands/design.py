@@ -21,17 +21,17 @@ def design(
     brief: str | None, briefs: Path | None, limit: int | None, workspaces: tuple[Path, ...], **options: Any
 ) -> None:
     """Have the built-in agent do briefs. Pictures go to the workspace's designs folder."""
-    from evolution.cases import Case, brief_case, read_briefs
+    from evolution.rollouts.cases import Case, brief_case, read_briefs
 
     if bool(brief and brief.strip()) == bool(briefs):
         raise click.UsageError("give a BRIEF or --briefs FILE")
     cases, settings = read_briefs(briefs)[:limit] if briefs else [brief_case(brief or "")], Settings.of(workspaces)
 
     async def work(sidecar: "Sidecar") -> list[bool]:
-        from evolution import agent
+        from evolution.rollouts import logged
 
         async def one(case: Case) -> bool:
-            done = await agent.design(sidecar, case, settings.workspaces)
+            done = await logged.design(sidecar, case, settings.workspaces)
             made = f"{done.doc}, {done.errors} check errors: {' '.join(done.files)}"
             click.echo(f"{case.brief[:60]!r}: {f'failed: {done.fault}' if done.fault else made}")
             return not done.fault

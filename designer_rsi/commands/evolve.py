@@ -1,11 +1,11 @@
 import json
 import os
-from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from designer_rsi import status_text
 from designer_rsi.sidecar_options import (
     MODEL_OPTIONS,
     ROUND_OPTIONS,
@@ -14,14 +14,14 @@ from designer_rsi.sidecar_options import (
     with_options,
     with_sidecar,
 )
-from evolution import control
+from evolution import control, estimate
 from evolution import status as reading
-from evolution.config import SET_A_MODEL, Endpoint, load_config
+from evolution.config import Endpoint, load_config
 from server.journal import Journal
 from server.settings import default_home
 
 if TYPE_CHECKING:
-    from evolution.cases import Case
+    from evolution.rollouts.cases import Case
     from evolution.sidecar import Sidecar
 
 
@@ -32,7 +32,8 @@ def evolve() -> None:
 
 def disclose(options: dict[str, Any]) -> None:
     home = default_home()
-    click.echo(reading.disclosure(home, load_config(home, **options), Endpoint.from_environment()), err=True)
+    config = load_config(home, **options)
+    click.echo(estimate.disclosure(home, config, Endpoint.for_config(config)), err=True)
 
 
 @evolve.command()
@@ -40,20 +41,21 @@ def disclose(options: dict[str, Any]) -> None:
 @click.option("--now", is_flag=True, help="Also grade work that was active in the last 15 minutes.")
 @with_options(*MODEL_OPTIONS, *ROUND_OPTIONS)
 def run(dry_run: bool, now: bool, **options: Any) -> None:
-    """Run one round: grade, propose, gate and commit."""
+    """Run one round: criticise, propose, gate and commit."""
     home = default_home()
     if now:
         Journal(home).close_all()
     if dry_run:
         endpoint = Endpoint(os.environ.get("ANTHROPIC_BASE_URL") or None, "")
-        click.echo(reading.estimate(home, load_config(home, **options), endpoint))
+        click.echo(estimate.estimate(home, load_config(home, **options), endpoint))
         return
     disclose(options)
-    from evolution.rounds import run_round
+    from evolution.round import run_round
 
     with control.holding(home):
         click.echo(reading.describe_round(with_sidecar(home, options, run_round)))
-    if active := sum(not episode.is_over for episode in Journal(home).episodes("not closed and not private")):
+    click.echo("\n".join(reading.outlook_lines(reading.status(home))))
+    if active := sum(not episode.is_over for episode in Journal(home).unfinished()):
         click.echo(f"{active} episodes are still active and were left for later; --now grades them too")
 
 
@@ -72,43 +74,27 @@ def watch(poll: float, **options: Any) -> None:
 
 @evolve.command()
 @click.option("--json", "as_json", is_flag=True, help="Print it as JSON.")
-@click.option("--episodes", is_flag=True, help="List the last 50 episodes with their grades instead.")
-def status(as_json: bool, episodes: bool) -> None:
-    """Show episodes, rounds, verdicts, engine faults and spending."""
-    if episodes:
-        for episode in Journal(default_home()).episodes(
-            "id in (select id from episodes order by started desc limit 50)"
-        ):
-            grade: dict[str, Any] = episode.grade or {"kind": "private" if episode.private else "ungraded"}
-            result = ("passed" if grade["passed"] else "failed") if grade["kind"] == "replayable" else grade["kind"]
-            when = f"{datetime.fromtimestamp(episode.started):%Y-%m-%d %H:%M}"
-            click.echo(f"{episode.id}  {episode.doc}  {when}  {result:14} {episode.brief[:60]!r}")
-        return
-    found = reading.status(default_home())
-    if as_json:
-        click.echo(json.dumps(found, ensure_ascii=False))
-        return
-    found |= found["today"]
-    click.echo(
-        "{episodes} episodes: {passed} of {graded} passed, {ungraded} to grade, {private} private".format(**found)
-    )
-    click.echo("{skills} skills, {suggestions} suggestions; today {tokens:,} tokens, ${dollars:.2f}".format(**found))
-    for past in found["rounds"][-10:]:
-        click.echo(f"round {past['round']}: {reading.describe_round(past) if past['finished'] else 'unfinished'}")
-    for proposal in found["proposals"][-15:]:
-        line = "proposal {proposal} ({kind} {target}) {status}: {verdict} [{tokens:,} tokens, ${dollars:.2f}]"
-        click.echo(line.format(**proposal))
-    for fault in found["engine_faults"]:
-        click.echo("engine fault in {episode}: {unmet}".format(**fault))
-    for name, problem in found["broken_skills"].items():
-        click.echo(f"skills/{name}/SKILL.md is broken: {problem}")
-    if not (os.environ.get("ANTHROPIC_API_KEY") or os.environ.get("ANTHROPIC_BASE_URL")):
-        click.echo(f"For learning, {SET_A_MODEL}.")
+@click.option("--episodes", is_flag=True, help="List the last 50 episodes with their critiques and comments instead.")
+@click.option("--proposal", type=int, help="Show one proposal instead: the work behind it, and each duel.")
+@click.option(
+    "--pictures", type=click.Path(file_okay=False, path_type=Path), help="With --proposal, save its pairs in this folder."
+)
+def status(as_json: bool, episodes: bool, proposal: int | None, pictures: Path | None) -> None:
+    """Show what was noticed, what was tried, how it ended, and what it cost."""
+    home = default_home()
+    if pictures and proposal is None:
+        raise click.UsageError("--pictures needs --proposal")
+    found: Any
+    if proposal is not None:
+        found, lines = status_text.one_proposal(home, proposal, pictures)
+    else:
+        found, lines = status_text.episodes(home) if episodes else status_text.overview(home)
+    click.echo(json.dumps(found, ensure_ascii=False) if as_json else "\n".join(lines))
 
 
 async def report_on(sidecar: "Sidecar", cases: list["Case"], names: tuple[str, str], out: Path) -> None:
-    from evolution import report
-    from evolution.compare import compare, named_bank
+    from evolution.experiments import report
+    from evolution.experiments.compare import compare, named_bank
 
     banks = named_bank(sidecar, names[0]), named_bank(sidecar, names[1])
     pairs = await compare(sidecar, cases, banks)
@@ -127,7 +113,7 @@ async def report_on(sidecar: "Sidecar", cases: list["Case"], names: tuple[str, s
 @with_options(*MODEL_OPTIONS, scheduler_option)
 def compare(first: str, second: str, briefs: Path, out: Path, **options: Any) -> None:
     """Judge two banks blind. Each is none, seeds, current, round:N or a folder."""
-    from evolution.cases import read_briefs
+    from evolution.rollouts.cases import read_briefs
 
     cases = list({case.id: case for case in read_briefs(briefs)}.values())
     with_sidecar(default_home(), options, lambda sidecar: report_on(sidecar, cases, (first, second), out))
@@ -141,8 +127,8 @@ def compare(first: str, second: str, briefs: Path, out: Path, **options: Any) ->
 @with_options(*MODEL_OPTIONS, *ROUND_OPTIONS)
 def protocol(folder: Path, briefs: Path, rounds: int, held_out: int, **options: Any) -> None:
     """Repeat the paper's experiment, with FOLDER as its home."""
-    from evolution.cases import read_briefs
-    from evolution.protocol import split, train
+    from evolution.rollouts.cases import read_briefs
+    from evolution.experiments.protocol import split, train
 
     tests, shares = split(read_briefs(briefs), held_out, rounds)
 

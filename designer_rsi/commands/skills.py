@@ -8,8 +8,10 @@ import click
 from design_tools.errors import DesignError, unknown
 from evolution import control
 from evolution.records import Records
+from evolution.records.proposal import UNDECIDED
 from server.journal import Journal
 from server.settings import default_home
+from skill_store.bank import ALWAYS_CHARACTERS
 from skill_store.errors import SkillError
 from skill_store.skill import difference
 from skill_store.store import SkillStore, Version, read_skill
@@ -20,7 +22,7 @@ from skill_store.store import SkillStore, Version, read_skill
 def skills(ctx: click.Context) -> None:
     """Read and control the skill store."""
     ctx.obj = store = SkillStore(default_home())
-    control.suggestions(Journal(default_home()), store, Records(default_home()))
+    control.take_in(Journal(default_home()), store, Records(default_home()))
 
 
 def versions_of(store: SkillStore, name: str) -> dict[int, Version]:
@@ -46,7 +48,9 @@ def list_skills(store: SkillStore) -> None:
         click.echo(f"{name:32} {state:20} {skill.description[:70]}")
     for name, problem in store.broken.items():
         click.echo(f"{name}: the file is broken ({problem})")
-    for proposal in Records(default_home()).proposals(control.UNDECIDED):
+    for skill in bank.always.listed:
+        click.echo(f"{skill.name} is only named with each brief: such skills have {ALWAYS_CHARACTERS:,} characters in all")
+    for proposal in Records(default_home()).proposals(*UNDECIDED):
         click.echo(f"proposal {proposal.id} for {', '.join(proposal.changes)} is {proposal.status}: {proposal.cause}")
 
 
@@ -64,7 +68,7 @@ def show(store: SkillStore, name: str, version: int | None) -> None:
 @click.pass_obj
 def history(store: SkillStore, name: str) -> None:
     """Show each version and each proposal, with its cause and evidence."""
-    proposals = [p for p in Records(default_home()).proposals("status != 'shipped'") if name in (p.target, *p.changes)]
+    proposals = [p for p in Records(default_home()).proposals(skill=name) if p.status != "shipped"]
     versions = store.history(name) if proposals else versions_of(store, name).values()
     events = [(v.created, f"version {v.number} by {v.author}", v.cause, json.loads(v.evidence)) for v in versions]
     events += [(p.created, f"proposal {p.id}, {p.status}", p.cause, p.evidence()) for p in proposals]
@@ -97,7 +101,7 @@ def diff(store: SkillStore, name: str | None, old: int | None, new: int | None, 
 @click.pass_obj
 def rollback(store: SkillStore, name: str, version: int | None) -> None:
     """Put an earlier version back; the one before the current by default."""
-    number = control.rollback(store, name, version)
+    number = control.rollback(store, Records(default_home()), name, version)
     click.echo(f"{name} is back to version {number}" if number else f"{name} is withdrawn")
 
 

@@ -2,7 +2,7 @@
 
 from itertools import cycle
 
-from evolution.cases import Case, brief_case
+from evolution.rollouts.cases import Case, brief_case
 
 NIGHTS = """
 Blue Hour|Slow jazz by the river|Night Ferry|Dub and deep house afloat|Velvet Static|Shoegaze from the north coast

@@ -12,7 +12,7 @@ from starlette.routing import Route
 from design_tools.errors import DesignError, unknown
 from designer_rsi.studio.endpoints import Asked, Json, in_turn, picture_response
 from evolution import control
-from evolution.cases import Case, suite
+from evolution.rollouts.cases import Case, suite
 from evolution.records import Proposal, Records
 from server.journal import Journal
 from skill_store.skill import difference, parse

@@ -13,7 +13,7 @@ from design_tools.errors import DesignError
 from designer_rsi.cli import main
 from designer_rsi.diagnosis import model_result, results_of
 from evolution.config import Endpoint
-from evolution.stand_in.api import StandIn, serving
+from designer_rsi.demo.stand_in.api import StandIn, serving
 from server.settings import Settings
 from tests.connect.serving import COMMAND
 from tests.connect.test_install import written

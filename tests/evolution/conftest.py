@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from designer_rsi.cli import main
-from evolution.rounds import run_round
+from evolution.round import run_round
 from tests.evolution.lab import DARK, PALE, briefs, do, plant, poster_skill, sidecar_in
 
 

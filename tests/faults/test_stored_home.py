@@ -11,7 +11,7 @@ from PIL import Image
 
 from design_tools import manifest
 from design_tools.storage.nodes import decoder
-from evolution.cases import frozen
+from evolution.rollouts.cases import frozen
 from evolution.records import Records
 from evolution.status import status
 from server.journal import Journal

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from evolution.cases import suite_entries
+from evolution.rollouts.cases import suite_entries
 from server import catalogue
 from skill_store.bank import Bank
 from skill_store.store import SEEDS, read_skill

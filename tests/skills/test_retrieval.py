@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evolution.privacy import phrases
+from evolution.proposing.privacy import phrases
 from server import catalogue
 from server.replies import skills_in_reply
 from skill_store.bank import Bank

@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import combinations
 
 from design_tools.document.presets import find_preset
-from evolution.cases import are_variants, quoted_copy, read_briefs, suite, suite_entries
+from evolution.rollouts.cases import are_variants, quoted_copy, read_briefs, suite, suite_entries
 from server.examples import INPUTS
 from skill_store.store import SEEDS
 

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from evolution.rounds import run_round
+from evolution.round import run_round
 from tests.evolution.lab import DARK, PALE, briefs, do, plant, poster_skill, sidecar_in
 from tests.studio.running import agent_in, studio_on
 

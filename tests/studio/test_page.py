@@ -7,9 +7,9 @@ import pytest
 from PIL import Image
 
 from design_tools.text.packaged import packaged_cuts
-from evolution.grades import Grade
+from evolution.grading.grades import Grade
 from evolution.records import Records
-from evolution.triage import with_user_verdict
+from evolution.grading.triage import with_user_verdict
 from server.journal import Journal
 from skill_store.store import SkillStore
 from tests.studio.running import studio_on

@@ -1,0 +1,1 @@
+"""Comparing banks, and repeating the paper's experiment."""

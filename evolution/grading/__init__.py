@@ -1,0 +1,1 @@
+"""Reading designs: whether each is sound, and what is weak in it."""

@@ -1,0 +1,55 @@
+"""The server as a designing model meets it: held to one brief, and watched."""
+
+from typing import Any
+
+import msgspec
+
+from design_tools.errors import DesignError
+from design_tools.outcome import STARTERS, Outcome
+from evolution.faults import is_engine_fault
+from server.replies import reply_text
+from server.service import Service
+from server.workers import Report
+
+USERS_OWN = ("give_feedback", "suggest_skill")  # a designer who works alone has no user to speak for
+
+
+class Call(msgspec.Struct):
+    tool: str
+    arguments: dict[str, Any]
+    reply: str
+    doc: str | None = None  # the one that the reply named
+    pictures: list[bytes] = []
+
+
+class Desk(Service):
+    """A model's instructions are `task`, and the brief with what has been started for it is `opening`."""
+
+    brief = task = opening = ""
+    most_calls = 0
+    unused: tuple[str, ...] = USERS_OWN
+    doc: str | None = None  # the last one that changed
+    engine_failed = has_edited = False
+
+    def __init__(self, *arguments: Any, **named: Any) -> None:
+        super().__init__(*arguments, **named)
+        self.calls: list[Call] = []
+
+    async def call(self, name: str, arguments: dict[str, Any], report: Report | None = None) -> Outcome:
+        if self.most_calls and len(self.calls) >= self.most_calls:
+            raise DesignError("this job has used all of its calls; stop now")
+        self.calls.append(call := Call(name, arguments, ""))
+        inner = arguments.get("calls") if name == "batch" else None
+        tools = [name, *(one.get("tool") for one in inner if isinstance(one, dict))] if isinstance(inner, list) else [name]
+        try:
+            if refused := next((tool for tool in tools if tool in self.unused), None):
+                raise DesignError(f"{refused} is not part of this job" + f"; work on {self.doc}" * bool(self.doc))
+            outcome = await super().call(name, arguments | ({"brief": self.brief} if name in STARTERS else {}), report)
+        except DesignError as error:
+            call.reply = str(error)
+            self.engine_failed |= is_engine_fault(call.reply)
+            raise
+        call.reply, call.doc, call.pictures = reply_text(outcome.data), outcome.data.get("doc"), outcome.pictures
+        if call.doc:
+            self.doc, self.has_edited = call.doc, name not in STARTERS
+        return outcome

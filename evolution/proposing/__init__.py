@@ -1,0 +1,1 @@
+"""Choosing what to change, writing the change, and screening it."""

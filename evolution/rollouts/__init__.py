@@ -1,0 +1,1 @@
+"""Doing a brief again, in a scratch home here or on a cluster."""
