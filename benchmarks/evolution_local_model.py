@@ -9,11 +9,11 @@ import logging
 import random
 from pathlib import Path
 
-from evolution.experiments import report
-from evolution.rollouts.cases import brief_case
-from evolution.experiments.compare import compare
 from evolution.config import Config, Endpoint
+from evolution.experiments import report
+from evolution.experiments.compare import compare
 from evolution.experiments.protocol import split, train
+from evolution.rollouts.cases import brief_case
 from evolution.sidecar import open_sidecar
 from skill_store.bank import Bank
 from skill_store.skill import compose

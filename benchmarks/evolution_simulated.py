@@ -10,13 +10,13 @@ import random
 import tempfile
 from pathlib import Path
 
-from evolution import gate
-from evolution.rollouts.cases import brief_case
-from evolution.experiments.compare import rate, results
-from evolution.config import Config
-from evolution.experiments.protocol import split, train
-from evolution.sidecar import open_sidecar
 from designer_rsi.demo.stand_in.api import StandIn, serving
+from evolution import gate
+from evolution.config import Config
+from evolution.experiments.compare import rate, results
+from evolution.experiments.protocol import split, train
+from evolution.rollouts.cases import brief_case
+from evolution.sidecar import open_sidecar
 from skill_store.bank import Bank
 from skill_store.skill import compose
 

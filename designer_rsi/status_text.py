@@ -38,14 +38,23 @@ def overview(home: Path) -> tuple[Json, list[str]]:
         *(line for proposal in found["proposals"][-PROPOSALS_SHOWN:] for line in proposal_lines(proposal)),
     ]
     if duelled := [proposal["proposal"] for proposal in found["proposals"] if proposal["duels"]]:
-        lines.append(f"the first duels of proposal {duelled[-1]} (all of them: evolve status --proposal {duelled[-1]}):")
+        lines.append(
+            f"the first duels of proposal {duelled[-1]} (all of them: evolve status --proposal {duelled[-1]}):"
+        )
         for duel in cases.records.replays.duels(duelled[-1])[:DUELS_SHOWN]:
             lines += duel_lines(account.duel_account(cases, duel))[:2]
     lines += outlook_lines(found)
     lines += [one_line("engine fault in {episode}: {unmet}".format(**fault)) for fault in found["engine_faults"]]
     lines += [f"skills/{name}/SKILL.md is broken: {problem}" for name, problem in found["broken_skills"].items()]
-    lines += [f"{name} is past the cap on skills for every brief, so it is only named" for name in found["past_the_cap"]]
-    if not (os.environ.get("ANTHROPIC_API_KEY") or os.environ.get("ANTHROPIC_BASE_URL") or found["spent"]["jobs"] or load_config(home).agent):
+    lines += [
+        f"{name} is past the cap on skills for every brief, so it is only named" for name in found["past_the_cap"]
+    ]
+    if not (
+        os.environ.get("ANTHROPIC_API_KEY")
+        or os.environ.get("ANTHROPIC_BASE_URL")
+        or found["spent"]["jobs"]
+        or load_config(home).agent
+    ):
         lines.append(f"For learning, {SET_A_MODEL}.")
     return found, lines
 
@@ -54,11 +63,18 @@ def proposal_lines(proposal: Json) -> list[str]:
     head = "proposal {proposal} ({kind} {target}) {status}: {verdict}".format(**proposal)
     noticed = "; ".join(f"{one['weakness']} ({one['designs']} designs)" for one in proposal["noticed"])
     tried = one_line(proposal["cause"].partition(": ")[2])
-    return [f"{one_line(head, 800)} [{describe_cost(proposal)}]", *[f"  noticed: {noticed}"] * bool(noticed), *[f"  tried: {tried}"] * bool(tried)]
+    return [
+        f"{one_line(head, 800)} [{describe_cost(proposal)}]",
+        *[f"  noticed: {noticed}"] * bool(noticed),
+        *[f"  tried: {tried}"] * bool(tried),
+    ]
 
 
 def duel_lines(duel: Json) -> list[str]:
-    return [f"  {duel['result']}: {one_line(duel['brief'], 90)}", *(f"    {one_line(why, 800)}" for why in duel["reasons"])]
+    return [
+        f"  {duel['result']}: {one_line(duel['brief'], 90)}",
+        *(f"    {one_line(why, 800)}" for why in duel["reasons"]),
+    ]
 
 
 def episode_lines(episode: Json) -> list[str]:

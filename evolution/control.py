@@ -96,8 +96,12 @@ def rollback(skills: SkillStore, records: Records, name: str, number: int | None
         raise unknown("skill", name, known)
     texts = {version.number: version.text for version in history}
     number = version_before(skills, name) if number is None else number
-    if number is None or not (number in texts or (number == 0 and history[0].author == "sidecar") or number == version_before(skills, name)):
-        raise DesignError(f"{name} has no earlier version {number or ''}".strip() + f"; see: designer-rsi skills history {name}")
+    if number is None or not (
+        number in texts or (number == 0 and history[0].author == "sidecar") or number == version_before(skills, name)
+    ):
+        raise DesignError(
+            f"{name} has no earlier version {number or ''}".strip() + f"; see: designer-rsi skills history {name}"
+        )
     if not (text := texts.get(number)) and number:
         raise DesignError(f"version {number} is when {name} was deleted. Choose another, or delete its folder")
     skills.commit({name: parse(text) if text else None}, "person", f"rolled back to version {number}")

@@ -27,9 +27,9 @@ def disclosure(home: Path, config: Config, endpoint: Endpoint | None) -> str:
     else:
         receiver, run, day = f"your agent ({config.agent})", f"{config.run_jobs:g} jobs", f"{config.day_jobs:g} jobs"
     return (
-        f"This sends {receiver} the briefs, comments, tool calls, layer text and pictures of the work logged in {home}, "
-        f"and your skills. Private documents are never sent. It stops at {run} or {config.run_tokens:,.0f} tokens a "
-        f"run, and {day} or {config.day_tokens:,.0f} tokens a day."
+        f"This sends {receiver} the briefs, comments, tool calls, layer text and pictures of the work logged in "
+        f"{home}, and your skills. Private documents are never sent. It stops at {run} or "
+        f"{config.run_tokens:,.0f} tokens a run, and {day} or {config.day_tokens:,.0f} tokens a day."
     )
 
 
@@ -47,7 +47,8 @@ def typical_costs(budget: Budget) -> tuple[Cost, Cost]:
         return Cost(cost.tokens, 0, 1) if config.agent else cost
 
     critique, grade, judgement = (
-        job(config.grader_model, usage) if config.grader == "model" else Cost() for usage in (CRITIQUE, GRADE, JUDGEMENT)
+        job(config.grader_model, usage) if config.grader == "model" else Cost()
+        for usage in (CRITIQUE, GRADE, JUDGEMENT)
     )
     duel = times((2, job(config.solver_model, DESIGN)), (2, grade), (2, judgement))
     return critique, times((DUELS, duel), (DRAFTS, job(config.proposer_model, DRAFT)), (1, grade))

@@ -47,7 +47,11 @@ def next_target(sidecar: Sidecar, work: Graded, number: int, tried: set[tuple[st
         return None
     for target in current_agenda(work, sidecar.skills, sidecar.records).due():
         is_wanted = config.only in (None, "widen" if target.is_gap else "deepen")
-        if is_wanted and (target.name, target.aim) not in tried and (target.aim == "repair" or config.grader == "model"):
+        if (
+            is_wanted
+            and (target.name, target.aim) not in tried
+            and (target.aim == "repair" or config.grader == "model")
+        ):
             return target
     return None
 

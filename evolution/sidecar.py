@@ -65,7 +65,9 @@ class Sidecar:
         async with self.turn:
             return await self.run_job(Job(owner, case, tuple(s.text for s in bank.skills.values()), self.config))
 
-    async def stored_design(self, case: Case, bank: Bank, context: str, owner: str, payer: int | None = None) -> Rollout:
+    async def stored_design(
+        self, case: Case, bank: Bank, context: str, owner: str, payer: int | None = None
+    ) -> Rollout:
         """The first rollout of a case that was not void, whatever its grade. `payer` is a proposal."""
         if not (rollout := self.records.replays.design(context, case.id)):
             rollout = await self.rollout(case, bank, owner)

@@ -67,8 +67,9 @@ def round_summaries(journal: Journal, records: Records) -> list[dict[str, Any]]:
 def describe_round(summary: dict[str, Any]) -> str:
     undone = f", {summary['rolled_back']} rolled back" * bool(summary["rolled_back"])
     bank = f"{summary['skills']} skills" if summary["finished"] else "unfinished"
-    done = "{passed} of {episodes} new episodes passed; {shipped} shipped, {refused} refused, {held} held, {waiting} waiting"
-    return f"{done.format(**summary)}{undone}; {bank}; {describe_cost(summary)}"
+    passed = "{passed} of {episodes} new episodes passed".format(**summary)
+    ended = "{shipped} shipped, {refused} refused, {held} held, {waiting} waiting".format(**summary)
+    return f"{passed}; {ended}{undone}; {bank}; {describe_cost(summary)}"
 
 
 def describe_cost(cost: dict[str, Any]) -> str:
@@ -100,7 +101,9 @@ def why_no_weakness(work: list[tuple[Episode, Grade]], noticed: Counter[Any]) ->
     if all(grade.weaknesses is None for _, grade in work):
         return 'no design has had a critique, which needs a round with grader = "model"'
     so_far = f"the commonest has been seen in {max(noticed.values())}" if noticed else "none has been seen"
-    return f"a weakness must recur in {RECURS_AT} designs made with today's skills, and {so_far}; it waits for more work"
+    return (
+        f"a weakness must recur in {RECURS_AT} designs made with today's skills, and {so_far}; it waits for more work"
+    )
 
 
 def outlook_lines(found: dict[str, Any]) -> list[str]:

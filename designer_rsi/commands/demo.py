@@ -23,8 +23,8 @@ STARTING_SKILL = Path(__file__).parent.parent / "demo" / "gig-poster" / "SKILL.m
 )
 def demo(out: Path | None, skill: Path) -> None:
     """Run the whole loop offline, in a throwaway home."""
-    from designer_rsi.demo.story import heading, tell
     from designer_rsi.demo.stand_in.api import StandIn, serving
+    from designer_rsi.demo.story import heading, tell
     from skill_store.skill import parse
 
     starting = parse(skill.read_text(encoding="utf-8-sig"))

@@ -77,7 +77,9 @@ def watch(poll: float, **options: Any) -> None:
 @click.option("--episodes", is_flag=True, help="List the last 50 episodes with their critiques and comments instead.")
 @click.option("--proposal", type=int, help="Show one proposal instead: the work behind it, and each duel.")
 @click.option(
-    "--pictures", type=click.Path(file_okay=False, path_type=Path), help="With --proposal, save its pairs in this folder."
+    "--pictures",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="With --proposal, save its pairs in this folder.",
 )
 def status(as_json: bool, episodes: bool, proposal: int | None, pictures: Path | None) -> None:
     """Show what was noticed, what was tried, how it ended, and what it cost."""
@@ -127,8 +129,8 @@ def compare(first: str, second: str, briefs: Path, out: Path, **options: Any) ->
 @with_options(*MODEL_OPTIONS, *ROUND_OPTIONS)
 def protocol(folder: Path, briefs: Path, rounds: int, held_out: int, **options: Any) -> None:
     """Repeat the paper's experiment, with FOLDER as its home."""
-    from evolution.rollouts.cases import read_briefs
     from evolution.experiments.protocol import split, train
+    from evolution.rollouts.cases import read_briefs
 
     tests, shares = split(read_briefs(briefs), held_out, rounds)
 

@@ -49,7 +49,9 @@ def list_skills(store: SkillStore) -> None:
     for name, problem in store.broken.items():
         click.echo(f"{name}: the file is broken ({problem})")
     for skill in bank.always.listed:
-        click.echo(f"{skill.name} is only named with each brief: such skills have {ALWAYS_CHARACTERS:,} characters in all")
+        click.echo(
+            f"{skill.name} is only named with each brief: such skills have {ALWAYS_CHARACTERS:,} characters in all"
+        )
     for proposal in Records(default_home()).proposals(*UNDECIDED):
         click.echo(f"proposal {proposal.id} for {', '.join(proposal.changes)} is {proposal.status}: {proposal.cause}")
 

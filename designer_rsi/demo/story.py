@@ -14,10 +14,10 @@ from mcp_types import TextContent
 
 from design_tools.errors import DesignError
 from designer_rsi.demo.briefs import demo_briefs
-from evolution.rollouts.cases import Case
+from designer_rsi.demo.stand_in.designer import next_call
 from evolution.config import Endpoint
 from evolution.records import Records
-from designer_rsi.demo.stand_in.designer import next_call
+from evolution.rollouts.cases import Case
 from skill_store.skill import Skill
 from skill_store.store import SkillStore
 

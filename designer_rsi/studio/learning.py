@@ -12,8 +12,8 @@ from starlette.routing import Route
 from design_tools.errors import DesignError, unknown
 from designer_rsi.studio.endpoints import Asked, Json, in_turn, picture_response
 from evolution import control
-from evolution.rollouts.cases import Case, suite
 from evolution.records import Proposal, Records
+from evolution.rollouts.cases import Case, suite
 from server.journal import Journal
 from skill_store.skill import difference, parse
 from skill_store.store import SkillStore, Version

@@ -5,8 +5,8 @@ import random
 
 from design_tools.errors import DesignError
 from evolution.gate.hearing import Rules
-from evolution.rollouts.logged import design
 from evolution.rollouts.cases import Case
+from evolution.rollouts.logged import design
 from evolution.round import run_round
 from evolution.sidecar import Sidecar
 from evolution.status import describe_round

@@ -63,7 +63,9 @@ async def choose_failures(replay: MatchedReplay, failed: list[Episode], passed: 
         while fitting and allowance > 0 and is_thin():
             wave = fitting[: min(allowance, sidecar.config.parallel)]
             fitting, allowance = fitting[len(wave) :], allowance - len(wave)
-            results = await sidecar.each(wave, lambda item: trial(sidecar, replay.banks["incumbent"], item, replay.payer))
+            results = await sidecar.each(
+                wave, lambda item: trial(sidecar, replay.banks["incumbent"], item, replay.payer)
+            )
             for item, result in zip(wave, results, strict=True):
                 if result is not None:
                     (successes if result else failures).append(item)

@@ -47,7 +47,8 @@ class Hearing:
         records.save_spending(proposal)
         records.ledger.release(f"proposal/{proposal.id}/draft")
         spent = f"{proposal.rollouts} rollouts, {proposal.tokens:,} tokens, ${proposal.dollars:.2f}"
-        log.info(f"proposal {proposal.id} ({proposal.kind} {proposal.target}) {proposal.status}: {proposal.outcome} [{spent}]")
+        name = f"proposal {proposal.id} ({proposal.kind} {proposal.target})"
+        log.info("%s %s: %s [%s]", name, proposal.status, proposal.outcome, spent)
 
     async def conclude(self) -> None:
         sidecar, proposal = self.sidecar, self.proposal
@@ -55,7 +56,9 @@ class Hearing:
             if sidecar.skills.shipped_by(proposal.id):  # stopped between the commit and its record
                 proposal.decide("shipped", proposal.reason)
             elif not (verdict := await self.verdict()).accepted:
-                proposal.decide("waiting" if verdict.reason in (gate.TOO_THIN, gate.VOID) else "refused", verdict.reason)
+                proposal.decide(
+                    "waiting" if verdict.reason in (gate.TOO_THIN, gate.VOID) else "refused", verdict.reason
+                )
             elif (proposal.effort or 0) >= COSTLY:
                 proposal.decide("held", f"{verdict.reason}, but waits for approval because of its cost")
             elif sidecar.config.review:

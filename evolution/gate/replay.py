@@ -117,8 +117,6 @@ def design_context(sidecar: Sidecar, bank: Bank, case: Case) -> str:
 
 
 def unsound(*designs: Rollout) -> list[str]:
-    return [
-        f"{name.capitalize()} is not sound. It fails on: {'; '.join(s.requirement for s in design.grade.shortfalls[:3])}."
-        for name, design in zip(NAMES, designs, strict=True)
-        if design.grade and not design.passed
-    ]
+    unmet = ([s.requirement for s in design.grade.shortfalls[:3]] if design.grade else [] for design in designs)
+    faults = zip(NAMES, unmet, strict=True)
+    return [f"{name.capitalize()} is not sound. It fails on: {'; '.join(found)}." for name, found in faults if found]

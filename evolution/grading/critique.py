@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 import msgspec
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from evolution.grading.grader import Exhibit, Judgement
 from evolution.grading.grades import FLAWS, Flaw, Grade, Weakness
@@ -23,7 +23,7 @@ class Noticed(BaseModel):
 
 class Critique(Judgement):
     subject: str = ""
-    weaknesses: list[Noticed] = []
+    weaknesses: list[Noticed] = Field(default=[])
 
 
 def critique_of(exhibit: Exhibit, rivals: Sequence[tuple[str, bytes]], subjects: list[str]) -> Question[Critique]:

@@ -55,7 +55,8 @@ class Exhibit:
         data = {
             "brief": self.brief,
             "complaints": [remark.words for remark in self.said if remark.kind == "complaint"],
-            "pictures": ["the file that the designer started from"] * len(start) + ["the design"] * len(self.after.pictures),
+            "pictures": ["the file that the designer started from"] * len(start)
+            + ["the design"] * len(self.after.pictures),
             "text": "\n".join(self.after.copy)[:COPY_CHARACTERS],
             "quoted_but_not_in_text": self.missing_copy,
         }

@@ -54,7 +54,11 @@ class Pending:
     async def prepare(self) -> None:
         episode, is_new = self.episode, self.episode.starter == "create_document"
         is_untouched = (episode.final_doc, episode.final_revision) == (episode.doc, episode.start_revision)
-        if is_untouched and episode.origin == "client" and all(c["ok"] for c in self.sidecar.journal.rows("calls", episode.id)):
+        if (
+            is_untouched
+            and episode.origin == "client"
+            and all(c["ok"] for c in self.sidecar.journal.rows("calls", episode.id))
+        ):
             exported = any(signal["kind"] == "export" for signal in self.signals)
             self.seen = Grade("conversion" if exported and not is_new else "abandoned", False)
             return

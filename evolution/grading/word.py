@@ -34,17 +34,23 @@ def complains(signals: list[Signal]) -> bool:
 
 def remarks(episode: Episode, signals: list[Signal]) -> list[Remark]:
     kind = "bad" if complains(signals) else "good"
-    said = [Remark("complaint" if kind == "bad" else "praise", s["comment"]) for s in thumbs(signals) if s["kind"] == kind]
+    said = [
+        Remark("complaint" if kind == "bad" else "praise", s["comment"]) for s in thumbs(signals) if s["kind"] == kind
+    ]
     said += [Remark("change request", signal["comment"]) for signal in signals if signal["kind"] == "next brief"]
     said = [remark for remark in said if remark.words]
     for pick in (signal for signal in signals if signal["kind"] == "pick"):
-        said.append(Remark("chose it" if pick["pair"].chosen == episode.final_doc else "chose another", pick["comment"]))
+        said.append(
+            Remark("chose it" if pick["pair"].chosen == episode.final_doc else "chose another", pick["comment"])
+        )
     return list(dict.fromkeys(said))
 
 
 def is_content(episode: Episode, signals: list[Signal]) -> bool:
     """True unless the user complained, asked for changes, or chose the work of another episode."""
-    passed_over = any(s["kind"] == "pick" and s["about"] != episode.id and s["pair"].other == episode.final_doc for s in signals)
+    passed_over = any(
+        s["kind"] == "pick" and s["about"] != episode.id and s["pair"].other == episode.final_doc for s in signals
+    )
     return not (complains(signals) or passed_over or any(signal["kind"] == "next brief" for signal in signals))
 
 

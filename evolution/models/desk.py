@@ -40,7 +40,9 @@ class Desk(Service):
             raise DesignError("this job has used all of its calls; stop now")
         self.calls.append(call := Call(name, arguments, ""))
         inner = arguments.get("calls") if name == "batch" else None
-        tools = [name, *(one.get("tool") for one in inner if isinstance(one, dict))] if isinstance(inner, list) else [name]
+        tools = (
+            [name, *(one.get("tool") for one in inner if isinstance(one, dict))] if isinstance(inner, list) else [name]
+        )
         try:
             if refused := next((tool for tool in tools if tool in self.unused), None):
                 raise DesignError(f"{refused} is not part of this job" + f"; work on {self.doc}" * bool(self.doc))

@@ -11,9 +11,9 @@ from typing import Any
 import anthropic
 import msgspec
 
-from evolution.models.budget import BATCH, Budget, key_of
 from evolution.config import Endpoint
 from evolution.faults import Blind, Halt, OverBudget, Unreachable, UsedUp, Void
+from evolution.models.budget import BATCH, Budget, key_of
 from evolution.records.ledger import Cost
 
 log = logging.getLogger(__name__)

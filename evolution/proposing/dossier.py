@@ -49,11 +49,15 @@ class Dossier:
         entry = {
             "brief": episode.brief,
             "picture": self.picture(picture),
-            "weaknesses": [{"kind": w.kind, "seen": w.seen, "remedy": w.remedy} for w in grade and grade.weaknesses or ()],
+            "weaknesses": [
+                {"kind": w.kind, "seen": w.seen, "remedy": w.remedy} for w in (grade and grade.weaknesses) or ()
+            ],
             "user_said": msgspec.to_builtins(remarks(episode, words)),
             "calls": abridged(calls_of(self.sidecar, episode)),
         }
-        canvas = {key: value for key, value in episode.arguments.items() if key in ("preset", "width", "height", "bleed")}
+        canvas = {
+            key: value for key, value in episode.arguments.items() if key in ("preset", "width", "height", "bleed")
+        }
         return {key: value for key, value in entry.items() if value} | {"canvas": canvas}
 
     def refusal(self, proposal: Proposal, with_duels: bool) -> dict[str, Any]:
@@ -64,8 +68,13 @@ class Dossier:
             if len(shown) < DUELS_READ and (case := sidecar.cases.case(duel.item)):
                 self.read |= {case.id, *(s["about"] for s in sidecar.journal.words([case.id])[case.id] if s["about"])}
                 old, new = (sidecar.records.replays.design(arm, case.id) for arm in (duel.incumbent, duel.candidate))
-                pictures = {"old": self.picture(old.picture if old else None), "new": self.picture(new.picture if new else None)}
-                shown.append({"brief": case.brief, "pictures": pictures, "result": duel.result, "reasons": duel.reasons})
+                pictures = {
+                    "old": self.picture(old.picture if old else None),
+                    "new": self.picture(new.picture if new else None),
+                }
+                shown.append(
+                    {"brief": case.brief, "pictures": pictures, "result": duel.result, "reasons": duel.reasons}
+                )
         added = (line[1:] for line in proposal.diff().splitlines() if line.startswith("+") and line[:3] != "+++")
         return {"added": "\n".join(added), "verdict": proposal.outcome} | ({"duels": shown} if shown else {})
 
@@ -80,13 +89,17 @@ async def dossier_on(sidecar: Sidecar, target: Target, skill: Skill | None, succ
     else:
         unmet = {item: [s.finding or s.requirement for s in found] for item, found in target.shortfalls.items()}
         data["failures"] = [await dossier.work(episode) | {"unmet": unmet[episode.id]} for episode in episodes]
-        data["successes"] = [await dossier.work(e) for e in [e for e in successes if target.name in e.delivered][:SUCCESSES_READ]]
+        data["successes"] = [
+            await dossier.work(e) for e in [e for e in successes if target.name in e.delivered][:SUCCESSES_READ]
+        ]
     # What a private episode has since taken back is not sent again.
     refused = [p for p in target.refused if not any(e.private for e in sidecar.journal.with_ids(p.read))]
     duelled = next((earlier for earlier in reversed(refused) if earlier.tally.duels), None)
     data["refused"] = [dossier.refusal(earlier, earlier is duelled) for earlier in refused[-REFUSALS_READ:]]
     data["tools"] = tools_for(sidecar, episodes, skill, TOOLS_SHOWN[target.aim])
-    data["other_tools"] = target.aim == "craft" and " ".join(n for n in catalogue.everything() if n not in data["tools"])
+    data["other_tools"] = target.aim == "craft" and " ".join(
+        n for n in catalogue.everything() if n not in data["tools"]
+    )
     return dossier
 
 
@@ -107,7 +120,14 @@ def tools_for(sidecar: Sidecar, episodes: list[Episode], skill: Skill | None, mo
     """Those that the work and the skill use, then those that would carry out the critics' remedies."""
     grades, known = list(filter(None, map(grade_of, episodes))), catalogue.everything()
     fixes = [str(shortfall.finding) for grade in grades for shortfall in grade.shortfalls]
-    texts = [*fixes, *(calls_of(sidecar, episode) for episode in episodes), skill.text if skill else " ".join(BASIC_TOOLS)]
+    texts = [
+        *fixes,
+        *(calls_of(sidecar, episode) for episode in episodes),
+        skill.text if skill else " ".join(BASIC_TOOLS),
+    ]
     used = [name for name in dict.fromkeys(re.findall(r"[a-z]+(?:_[a-z]+)+", " ".join(texts))) if name in known]
     apt = [tool["name"] for grade in grades for w in grade.weaknesses or () for tool in catalogue.search(w.remedy, 1)]
-    return {name: f"{known[name]['description']} ({signature(known[name])})" for name in list(dict.fromkeys(used + apt))[:most]}
+    return {
+        name: f"{known[name]['description']} ({signature(known[name])})"
+        for name in list(dict.fromkeys(used + apt))[:most]
+    }

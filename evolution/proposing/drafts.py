@@ -72,7 +72,9 @@ def whole(draft: WholeSkill, skill: Skill | None, bank: Bank) -> Skill:
     texts = draft.when_to_use, draft.clarify, draft.steps, draft.tips, draft.errors, fenced(draft.example)
     body = "\n\n".join(f"## {heading}\n{text.strip()}" for heading, text in zip(SECTIONS, texts, strict=True))
     tools = " ".join(dict.fromkeys(n for n in re.findall(r"\w+", body) if "_" in n and n in catalogue.everything()))
-    return compose(name, draft.description, (skill.metadata if skill else {}) | {"mode": draft.mode, "tools": tools}, body)
+    return compose(
+        name, draft.description, (skill.metadata if skill else {}) | {"mode": draft.mode, "tools": tools}, body
+    )
 
 
 def fenced(example: str) -> str:

@@ -1,5 +1,7 @@
 """Widening writes a new skill; deepening revises, merges or retires an old one."""
 
+from typing import Any
+
 from evolution.models.model import Question, ask, prompt
 from evolution.proposing.agenda import Target
 from evolution.proposing.dossier import dossier_on
@@ -36,10 +38,16 @@ async def propose(sidecar: Sidecar, target: Target, successes: list[Episode], nu
         return proposal
 
     is_guide = target.name == EVERY_BRIEF
-    form, forms = (Guide, ["guide"]) if is_guide else (FORMS[kind], [kind]) if kind in FORMS else (WholeSkill, ["write", "example"])
+    form, forms = (
+        (Guide, ["guide"])
+        if is_guide
+        else (FORMS[kind], [kind])
+        if kind in FORMS
+        else (WholeSkill, ["write", "example"])
+    )
     task = prompt(__file__, target.aim, "privacy", *forms)
     cap = {"character_cap": bank.room_for(EVERY_BRIEF)} if is_guide else {"token_cap": MAX_TOKENS}
-    data = dossier.data | cap | {"merge_with": absorbed and absorbed.text}
+    data: dict[str, Any] = dossier.data | cap | {"merge_with": absorbed and absorbed.text}
     for _ in range(DRAFTS):
         asked = {key: value for key, value in data.items() if value}
         draft: Draft = await ask(sidecar.model, Question("proposer", task, asked, form, dossier.pictures), owner)

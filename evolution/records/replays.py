@@ -134,7 +134,9 @@ class Replays:
         self.db.execute("delete from duels where proposal = ? and context != ?", [proposal, but])
 
     def generated(self, item: str | None = None, proposal: int | None = None) -> list[Case]:
-        query = "select body from generated where id = coalesce(?, id) and proposal = coalesce(?, proposal) order by rowid"
+        query = (
+            "select body from generated where id = coalesce(?, id) and proposal = coalesce(?, proposal) order by rowid"
+        )
         return [msgspec.json.decode(body, type=Case) for (body,) in self.db.execute(query, [item, proposal])]
 
     def add_generated(self, proposal: int, cases: list[Case]) -> None:

@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from design_tools.errors import DesignError
+from evolution.faults import Void
 from evolution.models.desk import Desk
 from evolution.rollouts.cases import Case, words_of
-from evolution.faults import Void
-from evolution.sidecar import Sidecar
 from evolution.rollouts.solver import solve
+from evolution.sidecar import Sidecar
 from server.settings import Settings
 
 

@@ -11,9 +11,9 @@ from click.testing import CliRunner
 from design_tools import skia_libraries
 from design_tools.errors import DesignError
 from designer_rsi.cli import main
+from designer_rsi.demo.stand_in.api import StandIn, serving
 from designer_rsi.diagnosis import model_result, results_of
 from evolution.config import Endpoint
-from designer_rsi.demo.stand_in.api import StandIn, serving
 from server.settings import Settings
 from tests.connect.serving import COMMAND
 from tests.connect.test_install import written

@@ -6,11 +6,11 @@ import subprocess
 import sys
 from contextlib import asynccontextmanager
 
-from evolution.rollouts.logged import design
-from evolution.rollouts.cases import brief_case
-from evolution.config import Config
-from evolution.sidecar import open_sidecar
 from designer_rsi.demo.stand_in.api import StandIn, serving
+from evolution.config import Config
+from evolution.rollouts.cases import brief_case
+from evolution.rollouts.logged import design
+from evolution.sidecar import open_sidecar
 from skill_store.skill import compose
 from skill_store.store import SkillStore
 

@@ -4,9 +4,9 @@ import pytest
 from skills_ref import validate
 
 from design_tools.errors import DesignError
-from evolution.rollouts.cases import read_briefs
-from evolution.experiments.compare import sign_test, wilson
 from designer_rsi.demo.stand_in.api import serving
+from evolution.experiments.compare import sign_test, wilson
+from evolution.rollouts.cases import read_briefs
 from tests.evolution.lab import DARK, PALE, Spy, briefs, poster_skill, shell
 
 

@@ -6,11 +6,11 @@ import time
 import psutil
 import pytest
 
+from designer_rsi.demo.stand_in.api import serving
 from evolution.control import holding
 from evolution.faults import Halt, OverBudget
 from evolution.records import Records
 from evolution.round import run_round
-from designer_rsi.demo.stand_in.api import serving
 from skill_store.store import SkillStore
 from tests.evolution.lab import DARK, Spy, briefs, command, do, environment, plant, poster_skill, shell, sidecar_in
 

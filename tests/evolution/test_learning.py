@@ -3,14 +3,14 @@ import time
 
 import pytest
 
-from evolution.proposing.agenda import agenda
+from designer_rsi.demo.stand_in import author, critic
 from evolution.gate import Verdict
+from evolution.gate.monitor import chance_of_so_few
 from evolution.grading.grades import Grade, Shortfall
 from evolution.grading.grades import graded as evidence_in
-from evolution.gate.monitor import chance_of_so_few
+from evolution.proposing.agenda import agenda
 from evolution.records import Proposal, Records
 from evolution.round import run_round
-from designer_rsi.demo.stand_in import author, critic
 from evolution.status import status
 from server.journal import Journal
 from server.service import Service

@@ -1,11 +1,11 @@
 import pytest
 from PIL import Image
 
-from evolution.rollouts.cases import frozen
+from designer_rsi.demo.stand_in import author
 from evolution.proposing.privacy import leaks
 from evolution.records import Records
+from evolution.rollouts.cases import frozen
 from evolution.round import run_round
-from designer_rsi.demo.stand_in import author
 from server.journal import Journal
 from skill_store.store import SkillStore
 from tests.evolution.lab import PALE, Spy, briefs, do, plant, poster_skill, sidecar_in

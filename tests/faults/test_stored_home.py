@@ -11,8 +11,8 @@ from PIL import Image
 
 from design_tools import manifest
 from design_tools.storage.nodes import decoder
-from evolution.rollouts.cases import frozen
 from evolution.records import Records
+from evolution.rollouts.cases import frozen
 from evolution.status import status
 from server.journal import Journal
 from skill_store.store import SkillStore

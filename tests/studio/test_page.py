@@ -8,8 +8,8 @@ from PIL import Image
 
 from design_tools.text.packaged import packaged_cuts
 from evolution.grading.grades import Grade
-from evolution.records import Records
 from evolution.grading.triage import with_user_verdict
+from evolution.records import Records
 from server.journal import Journal
 from skill_store.store import SkillStore
 from tests.studio.running import studio_on

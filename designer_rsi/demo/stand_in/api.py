@@ -1,5 +1,6 @@
 """The Messages API and Message Batches on loopback, answered by rules."""
 
+import base64
 import json
 import random
 import re
@@ -11,25 +12,24 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
-from evolution.models.budget import most_input
-from evolution.config import Endpoint
-from evolution.models.model import prompt
 from designer_rsi.demo.stand_in import author, critic, designer
 from designer_rsi.demo.stand_in.critic import Data
+from evolution.config import Endpoint
+from evolution.models.budget import most_input
 
 KEY = "stand-in"
-TASKS: dict[str, Callable[[Data], Data]] = {
-    answer.__name__: answer
-    for answer in (
-        critic.grade,
-        critic.attribute,
-        critic.judge,
-        critic.review,
-        author.edit,
-        author.describe,
-        author.write,
-        author.briefs,
-    )
+# Each task is known by a field that only its answer has.
+TASKS: dict[str, tuple[str, Callable[[Data], Data]]] = {
+    "grade": ("requirements", critic.grade),
+    "attribute": ("causes", critic.attribute),
+    "judge": ("better", critic.judge),
+    "review": ("only_design_craft", critic.review),
+    "edit": ("section", author.edit),
+    "write": ("steps", author.write),
+    "guide": ("body", author.guide),
+    "describe": ("description", author.describe),
+    "example": ("example_json", author.example),
+    "briefs": ("briefs", author.briefs),
 }
 
 
@@ -41,20 +41,19 @@ class StandIn(ThreadingHTTPServer):
     def __init__(self, slip: float = 0, flip: float = 0, seed: int = 0) -> None:
         super().__init__(("127.0.0.1", 0), Handler)
         self.slip, self.flip, self.chance = slip, flip, random.Random(seed)
-        self.tasks, self.batches = dict(TASKS), dict[str, list[Data]]()
+        self.tasks, self.batches = {name: rule for name, (_, rule) in TASKS.items()}, dict[str, list[Data]]()
         self.endpoint = Endpoint(f"http://127.0.0.1:{self.server_port}", KEY)
 
     def respond(self, request: Data) -> tuple[int, Data | bytes]:
         return 200, self.message(request)
 
     def message(self, request: Data) -> Data:
-        system = request["system"][0]["text"]
-        if task := next((name for name in self.tasks if prompt(name) in system), None):
+        if schema := answer_schema(request):
             content = request["messages"][0]["content"]
-            text = content if isinstance(content, str) else content[-1]["text"]
-            answer = self.tasks[task](json.loads(re.findall(r"<data>(.*?)</data>", text, re.DOTALL)[0]))
-            if task == "grade" and self.chance.random() < self.flip:
-                answer["requirements"] = [each | {"met": not each["met"]} for each in answer["requirements"]]
+            blocks: list[Data] = [{"text": content}] if isinstance(content, str) else content
+            *pictures, text = blocks
+            jpegs = [base64.b64decode(picture["source"]["data"]) for picture in pictures]
+            answer = self.answer(schema, text["text"], jpegs)
             call, said = ("answer", answer) if "tools" in request else None, json.dumps(answer)
         else:
             call, said = designer.next_call(request["messages"], self.slip, self.chance), "The design is done."
@@ -74,6 +73,16 @@ class StandIn(ThreadingHTTPServer):
             },
         }
 
+    def answer(self, schema: Data, text: str, jpegs: list[bytes]) -> Data:
+        task = next(name for name, (field, _) in TASKS.items() if field in schema["properties"])
+        data = json.loads(re.findall(r"<data>(\{.*?)</data>", text, re.DOTALL)[0]) | {"jpegs": jpegs}
+        answer = self.tasks[task](data)
+        if task == "grade" and self.chance.random() < self.flip:
+            answer["requirements"] = [each | {"met": not each["met"]} for each in answer["requirements"]]
+        if "weaknesses" in schema["properties"]:
+            answer = {"subject": critic.deliverable(data["brief"]), "weaknesses": critic.weaknesses(data)} | answer
+        return answer
+
     def batch(self, name: str) -> Data:
         results = f"{self.endpoint.url}/v1/messages/batches/{name}/results"
         return {"id": name, "type": "message_batch", "processing_status": "ended", "results_url": results}
@@ -81,6 +90,13 @@ class StandIn(ThreadingHTTPServer):
     def handle_error(self, request: Any, client_address: Any) -> None:
         if not isinstance(sys.exception(), ConnectionError | json.JSONDecodeError):  # the client was stopped midway
             super().handle_error(request, client_address)
+
+
+def answer_schema(request: Data) -> Data | None:
+    """None for a request that asks for a design."""
+    offered = [tool["input_schema"] for tool in request.get("tools", ()) if tool["name"] == "answer"]
+    schema: Data | None = request.get("output_config", {}).get("format", {}).get("schema")
+    return next(iter(offered), schema)
 
 
 class Handler(BaseHTTPRequestHandler):

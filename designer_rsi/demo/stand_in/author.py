@@ -1,4 +1,4 @@
-"""The stand-in as proposer. It works from the check findings of the failures that it is shown.
+"""The stand-in as proposer. It works from the check findings of failures, and from the judges' reasons.
 
 Its first idea is to copy what fixed those very designs. Once that has been refused, it states the rule behind it.
 """
@@ -11,11 +11,12 @@ from designer_rsi.demo.stand_in.critic import Data, deliverable
 from skill_store.skill import Skill
 
 NOUNS = ("harbour", "orchard", "lantern", "summit", "meadow", "foundry", "compass", "thistle", "ember", "quarry")
+ORNAMENTS = ((8, 8), (88, 10), (14, 30), (84, 34), (9, 52), (87, 56), (26, 5), (70, 58))
 OCCASIONS = ("opening", "market", "festival", "workshop", "sale", "concert", "supper", "lecture", "fair", "retreat")
 
 
 def findings(data: Data) -> list[Data]:
-    return [unmet for failure in data["failures"] for unmet in failure["unmet"] if isinstance(unmet, dict)]
+    return [unmet for failure in data.get("failures", ()) for unmet in failure["unmet"] if isinstance(unmet, dict)]
 
 
 def general_rule(data: Data) -> str:
@@ -44,10 +45,37 @@ def describe(data: Data) -> Data:
     }
 
 
+def lesson(data: Data) -> tuple[str, str]:
+    """Why, and what to do about an empty page: scatter ornament, or, once the judges have disliked that, enlarge."""
+    if any(
+        "clutter" in why for one in data.get("refused", ()) for duel in one.get("duels", ()) for why in duel["reasons"]
+    ):
+        return "make the subject larger", '- Then call `scale_layer` with `{"layer": "art", "factor": 2}`.'
+    dots = [{"x": f"{x}%", "y": f"{y}%", "width": "4%", "height": "3.2%", "fill": "#e4472e"} for x, y in ORNAMENTS]
+    return "fill the empty space with ornament", "\n".join(
+        f"- Then call `add_ellipse` with `{json.dumps(d)}`." for d in dots
+    )
+
+
+def guide(data: Data) -> Data:
+    why, steps = lesson(data)
+    return {"why": why, "body": steps}
+
+
+def example(data: Data) -> Data:
+    return {"example_json": write({"subject": "design", "failures": [{"canvas": {}, "unmet": []}]})["example"]}
+
+
 def write(data: Data) -> Data:
+    if "designs" in data and (skill := data.get("skill")):
+        (why, steps), sections = lesson(data), Skill("", "", {}, skill["body"], "").sections
+        fields = {heading.lower().replace(" ", "_"): text for heading, text in sections.items()}
+        return (
+            dict(skill) | fields | {"why": why, "mode": "vector", "steps": f"{fields['steps']}\n{steps}", "example": ""}
+        )
     subject, canvas = (
         data["subject"],
-        data["failures"][0]["canvas"] or {"preset": "instagram-portrait"},
+        (data.get("failures") or data["designs"])[0]["canvas"] or {"preset": "instagram-portrait"},
     )
     column = {"name": "copy", "x": "8%", "y": "8%", "width": "84%", "height": "84%", "spacing": 12, "justify": "center"}
     calls: list[dict[str, Any]] = [{"tool": "add_frame", "args": column}]

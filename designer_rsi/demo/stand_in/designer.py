@@ -1,4 +1,4 @@
-"""The stand-in as solver. All that it knows of design is the skill that it is given.
+"""The stand-in as solver. All that it knows of design is the skills that it is given.
 
 It runs the skill's example with the brief's quoted copy and hex colours put in, and then two kinds of sentence:
 "`tool` with `{arguments}`", and "apply the `fix`" of findings, which may name their rules.
@@ -9,8 +9,8 @@ import random
 import re
 from typing import Any
 
+from evolution.models.api import JUST_CALL
 from evolution.rollouts.cases import quoted_copy
-from evolution.models.model import prompt
 from skill_store.errors import SkillError
 from skill_store.skill import Skill
 
@@ -22,7 +22,7 @@ MOST_CHECKS = 3
 def next_call(messages: list[dict[str, Any]], slip: float, chance: random.Random) -> tuple[str, dict[str, Any]] | None:
     """The tool to call now, or None when the work is done."""
     opening, _, brief = messages[0]["content"].partition("The brief:\n")
-    brief = brief.removesuffix(prompt("just_call")).strip()
+    brief = brief.removesuffix(JUST_CALL).strip()
     results = [block for message in messages[1:] for block in message.get("content", ()) if "tool_use_id" in block]
     if any(result.get("is_error") for result in results):
         return None
@@ -32,7 +32,7 @@ def next_call(messages: list[dict[str, Any]], slip: float, chance: random.Random
     if not replies:
         return "create_document", {"brief": brief, "preset": "instagram-portrait"}
     started, *since = replies
-    doc, body = {"doc": started["doc"]}, next((skill["skill"] for skill in started["skills"] if "skill" in skill), "")
+    doc, body = {"doc": started["doc"]}, "\n".join(skill.get("skill", "") for skill in started["skills"])
     if not since:
         copy = quoted_copy(brief) or [brief[:60]]
         calls = build(body, copy, re.findall(r"#[0-9a-fA-F]{6}\b", brief), started.get("size", [1080])[0])
