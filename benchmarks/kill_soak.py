@@ -88,7 +88,7 @@ def edit_until_killed(folder, environment, victim, chance):
     client.close()
     store = Store(folder / "home")
     names = [layer.name for layer in store.load(store.head(doc)).pages[0].children]
-    assert names[: len(answered)] == answered and len(names) <= len(answered) + 1
+    assert names[: len(answered)] == answered and len(names) <= len(answered) + (victim == "server")
     assert store.db.execute("pragma integrity_check").fetchone() == ("ok",)
     store.db.close()
     if (exported := folder / "work/soak.png").exists():

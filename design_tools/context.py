@@ -2,13 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from design_tools.document.document import Document
 from design_tools.errors import DesignError
+from design_tools.outcome import Answers
+from design_tools.storage.staging import StagedFiles
 from design_tools.storage.store import Draft, Store, new_draft
-from design_tools.storage.workspace import Workspace, stage
+from design_tools.storage.workspace import Workspace
 
 Progress = Callable[[float, float], None]
 
@@ -31,8 +34,13 @@ class Context:
     progress: Progress = lambda done, total: None
     current: str | None = None  # the document that the call works on
     drafts: dict[str, Draft] = field(default_factory=dict)
-    files: dict[Path, Path] = field(default_factory=dict)  # each destination, and where its bytes wait
     notes: list[str] = field(default_factory=list)
+    exported: dict[Path, None] = field(default_factory=dict)  # those of the files that are the user's, in order
+    answered: Answers = field(default_factory=dict)
+
+    @cached_property
+    def files(self) -> StagedFiles:
+        return StagedFiles(self.store.path.parent)
 
     def draft(self, doc: str | None = None) -> Draft:
         """The current document, or another. Assign to its `document` to edit it."""
@@ -54,11 +62,6 @@ class Context:
 
     def write(self, path: str | Path, data: bytes, overwrite: bool) -> Path:
         destination = self.workspace.resolve(path)
-        if destination.is_dir():
-            raise DesignError(f"{destination} is a folder")
-        if not overwrite and (destination.exists() or destination in self.files):
-            raise DesignError(f"{destination} exists; pass overwrite: true, or choose another path")
-        if earlier := self.files.pop(destination, None):
-            earlier.unlink()
-        self.files[destination] = stage(destination, data)
+        self.files.add(destination, data, overwrite)
+        self.exported[destination] = None
         return destination

@@ -1,7 +1,9 @@
 """Runs one call to its end: every document and file that it changes is stored, or none is."""
 
 import sqlite3
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,11 +11,14 @@ from design_tools.context import Context, Progress, Reply
 from design_tools.document.document import Document
 from design_tools.errors import DesignError
 from design_tools.manifest import load_tool
-from design_tools.outcome import Head, Outcome
+from design_tools.outcome import NOTHING_APPLIED, Answers, Head, Outcome, Storing
 from design_tools.registry import require_text
 from design_tools.settling import describe_change, settle
 from design_tools.storage.assets import current_assets, put_asset
-from design_tools.storage.store import Conflict, Store
+from design_tools.storage.commit import Commit, Kept
+from design_tools.storage.database import damage_advice, is_damage
+from design_tools.storage.store import DOCUMENTS, Conflict, Store
+from design_tools.storage.turns import Turns
 from design_tools.storage.workspace import Workspace
 
 
@@ -36,46 +41,76 @@ def run_tool(ctx: Context, name: str, given: dict[str, Any]) -> Reply:
 
 class Engine:
     def __init__(self, home: Path, workspaces: Sequence[Path]) -> None:
-        self.store, self.workspace = Store(home), Workspace(workspaces)
+        with explained(home):
+            self.store, self.workspace, self.turns = Store(home), Workspace(workspaces), Turns(home)
 
-    def call(self, name: str, arguments: dict[str, Any], progress: Progress = lambda done, total: None) -> Outcome:
+    def call(
+        self,
+        name: str,
+        arguments: dict[str, Any],
+        progress: Progress = lambda done, total: None,
+        announce: Callable[[Storing], None] = lambda storing: None,
+        answered: Answers | None = None,
+    ) -> Outcome:
+        """The outcome is complete, and announced, before anything is stored, so nothing is left to fail afterwards."""
         current_assets.set(self.store.assets)
-        while True:
-            self.workspace.read.clear()
-            ctx = Context(self.store, self.workspace, progress)
-            try:
-                return self.attempt(ctx, name, arguments)
-            except Conflict:
-                continue  # another server edited first, so do the call again on top of its edit
-            except DesignError as error:
-                raise DesignError(f"{error}\nnothing was applied") from error
-            except (OSError, sqlite3.OperationalError) as error:
-                raise DesignError(f"storage failed: {error}\nnothing was applied") from error
-            finally:
-                for partial in ctx.files.values():
-                    partial.unlink(missing_ok=True)
+        with explained(self.store.path.parent), ExitStack() as cleanup:
+            cleanup.callback(self.turns.release)
+            while True:
+                self.workspace.read.clear()
+                ctx = Context(self.store, self.workspace, progress, answered=answered or {})
+                with closing(ctx.files), suppress(Conflict):  # another server edited first, so go again on top of that
+                    outcome = self.attempt(ctx, name, arguments)
+                    if commit := self.prepare(ctx):
+                        announce(Storing(outcome, commit))
+                        self.carry_out(ctx, commit, name)
+                    return outcome
 
     def attempt(self, ctx: Context, name: str, arguments: dict[str, Any]) -> Outcome:
         reply = run_tool(ctx, name, arguments)
-        changed = [draft for draft in ctx.drafts.values() if draft.is_changed]
         data = dict(reply.data)
-        for draft in changed:
-            if draft.id == ctx.current and not draft.deleted:
+        if (draft := ctx.drafts.get(ctx.current or "")) and draft.is_changed:
+            if not draft.deleted:
                 data = {"doc": draft.id} | describe_change(ctx, draft.stored, draft.document) | data
+            data["revision"] = draft.head
         # A replay needs the files as they were. An opened file is not one of them: its first revision stands for it.
         read = {} if name == "open_document" else ctx.workspace.read
         inputs = {relative: put_asset(path.read_bytes()).digest for relative, path in read.items()}
-        revisions = self.store.commit(changed, name) if changed else {}
-        for destination, partial in ctx.files.items():
-            partial.replace(destination)
-        if ctx.current in revisions:
-            data["revision"] = revisions[ctx.current]
         if ctx.notes:
             data["notes"] = ctx.notes[:12] + [f"and {len(ctx.notes) - 12} more"] * (len(ctx.notes) > 12)
-        heads = {
-            doc: Head(
-                revisions.get(doc) or (draft.base.number if draft.base else 0), doc in revisions, draft.document.private
-            )
-            for doc, draft in ctx.drafts.items()
-        }
-        return Outcome(data, reply.pictures, heads, [str(path) for path in ctx.files], inputs)
+        heads = {doc: Head(draft.head, draft.is_changed, draft.document.private) for doc, draft in ctx.drafts.items()}
+        return Outcome(data, reply.pictures, heads, [str(path) for path in ctx.exported], inputs)
+
+    def prepare(self, ctx: Context) -> Commit | None:
+        revisions = {doc: draft.head for doc, draft in ctx.drafts.items() if draft.is_changed}
+        self.turns.take(doc for doc in revisions if ctx.drafts[doc].base)
+        if not (files := ctx.files.placements()) and not revisions:
+            return None
+        return Commit(str(self.store.path), time.time(), revisions, files, ctx.files.missing_folders())
+
+    def carry_out(self, ctx: Context, commit: Commit, label: str) -> None:
+        try:
+            ctx.files.place(commit)
+            if commit.revisions:
+                self.store.commit([ctx.drafts[doc] for doc in commit.revisions], label, commit.at)
+        except BaseException as error:
+            try:
+                commit.take_back()
+            except Kept as kept:
+                raise Kept(f"storage failed: {error}\n{kept}") from error
+            raise
+        commit.tidy()
+
+
+@contextmanager
+def explained(home: Path) -> Iterator[None]:
+    """Ends every error with what was applied."""
+    try:
+        yield
+    except Kept:
+        raise
+    except DesignError as error:
+        raise DesignError(f"{error}\n{NOTHING_APPLIED}") from error
+    except (OSError, sqlite3.DatabaseError) as error:
+        cause = damage_advice(home / DOCUMENTS) if is_damage(error) else error
+        raise DesignError(f"storage failed: {cause}\n{NOTHING_APPLIED}") from error

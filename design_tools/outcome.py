@@ -5,9 +5,13 @@ from typing import IO, Any
 
 import msgspec
 
+from design_tools.storage.commit import Commit
+
 STARTERS = ("create_document", "open_document", "start_revision")  # the tools that take a brief
 IN_HOME = "home:"  # starts the name of an input that is the home's, such as a brand kit
 LENGTH = struct.Struct("<I")
+NOTHING_APPLIED = "nothing was applied"
+Answers = dict[int, dict[str, Any] | str]  # by index, the result or error of each call of a batch that the server ran
 
 
 class Head(msgspec.Struct):
@@ -35,6 +39,20 @@ class Failure(msgspec.Struct, tag=True):
 class Step(msgspec.Struct, tag=True):
     done: float
     total: float
+
+
+class Storing(msgspec.Struct, tag=True):
+    """Sent before anything is stored, so that the server can answer truly if the worker then dies."""
+
+    outcome: Outcome
+    commit: Commit
+
+
+class Stored(msgspec.Struct, tag=True):
+    """The outcome that `Storing` gave now holds."""
+
+
+Message = Outcome | Failure | Step | Storing | Stored
 
 
 def plain(value: Any) -> Any:

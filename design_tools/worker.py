@@ -13,7 +13,7 @@ from pathlib import Path
 
 import msgspec
 
-from design_tools.outcome import Failure, Outcome, Step, plain, receive, send
+from design_tools.outcome import NOTHING_APPLIED, Failure, Message, Outcome, Step, Stored, Storing, plain, receive, send
 
 PROGRESS_SECONDS = 0.25
 
@@ -24,12 +24,17 @@ def main() -> None:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a library that prints must not corrupt the pipe
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-    last_word = 0.0
+    last_word, announced = 0.0, None
 
-    def answer(message: Outcome | Failure | Step) -> None:
-        if not isinstance(message, Step):
+    def answer(message: Message) -> None:
+        if isinstance(message, Outcome | Failure):
             message.spent = memory.is_spent()
         send(replies, msgspec.msgpack.encode(message, enc_hook=plain))
+
+    def announce(storing: Storing) -> None:
+        nonlocal announced
+        announced, storing.outcome.spent = storing.outcome, memory.is_spent()
+        answer(storing)
 
     def progress(done: float, total: float) -> None:
         nonlocal last_word
@@ -57,14 +62,15 @@ def main() -> None:
 
     while request := receive(sys.stdin.buffer):
         last_word = time.monotonic()
-        folders, name, arguments = json.loads(request)
+        folders, name, arguments, answered = json.loads(request)
         try:
-            answer(engine_in(*folders).call(name, arguments, progress))
+            outcome = engine_in(*folders).call(name, arguments, progress, announce, dict(answered))
+            answer(Stored() if outcome is announced else outcome)
         except DesignError as error:
             answer(Failure(str(error)))
         except Exception as error:
             traceback.print_exc()
-            answer(Failure(f"engine fault in {name}: {error!r:.300}\nnothing was applied"))
+            answer(Failure(f"engine fault in {name}: {error!r:.300}\n{NOTHING_APPLIED}"))
 
 
 if __name__ == "__main__":

@@ -30,6 +30,11 @@ class Commands(click.Group):
             error: BaseException = raised
             while isinstance(error, ExceptionGroup):  # as task groups wrap it
                 error = error.exceptions[0]
+            if isinstance(error, sqlite3.DatabaseError):
+                from server.recovery import explain_damage
+
+                if said := explain_damage(error):
+                    raise click.ClickException(said) from error
             if isinstance(error, DesignError | SkillError | OSError | sqlite3.OperationalError):
                 raise click.ClickException(str(error)) from error
             raise

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import logging
-import sqlite3
 from typing import Any
 
 import anyio
@@ -49,7 +48,7 @@ class HotReload:
 
     async def watch(self) -> None:
         await asyncio.sleep(0.05)  # a client's first requests need no skills, so they go first
-        folder = self.service.skills.folder
+        (folder := self.service.settings.home / "skills").mkdir(parents=True, exist_ok=True)
         changes = awatch(
             folder, debounce=150, step=25, stop_event=self.stopping, rust_timeout=100, yield_on_timeout=True
         )
@@ -57,16 +56,14 @@ class HotReload:
         async for changed in changes:
             # The first pass covers whatever changed before the watch began.
             if changed or is_first:
-                try:
-                    await self.reload()
-                except (OSError, sqlite3.OperationalError) as error:
-                    log.warning("skills were not reloaded: %s", error)
+                await self.reload()
             is_first = False
 
     async def reload(self) -> None:
-        old, new = self.service.bank, self.service.skills.bank()
-        for name, problem in self.service.skills.broken.items():
-            log.warning("skills/%s/SKILL.md is broken, so its last good version is served: %s", name, problem)
+        old, new = self.service.bank, self.service.read_bank()
+        with self.service.surviving("skills"):
+            for name, problem in self.service.skills.broken.items():
+                log.warning("skills/%s/SKILL.md is broken, so its last good version is served: %s", name, problem)
         if new.digest == old.digest:
             return
         self.service.bank = new

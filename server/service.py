@@ -1,27 +1,36 @@
 """Tool calls from any interface: engine or skill tools, with retrieval and logging around them."""
 
 import contextlib
+import json
 import logging
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from design_tools.errors import DesignError, unknown
-from design_tools.outcome import STARTERS, Outcome
+from design_tools.limits import MAX_BATCH
+from design_tools.outcome import NOTHING_APPLIED, STARTERS, Answers, Outcome
 from design_tools.registry import TOOLS, require_text
+from design_tools.storage.database import is_damage, transaction
 from server import catalogue
+from server.heartbeat import Report
 from server.journal import Journal, Origin
+from server.recovery import bank_on_disk, mend
 from server.replies import skills_in_reply
 from server.settings import Settings
-from server.workers import Report, Workers
-from skill_store.bank import Bank
+from server.workers import Workers
+from skill_store.bank import Advice, Bank
+from skill_store.errors import SkillError
 from skill_store.store import SEEDS, SkillStore
 
 log = logging.getLogger(__name__)
 call_episode: ContextVar[str | None] = ContextVar("call_episode", default=None)
+Write = Callable[[], object]
+Store = Literal["journal", "skills"]
+staged_writes: ContextVar[list[Write]] = ContextVar("staged_writes")
 
 
 class Service:
@@ -31,6 +40,7 @@ class Service:
         self.settings, self.workers, self.origin, self.seeds = settings, workers, origin, seeds
         self.latest_episode: str | None = None  # for calls that name no document
         self.shared = False  # with several clients, the latest episode may be somebody else's
+        self.notices: dict[str, bool] = {}  # what went wrong beside the calls, and whether a reply has said it
 
     @cached_property
     def skills(self) -> SkillStore:
@@ -39,7 +49,13 @@ class Service:
     @cached_property
     def bank(self) -> Bank:
         """Hot reload assigns a new one."""
-        return self.skills.bank()
+        return self.read_bank()
+
+    def read_bank(self) -> Bank:
+        for _ in self.tries("skills"):
+            with self.surviving("skills"):
+                return self.skills.bank()
+        return bank_on_disk(self.settings.home)
 
     @cached_property
     def journal(self) -> Journal:
@@ -49,79 +65,136 @@ class Service:
         """Raises DesignError, whose message is for the caller."""
         require_text(arguments)  # the journal and the pipe meet them before any tool does
         episode = None
-        if name not in STARTERS:
-            with logging_only():
-                episode = self.journal.episode_of(arguments["doc"]) if arguments.get("doc") else None
+        if name not in STARTERS and arguments.get("doc"):
+            with self.surviving("journal"):
+                episode = self.journal.episode_of(arguments["doc"])
         call_episode.set(episode or (None if self.shared else self.latest_episode))
         try:
             outcome = await self.dispatch(name, arguments, report)
         except DesignError as error:
             if episode:
-                with logging_only():
+                with self.surviving("journal"):
                     self.journal.record(episode, name, arguments, str(error))
             raise
+        # The call is stored, so nothing from here on may raise.
         if name in STARTERS:
-            advice = self.bank.advise(str(arguments["brief"]))
-            outcome.data["skills"] = skills_in_reply(advice)
-            self.end_episode()
-            with logging_only():
-                self.latest_episode = self.journal.begin(
-                    name, arguments, outcome, advice, self.settings.profile, self.origin
-                )
+            with self.surviving("skills"):
+                advice = self.bank.advise(str(arguments["brief"]))
+                outcome.data["skills"] = skills_in_reply(advice)
+                self.end_episode()
+                self.begin_episode(name, arguments, outcome, advice)
         elif episode:
-            with logging_only():
+            with self.surviving("journal"):
                 self.journal.record(episode, name, arguments, outcome)
+        for notice in [notice for notice, is_said in self.notices.items() if not is_said]:
+            outcome.data.setdefault("notes", []).append(notice)
+            self.notices[notice] = True
         return outcome
+
+    def begin_episode(self, starter: str, arguments: dict[str, Any], outcome: Outcome, advice: Advice) -> None:
+        def begin() -> None:
+            profile = self.settings.profile
+            self.latest_episode = self.journal.begin(starter, arguments, outcome, advice, profile, self.origin)
+
+        self.latest_episode = None
+        self.store([begin])
 
     def end_episode(self) -> None:
         """A lone client has moved on, or left. If it edits the document again, the episode reopens."""
         if self.latest_episode and not self.shared:
-            with logging_only():
+            with self.surviving("journal"):
                 self.journal.close(self.latest_episode)
 
     async def dispatch(self, name: str, arguments: dict[str, Any], report: Report | None) -> Outcome:
         if name not in catalogue.everything():
             raise unknown("tool", name, catalogue.everything())
         if name in catalogue.SKILL_TOOLS:
-            return Outcome(self.skill_tool(name, arguments))
-        own = calls_for_server(arguments) if name == "batch" else {}
-        for call in own.values():
-            TOOLS[call["tool"]].arguments(call["args"])
-        if own:
-            arguments = arguments | {"calls": [c for i, c in enumerate(arguments["calls"]) if i not in own]}
-        outcome = await self.workers.call(self.settings, name, arguments, report)
-        for index, call in own.items():
-            outcome.data.setdefault("results", {})[f"{index} {call['tool']}"] = self.skill_tool(
-                call["tool"], call["args"]
-            )
+            data, writes = self.skill_tool(name, arguments)
+            if not self.store(writes) and TOOLS[name].kind != "read":
+                raise DesignError(f"storage failed: the journal cannot be written; try again\n{NOTHING_APPLIED}")
+            return Outcome(data)
+        answers: Answers = {}
+        waiting: dict[str, list[Write]] = {}
+        for index, (tool, given) in (calls_for_server(arguments) if name == "batch" else {}).items():
+            try:
+                answers[index], waiting[f"{index} {tool}"] = self.skill_tool(tool, given)
+            except DesignError as error:
+                answers[index] = str(error)
+        outcome = await self.workers.call(self.settings, name, arguments, report, answers)
+        if not self.store([write for writes in waiting.values() for write in writes]):
+            for key in (key for key in waiting if TOOLS[key.partition(" ")[2]].kind != "read"):
+                outcome.data["results"][key] = {"error": "not recorded; the rest was applied, so repeat only this call"}
         return outcome
 
-    def skill_tool(self, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
+    def skill_tool(self, name: str, arguments: dict[str, Any]) -> tuple[dict[str, Any], list[Write]]:
+        """The tool's result, and the writes that it has asked for."""
+        staged_writes.set(writes := [])
+        checked = TOOLS[name].arguments(arguments)
         try:
-            data: dict[str, Any] = TOOLS[name].function(self, **TOOLS[name].arguments(arguments))
-        except sqlite3.OperationalError as error:
-            raise DesignError(f"storage failed: {error}") from error
-        return data
+            return TOOLS[name].function(self, **checked), writes
+        except (sqlite3.Error, OSError) as error:
+            raise DesignError(f"storage failed: {self.recover('journal', error)}") from error
+
+    def on_success(self, write: Write) -> None:
+        """How the server's own tools change anything: only once the call, or the batch that holds it, has succeeded."""
+        staged_writes.get().append(write)
+
+    def store(self, writes: list[Write]) -> bool:
+        """All of them, or none."""
+        if not writes:
+            return True
+        for _ in self.tries("journal"):
+            with self.surviving("journal"):
+                with transaction(self.journal.db):
+                    for write in writes:
+                        write()
+                return True
+        return False
+
+    def tries(self, store: Store) -> Iterator[None]:
+        """One, and another if the first left the store closed, as mending does."""
+        yield
+        if store not in self.__dict__:
+            yield
+
+    @contextlib.contextmanager
+    def surviving(self, store: Store) -> Iterator[None]:
+        """Design work goes on whatever happens to these two stores, and the next reply says what did."""
+        try:
+            yield
+        except Exception as error:
+            notice = self.recover(store, error)
+            log.warning("%s", notice, exc_info=not isinstance(error, sqlite3.Error | OSError | ValueError))
+            self.notices.setdefault(notice, False)
+
+    def recover(self, store: Store, error: Exception) -> str:
+        """Replaces the store's database if the error is damage. Returns what to tell the user."""
+        path = self.settings.home / f"{store}.db"
+        if is_damage(error):
+            with contextlib.suppress(sqlite3.Error, OSError, SkillError):
+                if opened := self.__dict__.pop(store, None):
+                    opened.db.close()
+                return " ".join(mend(error, [path], self.seeds)) or f"{path} was damaged, and has been replaced"
+        return f"{path} could not be used, and design work goes on without it: {error!s:.200}"
 
 
-def calls_for_server(batch: dict[str, Any]) -> dict[int, dict[str, Any]]:
+def calls_for_server(batch: dict[str, Any]) -> dict[int, tuple[str, dict[str, Any]]]:
     """The calls in a batch that need skills or the journal, which the engine does not have."""
-    calls, found = batch.get("calls"), {}
-    for index, call in enumerate(calls if isinstance(calls, list) else []):
+    calls, found = unquoted(batch.get("calls")), {}
+    for index, call in enumerate(calls[:MAX_BATCH] if isinstance(calls, list) else []):
         if (
             isinstance(call, dict)
             and call.get("tool") in catalogue.SKILL_TOOLS
-            and isinstance(call.get("args", {}), dict)
+            and isinstance(given := unquoted(call.get("args", {})), dict)
         ):
             implied = {"doc": batch.get("doc")} if "doc" in TOOLS[call["tool"]].parameters else {}
-            found[index] = {"tool": call["tool"], "args": implied | call.get("args", {})}
+            found[index] = call["tool"], implied | given
     return found
 
 
-@contextlib.contextmanager
-def logging_only() -> Iterator[None]:
-    """The edit is already stored, so a journal that cannot be written must not make the call look failed."""
-    try:
-        yield
-    except (sqlite3.OperationalError, OSError) as error:
-        log.warning("the journal was not written: %s", error)
+def unquoted(value: Any) -> Any:
+    """Some clients send lists and objects as JSON strings. The engine reports those that do not parse."""
+    if isinstance(value, str):
+        with contextlib.suppress(ValueError, RecursionError):
+            return json.loads(value)
+    return value

@@ -8,7 +8,7 @@ from design_tools.errors import DesignError, unknown
 from design_tools.registry import tool
 from server import catalogue
 from server.replies import signature
-from server.service import Service, call_episode, logging_only
+from server.service import Service, call_episode
 from skill_store.errors import SkillError
 from skill_store.skill import compose
 
@@ -40,8 +40,7 @@ def load_skill(ctx: Service, name: str) -> dict[str, Any]:
         raise unknown("skill", name, ctx.bank.skills)
     skill, *before = delivered = ctx.bank.with_prerequisites(ctx.bank.skills[name])
     if episode := call_episode.get():
-        with logging_only():
-            ctx.journal.deliver(episode, delivered)
+        ctx.on_success(lambda: ctx.journal.deliver(episode, delivered))
     return {"name": name, "skill": skill.body} | ({"prerequisites": {s.name: s.body for s in before}} if before else {})
 
 
@@ -63,7 +62,7 @@ def suggest_skill(ctx: Service, name: str, description: str, body: str, reason: 
         skill = compose(name, description, known.metadata if known else {}, body)
     except SkillError as error:
         raise DesignError(str(error)) from None
-    ctx.journal.suggest(call_episode.get(), skill.text, reason)
+    ctx.on_success(lambda: ctx.journal.suggest(call_episode.get(), skill.text, reason))
     return {"proposed": name, "next": f"it waits for the gate, or for: designer-rsi skills approve {name}"}
 
 
@@ -72,5 +71,5 @@ def give_feedback(ctx: Service, doc: str, verdict: Literal["good", "bad"], comme
     """Record what the user said of a design. Skills improve from it."""
     if not (episode := ctx.journal.episode_of(doc)):
         raise DesignError(f"no work on a document {doc[:40]!r} is logged")
-    ctx.journal.signal(episode, verdict, comment)
+    ctx.on_success(lambda: ctx.journal.signal(episode, verdict, comment))
     return {"recorded": verdict}

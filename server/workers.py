@@ -5,20 +5,32 @@ import contextlib
 import json
 import subprocess
 import sys
-from collections.abc import Awaitable, Callable
+import time
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import msgspec
 
 from design_tools.errors import DesignError
-from design_tools.outcome import Failure, Outcome, Step, receive, send
+from design_tools.outcome import (
+    NOTHING_APPLIED,
+    Answers,
+    Failure,
+    Message,
+    Outcome,
+    Step,
+    Stored,
+    Storing,
+    receive,
+    send,
+)
+from design_tools.storage.commit import Kept
+from server.heartbeat import LOOK_SECONDS, Heartbeat, Report
 from server.settings import Settings
 
-Report = Callable[[float, float], Awaitable[None]]
 DEADLINE_SECONDS = 300  # without a result or a sign of progress
 PATIENCE_SECONDS = 0.5  # how long every worker may be stuck on one call before another is started
-decoder = msgspec.msgpack.Decoder(Outcome | Failure | Step)
+decoder = msgspec.msgpack.Decoder(Message)
 
 
 class Worker:
@@ -27,26 +39,39 @@ class Worker:
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.thread = ThreadPoolExecutor(1)
 
-    def exchange(self, request: bytes | None) -> Outcome | Failure | Step | None:
+    def exchange(self, request: bytes, heartbeat: Heartbeat) -> Outcome | Failure | None:
+        """Reads to the end of the call or of the worker, even if nobody waits. None if it died and stored nothing."""
         assert self.process.stdin and self.process.stdout
+        storing = None
         with contextlib.suppress(OSError, ValueError):
-            if request:
-                send(self.process.stdin, request)
-            if message := receive(self.process.stdout):
-                answer: Outcome | Failure | Step = decoder.decode(message)
-                return answer
-        return None
+            send(self.process.stdin, request)
+            while received := receive(self.process.stdout):
+                match message := decoder.decode(received):
+                    case Step():
+                        heartbeat.advance(message.done, message.total)
+                    case Storing():
+                        storing = message
+                    case Stored():
+                        assert storing
+                        return storing.outcome
+                    case Outcome() | Failure():
+                        return message
+        self.process.kill()
+        self.process.wait()
+        try:
+            return storing.outcome if storing and storing.commit.recover() else None
+        except Kept as kept:
+            return Failure(f"engine_crashed: the engine stopped while storing, and was restarted\n{kept}")
 
-    async def call(self, request: bytes | None, deadline: float, report: Report | None) -> Outcome | Failure | None:
-        shown = -1.0
-        while True:
-            async with asyncio.timeout(deadline):
-                answer = await asyncio.get_running_loop().run_in_executor(self.thread, self.exchange, request)
-            if not isinstance(answer, Step):
-                return answer
-            request = None
-            if report and answer.done > shown:  # the protocol wants it to rise, and a batch's calls each count anew
-                await report(shown := answer.done, answer.total)
+    async def call(self, request: bytes, deadline: float, heartbeat: Heartbeat) -> Outcome | Failure:
+        exchange = asyncio.wrap_future(self.thread.submit(self.exchange, request, heartbeat))
+        cause, heartbeat.advanced = "the engine stopped", time.monotonic()
+        while not (await asyncio.wait([exchange], timeout=min(deadline, LOOK_SECONDS)))[0]:
+            if time.monotonic() - heartbeat.advanced > deadline:
+                cause = f"no result within {deadline:g} s"
+                self.process.kill()
+            await heartbeat.beat()
+        return exchange.result() or Failure(f"engine_crashed: {cause}, and was restarted\n{NOTHING_APPLIED}")
 
     def stop(self) -> None:
         self.process.kill()
@@ -79,34 +104,42 @@ class Workers:
             self.all[self.all.index(worker)] = worker = Worker(self.module)
         return worker
 
-    async def take(self) -> Worker:
+    async def take(self, heartbeat: Heartbeat) -> Worker:
         while True:
             finished = self.finished
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(PATIENCE_SECONDS):
                     worker = await self.idle.get()
-                return worker if worker.process.poll() is None else self.replace(worker)
+                try:
+                    return worker if worker.process.poll() is None else self.replace(worker)
+                except OSError:
+                    self.idle.put_nowait(worker)
+                    raise
             if self.finished == finished and len(self.all) < self.most:
                 self.finished += 1  # one new worker serves all who are waiting
                 self.all.append(Worker(self.module))
                 return self.all[-1]
+            await heartbeat.beat()
 
     async def call(
-        self, settings: Settings, name: str, arguments: dict[str, Any], report: Report | None = None
+        self,
+        settings: Settings,
+        name: str,
+        arguments: dict[str, Any],
+        report: Report | None = None,
+        answered: Answers | None = None,
     ) -> Outcome:
-        request = json.dumps([[str(settings.home), *map(str, settings.workspaces)], name, arguments]).encode()
-        worker, answer, cause = await self.take(), None, "the engine stopped"
+        folders = [str(settings.home), *map(str, settings.workspaces)]
+        request = json.dumps([folders, name, arguments, list((answered or {}).items())]).encode()
+        worker, answer = await self.take(heartbeat := Heartbeat(report)), None
         try:
-            answer = await worker.call(request, self.deadline, report)
-        except TimeoutError:
-            cause = f"no result within {self.deadline:g} s"
+            answer = await worker.call(request, self.deadline, heartbeat)
         finally:
             self.finished += 1
-            self.idle.put_nowait(self.replace(worker) if answer is None or answer.spent else worker)
-        if answer is None:
-            raise DesignError(
-                f"engine_crashed: {cause}, and was restarted. Every answered edit is safe; this call may be lost"
-            )
+            if answer is None or answer.spent or worker.process.returncode is not None:
+                with contextlib.suppress(OSError):  # if none can start now, the next call tries again
+                    worker = self.replace(worker)
+            self.idle.put_nowait(worker)
         if isinstance(answer, Failure):
             raise DesignError(answer.message)
         return answer

@@ -37,6 +37,26 @@ def connect(path: Path, migrations: Sequence[str]) -> sqlite3.Connection:
 
 @contextmanager
 def transaction(db: sqlite3.Connection) -> Iterator[None]:
+    """Inside another, it is part of that one."""
+    if db.in_transaction:
+        yield
+        return
     db.execute("begin immediate")
     with db:
         yield
+
+
+class Damaged(sqlite3.DatabaseError):
+    """Damage that SQLite does not see, such as changed bytes within a row."""
+
+
+def is_damage(error: BaseException) -> bool:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF  # the high bits only refine it
+    return isinstance(error, Damaged) or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def damage_advice(path: Path) -> str:
+    return (
+        f"{path} is damaged, and was left as it is. Stop designer-rsi, then restore the file from a backup, or move it "
+        "and its -wal file away to start without what it held"
+    )

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from design_tools.document.document import Document, Page
 from design_tools.document.layers import Container, Layer
+from design_tools.storage.database import Damaged
 
 Stored = Document | Page | Layer
 Row = tuple[bytes, bytes, bytes]  # digest, JSON body, the digests that it refers to
@@ -72,7 +73,9 @@ class Nodes:
         return root
 
     def row(self, digest: bytes) -> tuple[bytes, bytes]:
-        body, links = self.db.execute("select body, links from nodes where digest = ?", [digest]).fetchone()
+        body, links = self.db.execute("select body, links from nodes where digest = ?", [digest]).fetchone() or (0, 0)
+        if not (isinstance(body, bytes) and isinstance(links, bytes) and digest_of(body, links) == digest):
+            raise Damaged("a row of documents.db is missing or damaged")
         return body, links
 
     def load(self, digest: bytes) -> Stored:

@@ -19,7 +19,6 @@ from design_tools.document.styles import BrandKit
 from design_tools.errors import DesignError, unknown
 from design_tools.outcome import IN_HOME
 from design_tools.storage.assets import put_asset, read_asset
-from design_tools.storage.workspace import stage
 
 Saved = TypeVar("Saved", bound=Node)
 FORMAT = 1
@@ -60,19 +59,18 @@ class Shelf(Generic[Saved]):
             archive.writestr("content.json", msgspec.json.encode(value), zipfile.ZIP_DEFLATED)
             for asset in set(tree.parts(value, Asset)):
                 archive.writestr(f"assets/{asset.digest}", read_asset(asset))
-        if earlier := ctx.files.pop(path, None):
-            earlier.unlink()
-        ctx.files[path] = stage(path, data.getvalue())
+        ctx.files.add(path, data.getvalue(), overwrite)
 
     def load(self, ctx: Context, name: str) -> Saved:
-        if (path := self.path(ctx, name)) in ctx.files:
-            path = ctx.files[path]
+        source: Path | io.BytesIO
+        if (source := (path := self.path(ctx, name))) in ctx.files:
+            source = io.BytesIO(ctx.files.read(path))
         elif path.exists():
             ctx.workspace.read[f"{IN_HOME}{path.parent.name}/{path.name}"] = path  # so that a replay has it too
         else:
             raise unknown(self.noun, name, self.names(ctx))
         try:
-            with zipfile.ZipFile(path) as archive:
+            with zipfile.ZipFile(source) as archive:
                 if json.loads(archive.read("about.json"))["format"] > FORMAT:
                     raise DesignError(f"{self.noun} {name!r} was saved by a newer designer-rsi; upgrade to use it")
                 value = msgspec.json.decode(archive.read("content.json"), type=self.kind)

@@ -13,6 +13,7 @@ from design_tools.errors import DesignError, unknown
 from design_tools.storage.database import connect, transaction
 from design_tools.storage.nodes import Nodes
 
+DOCUMENTS = "documents.db"
 MIGRATIONS = [
     """
     create table nodes (digest blob primary key, body blob not null, links blob not null);
@@ -53,6 +54,17 @@ class Draft:
     def is_changed(self) -> bool:
         return self.document is not self.stored or bool(self.rewound or self.checkpoints or self.deleted)
 
+    @property
+    def states(self) -> list[tuple[str | None, Document]]:
+        """One revision, after one more for each checkpoint that the call has since moved on from."""
+        states: list[tuple[str | None, Document]] = list(self.checkpoints.items())
+        return states if states and states[-1][1] is self.document else [*states, (None, self.document)]
+
+    @property
+    def head(self) -> int:
+        """The document's revision once the call is stored."""
+        return (self.base.number if self.base else 0) + (len(self.states) if self.is_changed else 0)
+
 
 class Conflict(Exception):
     """Another process moved the head first."""
@@ -64,8 +76,8 @@ def new_draft(document: Document) -> Draft:
 
 class Store:
     def __init__(self, home: Path) -> None:
-        self.assets = home / "assets"
-        self.db = connect(home / "documents.db", MIGRATIONS)
+        self.assets, self.path = home / "assets", home / DOCUMENTS
+        self.db = connect(self.path, MIGRATIONS)
         self.nodes = Nodes(self.db)
         self.recent: LRUCache[bytes, Document] = LRUCache(64)
 
@@ -102,26 +114,22 @@ class Store:
         document = self.load(head := self.head(doc))
         return Draft(doc, document, head, document)
 
-    def commit(self, drafts: list[Draft], label: str) -> dict[str, int]:
+    def commit(self, drafts: list[Draft], label: str, at: float | None = None) -> dict[str, int]:
         """Stores all the drafts or none, and returns their new revision numbers."""
         with transaction(self.db):
-            revisions = [self.append(draft, label) for draft in drafts]
+            revisions = [self.append(draft, label, at or time.time()) for draft in drafts]
         self.recent.update({revision.root: draft.document for revision, draft in zip(revisions, drafts, strict=True)})
         return {revision.doc: revision.number for revision in revisions}
 
-    def append(self, draft: Draft, label: str) -> Revision:
-        """One revision, after one more for each checkpoint that the call has since moved on from."""
-        states: list[tuple[str | None, Document]] = list(draft.checkpoints.items())
-        if not states or states[-1][1] is not draft.document:
-            states.append((None, draft.document))
-        previous, now = draft.base.number if draft.base else 0, time.time()
+    def append(self, draft: Draft, label: str, now: float) -> Revision:
+        states, previous = draft.states, draft.base.number if draft.base else 0
         moved = self.db.execute(
             "insert into documents values (?1, ?3, ?4, ?5, ?6) on conflict (id) do update "
             "set head = ?3, title = ?4, updated = ?5, deleted = ?6 where head = ?2",
             [draft.id, previous, previous + len(states), draft.document.title, now, draft.deleted],
         )
         if not moved.rowcount:
-            raise Conflict
+            raise Conflict("another server edited the document first")
         for number, (checkpoint, document) in enumerate(states, previous + 1):
             root = self.nodes.save(document, draft.stored)
             undo_to, redo_to = previous or None, None

@@ -36,15 +36,23 @@ def batch(ctx: Context, calls: Annotated[list[BatchCall], Field(max_length=MAX_B
     pictures: list[bytes] = []
     problems: list[str] = []
     failed_names: set[str] = set()
-    for index, call in enumerate([*calls, *[BatchCall(tool="preview")] * preview]):
-        ctx.progress(index, len(calls))
+    steps, report = [*calls, *[BatchCall(tool="preview")] * preview], ctx.progress
+
+    def report_within(done: float, total: float) -> None:
+        report(index + done / max(total, 1), len(steps))
+
+    ctx.progress = report_within
+    for index, call in enumerate(steps):
+        report(index, len(steps))
         arguments: dict[str, Any] = {}
         try:
             if call["tool"] == "batch":
                 raise DesignError("a batch cannot hold another batch")
             if call["tool"] in STARTERS:
                 raise DesignError("call it on its own first, since its reply has the skills to design by")
-            reply = run_tool(ctx, call["tool"], arguments := arguments_of(call))
+            if isinstance(answer := ctx.answered.get(index), str):
+                raise DesignError(answer)
+            reply = run_tool(ctx, call["tool"], arguments := arguments_of(call)) if answer is None else Reply(answer)
         except DesignError as error:
             # A call that fails only because an earlier one did would hide the real problems.
             if not any(f"no layer {name!r}" in str(error) for name in failed_names):

@@ -2,6 +2,7 @@ import os
 import sqlite3
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 
 import pytest
@@ -73,17 +74,20 @@ def test_a_document_outlives_its_source_files(bench):
     assert bench.pixels(width=601).shape[1] == 601 and (bench.pixels() == before).all()
 
 
-def test_an_edit_that_loses_the_race_is_done_again_on_top(bench, tmp_path):
-    other, commit = Bench(tmp_path), bench.sample().engine.store.commit
+def test_an_edit_that_loses_the_race_is_done_again_on_top_and_cannot_lose_twice(bench, tmp_path):
+    bench.sample()
+    rival, edits = Bench(tmp_path), []
 
-    def overtaken(drafts, label):
-        bench.engine.store.commit = commit
-        other.move_layer(doc=bench.doc, layer="card", x=7)
-        return commit(drafts, label)
+    def overtake(done, total):
+        """Another server edits during every run of the batch, unless it is made to wait."""
+        assert len(edits) < 2, "the batch starves"
+        edits.append(other.submit(rival.move_layer, doc=bench.doc, layer="card", dx=7))
+        wait(edits, timeout=None if len(edits) == 1 else 0.3)
 
-    bench.engine.store.commit = overtaken
-    bench.move_layer(layer="dot", x=9)
-    assert (bench.box("card").x, bench.box("dot").x) == (7, 9)
+    calls = [{"tool": "move_layer", "args": {"layer": "dot", "dx": 9}}]
+    with ThreadPoolExecutor(1) as other:
+        bench.engine.call("batch", {"doc": bench.doc, "calls": calls}, overtake)
+    assert (bench.box("card").x, bench.box("dot").x) == (380 + 14, 470 + 9)
 
 
 def test_an_edit_stores_only_its_own_branch(bench):
@@ -101,11 +105,11 @@ def test_a_home_from_a_newer_version_is_refused(bench):
 
 
 @pytest.mark.parametrize(
-    "path", ["../outside/secret.jpg", "link/secret.jpg", "alias.jpg", "{outside}/secret.jpg", "~/x.jpg"]
+    "path", ["../work-2/secret.jpg", "link/secret.jpg", "alias.jpg", "{outside}/secret.jpg", "~/x.jpg"]
 )
 def test_no_path_leads_out_of_the_workspace(bench, tmp_path, path):
     bench.sample()
-    (outside := tmp_path / "outside").mkdir()
+    (outside := tmp_path / "work-2").mkdir()  # its name starts with the workspace's
     (outside / "secret.jpg").write_bytes(secret := (bench.work / "other.jpg").read_bytes())
     (bench.work / "link").symlink_to(outside)
     (bench.work / "alias.jpg").symlink_to(outside / "secret.jpg")

@@ -105,6 +105,23 @@ async def test_an_episode_holds_the_brief_the_skills_the_calls_and_the_signals(s
     assert [signal["kind"] for signal in service.journal.rows("signals", first.id)] == ["undo", "bad", "next brief"]
 
 
+@pytest.mark.parametrize("shared", [False, True])
+async def test_a_call_without_a_document_is_credited_only_to_a_lone_clients_episode(service, shared):
+    plant(service.settings.home, poster_skill())
+    service.shared, server = shared, build_server(service, watch=False)
+    async with Client(server) as ann, Client(server) as bob:
+        for client in (bob, ann):
+            await ask(client, "create_document", brief="Something", preset="300x200")
+        await ask(bob, "load_skill", name="poster")
+        await ask(bob, "suggest_skill", name="menu", description="Menus.", body="## Steps\n1. List the dishes.")
+        first, latest = service.journal.episodes()
+    assert (first.delivered, list(latest.delivered)) == ({}, [] if shared else ["poster"])
+    assert service.journal.db.execute("select episode from suggestions").fetchall() == [
+        (None if shared else latest.id,)
+    ]
+    assert (first.closed, latest.closed) == (not shared, False)
+
+
 @pytest.mark.parametrize(
     ("profile", "fewest", "most", "size"), [("full", 240, 400, 200_000), ("compact", 8, 12, 7_000)]
 )

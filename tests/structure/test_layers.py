@@ -73,6 +73,8 @@ def test_rotate_skew_and_flip(page):
     page.rotate_layer(layer="a", angle=0)
     page.skew_layer(layer="a", x=30)
     assert page.box("a").width == approx(80 + 20 * math.tan(math.radians(30)))
+    page.rotate_layer(layer="a", angle=90)  # it turns the slanted shape, as CSS `rotate() skew()` does
+    assert page.box("a")[2:] == approx((20, 80 + 20 * math.tan(math.radians(30))))
     page.rotate_layer(layer="a", angle=25)
     before = page.pixels()[:, :280]
     page.flip_layer(layer="a")
