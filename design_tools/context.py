@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -38,9 +37,8 @@ class Context:
     exported: dict[Path, None] = field(default_factory=dict)  # those of the files that are the user's, in order
     answered: Answers = field(default_factory=dict)
 
-    @cached_property
-    def files(self) -> StagedFiles:
-        return StagedFiles(self.store.path.parent)
+    def __post_init__(self) -> None:
+        self.files = StagedFiles(self.store.home)
 
     def draft(self, doc: str | None = None) -> Draft:
         """The current document, or another. Assign to its `document` to edit it."""

@@ -3,7 +3,7 @@
 import sqlite3
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -54,17 +54,20 @@ class Engine:
     ) -> Outcome:
         """The outcome is complete, and announced, before anything is stored, so nothing is left to fail afterwards."""
         current_assets.set(self.store.assets)
-        with explained(self.store.path.parent), ExitStack() as cleanup:
-            cleanup.callback(self.turns.release)
+        with explained(self.store.home), closing(self.turns):
             while True:
                 self.workspace.read.clear()
                 ctx = Context(self.store, self.workspace, progress, answered=answered or {})
-                with closing(ctx.files), suppress(Conflict):  # another server edited first, so go again on top of that
+                try:
                     outcome = self.attempt(ctx, name, arguments)
                     if commit := self.prepare(ctx):
                         announce(Storing(outcome, commit))
                         self.carry_out(ctx, commit, name)
                     return outcome
+                except Conflict:  # another server edited first, so do the call again on top of its edit
+                    self.turns.take(doc for doc, draft in ctx.drafts.items() if draft.base and draft.is_changed)
+                finally:
+                    ctx.files.close()
 
     def attempt(self, ctx: Context, name: str, arguments: dict[str, Any]) -> Outcome:
         reply = run_tool(ctx, name, arguments)
@@ -83,7 +86,7 @@ class Engine:
 
     def prepare(self, ctx: Context) -> Commit | None:
         revisions = {doc: draft.head for doc, draft in ctx.drafts.items() if draft.is_changed}
-        self.turns.take(doc for doc in revisions if ctx.drafts[doc].base)
+        self.turns.wait_for(revisions)
         if not (files := ctx.files.placements()) and not revisions:
             return None
         return Commit(str(self.store.path), time.time(), revisions, files, ctx.files.missing_folders())

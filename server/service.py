@@ -128,7 +128,8 @@ class Service:
 
     def skill_tool(self, name: str, arguments: dict[str, Any]) -> tuple[dict[str, Any], list[Write]]:
         """The tool's result, and the writes that it has asked for."""
-        staged_writes.set(writes := [])
+        writes: list[Write] = []
+        staged_writes.set(writes)
         checked = TOOLS[name].arguments(arguments)
         try:
             return TOOLS[name].function(self, **checked), writes

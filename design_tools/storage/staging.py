@@ -37,7 +37,7 @@ class StagedFiles:
 
     def add(self, destination: Path, data: bytes, overwrite: bool) -> None:
         require_free(destination, overwrite, is_taken=destination in self)
-        self.spool = self.spool or tempfile.SpooledTemporaryFile(IN_MEMORY_BYTES, dir=self.home)  # noqa: SIM115
+        self.spool = self.spool or tempfile.SpooledTemporaryFile(IN_MEMORY_BYTES, dir=str(self.home))  # noqa: SIM115
         start = self.spool.seek(0, os.SEEK_END)
         self.spool.write(data)
         self.waiting[destination] = Staged(start, len(data), hashlib.sha256(data).hexdigest(), overwrite)

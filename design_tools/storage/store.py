@@ -76,7 +76,7 @@ def new_draft(document: Document) -> Draft:
 
 class Store:
     def __init__(self, home: Path) -> None:
-        self.assets, self.path = home / "assets", home / DOCUMENTS
+        self.home, self.assets, self.path = home, home / "assets", home / DOCUMENTS
         self.db = connect(self.path, MIGRATIONS)
         self.nodes = Nodes(self.db)
         self.recent: LRUCache[bytes, Document] = LRUCache(64)

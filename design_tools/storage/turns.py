@@ -1,5 +1,5 @@
-"""Whose turn it is to store a document. A call that lost a race keeps its turn while it runs again, so it cannot lose
-twice, however long it takes and however often others edit."""
+"""Whose turn it is to store a document. A call that lost a race holds the turn while it runs again, so it finishes
+however long it takes and however often others edit."""
 
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
@@ -12,21 +12,21 @@ POLL_SECONDS = 0.01
 
 class Turns:
     def __init__(self, home: Path) -> None:
-        self.folder, self.held = home / "turns", ExitStack()
-        self.names: set[str] = set()
-        self.locks: dict[str, FileLock] = {}
+        self.folder, self.locks = home / "turns", ExitStack()
+        self.held: set[str] = set()
+
+    def wait_for(self, docs: Iterable[str]) -> None:
+        """Only a document that has been raced for has a lock file, so most edits pay for no lock."""
+        self.take(doc for doc in docs if (self.folder / doc).exists())
 
     def take(self, docs: Iterable[str]) -> None:
-        names = self.names | {doc[-2:] for doc in docs}  # an id ends in hex, so there are 256 lock files at most
-        if names != self.names:
-            self.release()  # all are taken in one order, so that two calls never wait for each other
-            for name in sorted(names):
-                if name not in self.locks:
-                    self.locks[name] = FileLock(self.folder / f"{name}.lock")
-                self.held.enter_context(self.locks[name].acquire(poll_interval=POLL_SECONDS))
-            self.names = names
+        if (wanted := self.held.union(docs)) != self.held:
+            self.close()  # all are taken in one order, so that two calls never wait for each other
+            for doc in sorted(wanted):
+                self.locks.enter_context(FileLock(self.folder / doc).acquire(poll_interval=POLL_SECONDS))
+            self.held = wanted
 
-    def release(self) -> None:
-        self.names = set()
+    def close(self) -> None:
+        self.held = set()
         with suppress(OSError):  # the call may be stored by now
-            self.held.close()
+            self.locks.close()

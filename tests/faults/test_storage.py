@@ -74,7 +74,7 @@ def test_a_document_outlives_its_source_files(bench):
     assert bench.pixels(width=601).shape[1] == 601 and (bench.pixels() == before).all()
 
 
-def test_an_edit_that_loses_the_race_is_done_again_on_top_and_cannot_lose_twice(bench, tmp_path):
+def test_an_edit_that_loses_the_race_is_done_again_on_top_while_others_wait(bench, tmp_path):
     bench.sample()
     rival, edits = Bench(tmp_path), []
 
