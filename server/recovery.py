@@ -5,6 +5,7 @@ import gc
 import sqlite3
 import time
 import traceback
+from collections import deque
 from pathlib import Path
 
 from filelock import FileLock
@@ -52,7 +53,11 @@ def explain_damage(error: BaseException) -> str | None:
 def is_damaged(path: Path) -> bool:
     try:
         with contextlib.closing(sqlite3.connect(path, timeout=LOCK_SECONDS)) as db:
-            return bool(db.execute("pragma integrity_check(1)").fetchone() != ("ok",))
+            if db.execute("pragma integrity_check(1)").fetchone() != ("ok",):
+                return True
+            for (table,) in db.execute("select name from sqlite_master where type = 'table'").fetchall():
+                deque(db.execute(f'select * from "{table}"'), maxlen=0)  # garbled text shows only when it is read
+            return False
     except sqlite3.DatabaseError as error:
         if is_damage(error):
             return True

@@ -52,7 +52,8 @@ class Damaged(sqlite3.DatabaseError):
 
 def is_damage(error: BaseException) -> bool:
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF  # the high bits only refine it
-    return isinstance(error, Damaged) or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+    is_garbled = isinstance(error, sqlite3.OperationalError) and str(error).startswith("Could not decode")
+    return isinstance(error, Damaged) or is_garbled or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 def damage_advice(path: Path) -> str:

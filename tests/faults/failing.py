@@ -12,6 +12,7 @@ from unittest.mock import patch
 
 from design_tools import worker
 from design_tools.engine import Engine
+from design_tools.memory import MemoryWatch
 from design_tools.storage.store import Store
 
 MODULE = "tests.faults.failing"
@@ -24,7 +25,7 @@ class Death(BaseException):
 
 @contextmanager
 def failing(how, step, only=None):
-    """`how` is "once", "from then on", "death", "exit" or "hang". `only` counts just the steps of that name."""
+    """`how` is "once", "from then on", "death", "exit", "hang" or "spent". `only` names the steps that count."""
     count = itertools.count()
 
     def unreliable(real):
@@ -43,6 +44,8 @@ def failing(how, step, only=None):
         for owner, name in STEPS:
             if only in (None, name):
                 patches.enter_context(patch.object(owner, name, unreliable(getattr(owner, name))))
+        if how == "spent":
+            patches.enter_context(patch.object(MemoryWatch, "is_spent", return_value=True))
         yield
 
 

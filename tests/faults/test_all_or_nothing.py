@@ -202,3 +202,18 @@ async def test_a_batch_numbers_the_servers_calls_with_the_rest(service):
 async def test_a_saved_template_is_not_an_export(service):
     outcome = await service.call("save_template", {"doc": service.doc, "name": "mine"})
     assert outcome.files == [] and len(service.journal.rows("signals", service.latest_episode)) == 1
+
+
+@pytest.mark.parametrize(
+    ("call", "said"),
+    [(("export", {"path": "a.png"}), "a.png exists"), (("create_document", {"brief": "More"}), "on its own")],
+)
+def test_a_batch_refuses_to_overwrite_its_own_file_or_to_start_a_brief(bench, call, said):
+    assert said in bench.refusal("batch", **batch_of(bench.new(9, 9).doc, ("export", {"path": "a.png"}), call))
+
+
+async def test_a_spent_worker_answers_and_is_replaced(service):
+    arm(service.settings.home, "spent", 99)
+    spent = service.workers.all[0].process
+    assert (await service.call("add_rectangle", {"doc": service.doc})).data["revision"] == 2
+    assert spent.poll() is not None and service.workers.all[0].process.poll() is None

@@ -2,6 +2,7 @@ import os
 import shutil
 import sqlite3
 from contextlib import closing
+from itertools import product
 
 import pytest
 from click.testing import CliRunner
@@ -34,7 +35,8 @@ def scramble(path):
     path.write_bytes(data[:4096] + b"\xff" * (len(data) - 4096))
 
 
-DAMAGES = pytest.mark.parametrize("damage", [truncate, overwrite, scramble])
+def garble(path):
+    path.write_bytes(path.read_bytes().replace(b"Go large", b"\xff" * 8))
 
 
 @pytest.fixture(scope="module")
@@ -52,8 +54,9 @@ def start(tmp_path, workers):
     return lambda: Service(Settings(tmp_path / "home", (tmp_path / "work",)), workers, seeds=tmp_path / "seeds")
 
 
-@DAMAGES
-@pytest.mark.parametrize("name", ["journal.db", "skills.db"])
+@pytest.mark.parametrize(
+    ("name", "damage"), [*product(["journal.db", "skills.db"], [truncate, overwrite, scramble]), ("skills.db", garble)]
+)
 async def test_design_work_goes_on_and_the_damaged_file_is_kept(start, name, damage):
     home = (service := start()).settings.home
     doc = (await service.call("create_document", POSTER)).data["doc"]

@@ -9,6 +9,7 @@ import pytest
 
 from design_tools.engine import Engine
 from design_tools.errors import DesignError
+from design_tools.storage.assets import put_asset
 from design_tools.storage.cleaning import clean
 from design_tools.storage.store import Store
 from tests.bench import Bench
@@ -136,3 +137,25 @@ def test_cleaning_keeps_heads_checkpoints_and_pins(bench):
     for revision in ("first", pinned):
         bench.restore_revision(revision=revision)
         assert bench.pixels(width=77).shape[1] == 77
+
+
+def test_cleaning_spares_the_assets_of_episodes_and_of_running_calls(bench):
+    bench.new()
+    pinned, reused, unused = (put_asset(data).digest for data in (b"pinned", b"reused", b"unused"))
+    for digest in (pinned, reused, unused):
+        os.utime(bench.engine.store.assets / digest, (0, 0))
+    fresh, _ = put_asset(b"fresh").digest, put_asset(b"reused")
+    clean(bench.engine.store, time.time(), (), {pinned})
+    assert {path.name for path in bench.engine.store.assets.iterdir()} == {pinned, reused, fresh}
+
+
+def test_a_deleted_document_cannot_be_edited_back_to_life(bench):
+    doc = bench.new().doc
+    bench.delete_document()
+    with pytest.raises(DesignError, match="no document"):
+        bench.add_rectangle(doc=doc)
+
+
+def test_a_calls_inputs_are_only_the_files_that_it_read(bench):
+    bench.sample()
+    assert list(bench.engine.call("place_image", {"doc": bench.doc, "path": "other.jpg"}).inputs) == ["other.jpg"]

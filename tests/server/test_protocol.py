@@ -5,8 +5,12 @@ from dataclasses import replace
 import pytest
 from mcp import Client
 
+from design_tools.outcome import Head, Outcome
 from server.app import INSTRUCTIONS, build_server
+from server.http_app import build_app
+from server.journal import Journal
 from server.replies import reply_text
+from skill_store.bank import Advice
 from tests.evolution.lab import plant, poster_skill
 
 URI = "skill://poster/SKILL.md"
@@ -105,10 +109,20 @@ async def test_an_episode_holds_the_brief_the_skills_the_calls_and_the_signals(s
     assert [signal["kind"] for signal in service.journal.rows("signals", first.id)] == ["undo", "bad", "next brief"]
 
 
+def test_a_private_brief_is_not_left_on_the_episode_before_it():
+    journal = Journal(None)
+    for brief, private in (("Public", False), ("Secret", True)):
+        outcome = Outcome({"doc": "d1"}, heads={"d1": Head(1, False, private)})
+        journal.begin("start_revision", {"brief": brief}, outcome, Advice([], []), "full", "client")
+    assert journal.db.execute("select * from signals").fetchall() == []
+
+
 @pytest.mark.parametrize("shared", [False, True])
 async def test_a_call_without_a_document_is_credited_only_to_a_lone_clients_episode(service, shared):
     plant(service.settings.home, poster_skill())
-    service.shared, server = shared, build_server(service, watch=False)
+    if shared:
+        build_app(service)  # serving HTTP is what makes it shared
+    server = build_server(service, watch=False)
     async with Client(server) as ann, Client(server) as bob:
         for client in (bob, ann):
             await ask(client, "create_document", brief="Something", preset="300x200")

@@ -47,6 +47,15 @@ def test_the_sidecar_cannot_overwrite_an_edit_that_it_has_not_seen(tmp_path):
     assert [skill.sections["Steps"] for skill in store.bank().skills.values()] == ["mine"]
 
 
+def test_the_sidecar_cannot_overwrite_a_half_typed_file(tmp_path):
+    store = SkillStore(tmp_path, seed(tmp_path / "seeds", "old", "poster"))
+    seen = {"poster": store.bank().skills["poster"].text}
+    store.path("poster").write_text("half-typed")
+    with pytest.raises(Unseen):
+        store.commit({"poster": poster_skill("learnt")}, "sidecar", "better", seen=seen)
+    assert store.path("poster").read_text() == "half-typed"
+
+
 def test_a_commit_cut_off_before_its_file_is_finished_by_the_next_reader(tmp_path):
     store = SkillStore(tmp_path, seed(tmp_path / "seeds", "old", "poster"))
     with store.db:
