@@ -19,10 +19,10 @@ def with_briefs(name: str, arguments: dict[str, Any], journal: Callable[[], Jour
     with contextlib.suppress(sqlite3.Error, OSError, ValueError, RecursionError):
         if name == "check_design":
             return briefed(arguments, arguments.get("doc"), journal)
-        if name == "batch" and isinstance(calls := parsed(arguments.get("calls")), list):
+        if name == "batch" and isinstance(calls := unquoted(arguments.get("calls")), list):
             doc, filled = arguments.get("doc"), []
             for call in calls:
-                if isinstance(call, dict) and isinstance(given := parsed(call.get("args") or {}), dict):
+                if isinstance(call, dict) and isinstance(given := unquoted(call.get("args") or {}), dict):
                     doc = given.get("doc") or doc
                     is_check = call.get("tool") == "check_design"
                     filled.append(call | {"args": briefed(given, doc, journal)} if is_check else call)
@@ -38,5 +38,9 @@ def briefed(given: dict[str, Any], doc: object, journal: Callable[[], Journal]) 
     return given | {"brief": "\n".join(row[0] for row in journal().db.execute(BRIEFS, [doc]))}
 
 
-def parsed(value: Any) -> Any:
-    return json.loads(value) if isinstance(value, str) else value
+def unquoted(value: Any) -> Any:
+    """Some clients send lists and objects as JSON strings. The engine reports those that do not parse."""
+    if isinstance(value, str):
+        with contextlib.suppress(ValueError, RecursionError):
+            return json.loads(value)
+    return value

@@ -9,7 +9,7 @@ from design_tools.registry import tool
 from server import catalogue
 from server.journal import Pick
 from server.replies import signature
-from server.service import Service, call_episode, logging_only
+from server.service import Service, call_episode
 from skill_store.errors import SkillError
 from skill_store.skill import compose
 
@@ -41,8 +41,7 @@ def load_skill(ctx: Service, name: str) -> dict[str, Any]:
         raise unknown("skill", name, ctx.bank.skills)
     skill, *before = delivered = ctx.bank.with_prerequisites(ctx.bank.skills[name])
     if episode := call_episode.get():
-        with logging_only():
-            ctx.journal.deliver(episode, delivered)
+        ctx.on_success(lambda: ctx.journal.deliver(episode, delivered))
     return {"name": name, "skill": skill.body} | ({"prerequisites": {s.name: s.body for s in before}} if before else {})
 
 
@@ -64,7 +63,7 @@ def suggest_skill(ctx: Service, name: str, description: str, body: str, reason: 
         skill = compose(name, description, known.metadata if known else {}, body)
     except SkillError as error:
         raise DesignError(str(error)) from None
-    ctx.journal.suggest(call_episode.get(), skill.text, reason, ctx.bank.text_of(name))
+    ctx.on_success(lambda: ctx.journal.suggest(call_episode.get(), skill.text, reason, ctx.bank.text_of(name)))
     return {"proposed": name, "next": f"it waits for the gate, or for: designer-rsi skills approve {name}"}
 
 
@@ -76,14 +75,14 @@ def give_feedback(
     other as `compared_with`: good means that they chose `doc`."""
     episode = episode_of(ctx, doc)
     if compared_with is None:
-        ctx.journal.signal(episode, verdict, comment)
+        ctx.on_success(lambda: ctx.journal.signal(episode, verdict, comment))
     elif compared_with == doc:
         raise DesignError("compared_with must be another document")
     else:
         other = episode_of(ctx, compared_with)
         pair = Pick(doc, compared_with) if verdict == "good" else Pick(compared_with, doc)
-        for one, about in {(episode, other), (other, episode)}:
-            ctx.journal.signal(one, "pick", comment, about=about, pair=pair)
+        sides = {(episode, other), (other, episode)}
+        ctx.on_success(lambda: [ctx.journal.signal(one, "pick", comment, about=to, pair=pair) for one, to in sides])
     return {"recorded": verdict}
 
 

@@ -37,6 +37,10 @@ def connect(path: Path, migrations: Sequence[str]) -> sqlite3.Connection:
 
 @contextmanager
 def transaction(db: sqlite3.Connection) -> Iterator[None]:
+    """Inside another, it is part of that one."""
+    if db.in_transaction:
+        yield
+        return
     db.execute("begin immediate")
     with db:
         yield
@@ -45,3 +49,20 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
 def empty_log(db: sqlite3.Connection) -> None:
     """The write-ahead log would keep pages that have been erased."""
     db.execute("pragma wal_checkpoint(truncate)")
+
+
+class Damaged(sqlite3.DatabaseError):
+    """Damage that SQLite does not see, such as changed bytes within a row."""
+
+
+def is_damage(error: BaseException) -> bool:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF  # the high bits only refine it
+    is_garbled = isinstance(error, sqlite3.OperationalError) and str(error).startswith("Could not decode")
+    return isinstance(error, Damaged) or is_garbled or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def damage_advice(path: Path) -> str:
+    return (
+        f"{path} is damaged, and was left as it is. Stop designer-rsi, then restore the file from a backup, or move it "
+        "and its -wal file away to start without what it held"
+    )

@@ -7,9 +7,9 @@ import msgspec
 from design_tools.errors import DesignError
 from design_tools.outcome import STARTERS, Outcome
 from evolution.faults import is_engine_fault
+from server.heartbeat import Report
 from server.replies import reply_text
 from server.service import Service
-from server.workers import Report
 
 USERS_OWN = ("give_feedback", "suggest_skill")  # a designer who works alone has no user to speak for
 
