@@ -14,6 +14,7 @@ from designer_rsi.studio.inbox import inbox_routes
 from designer_rsi.studio.learning import Learning
 from designer_rsi.studio.looking import FOR_GOOD, Looking
 from designer_rsi.studio.pulse import pulse_routes
+from designer_rsi.studio.skills import Skills
 from server.http_files import file_routes
 from server.http_guard import Guard, refusal
 from server.settings import Settings
@@ -55,6 +56,7 @@ def build_studio(settings: Settings, scratch: Path, workers: Workers) -> Guard:
     routes = [
         *Documents(home).routes(),
         *Looking(home, scratch, workers).routes(),
+        *Skills(home).routes(),
         *Learning(home).routes(),
         *inbox_routes(workspace),
         *pulse_routes(home, workspace),
