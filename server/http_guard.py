@@ -1,13 +1,16 @@
 """Demands the token, and checks Host and Origin, on any address."""
 
+import html
 import secrets
 import time
 from collections.abc import Iterable
+from pathlib import Path
+from string import Template
 from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
-from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from server.token_file import derived, matches
@@ -22,10 +25,31 @@ DEFAULT_HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
 }
+CHALLENGES = {401: {"WWW-Authenticate": "Bearer"}}
+REFUSAL_PAGE = Path(__file__).with_name("refusal_page.html")
+TITLES = {401: "This browser is not signed in", 404: "There is no such page"}
 
 
 def refusal(status: int, message: str) -> Response:
-    return JSONResponse({"error": message}, status, {"WWW-Authenticate": "Bearer"} if status == 401 else None)
+    return JSONResponse({"error": message}, status, CHALLENGES.get(status))
+
+
+def wants_page(request: HTTPConnection) -> bool:
+    return "text/html" in request.headers.get("accept", "")
+
+
+def refusal_for(request: HTTPConnection, status: int, message: str) -> Response:
+    """A page for a person who opened the address, and JSON for a program."""
+    if not wants_page(request):
+        return refusal(status, message)
+    nonce = secrets.token_urlsafe(16)
+    page = Template(REFUSAL_PAGE.read_text(encoding="utf-8")).substitute(
+        title=TITLES.get(status, "This address is refused"),
+        message=html.escape(f"{message[:1].upper()}{message[1:]}."),
+        nonce=nonce,
+    )
+    policy = f"default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'"
+    return HTMLResponse(page, status, {"Content-Security-Policy": policy, **CHALLENGES.get(status, {})})
 
 
 def host_name(address: str) -> str | None:
@@ -41,11 +65,11 @@ class Guard:
 
     The link works once, and trades its key for a cookie that scripts cannot read. A browser sends a cookie to every
     port of a host, so this one is confined to an unguessable folder, in which the app then appears: a page must use
-    relative URLs.
+    relative URLs. `sign_in` tells a person who is turned away how to get a link.
     """
 
-    def __init__(self, app: ASGIApp, token: str, hosts: Iterable[str] = ()) -> None:
-        self.app, self.token = app, token
+    def __init__(self, app: ASGIApp, token: str, hosts: Iterable[str] = (), sign_in: str = "") -> None:
+        self.app, self.token, self.sign_in = app, token, sign_in
         self.hosts = {*LOOPBACK, *filter(None, map(host_name, hosts))}
         self.folder, self.cookie = f"/{derived(token, 'folder')[:16]}", derived(token, "cookie")
         self.keys: dict[str, float] = {}  # those not yet used, and when each expires
@@ -79,9 +103,11 @@ class Guard:
         host, origin = request.headers.get("host", "").lower(), request.headers.get("origin")
         reached, _ = request.scope.get("server") or ("", 0)  # a bare address cannot be rebound, as a name can
         if host_name(host) not in {*self.hosts, reached}:
-            return refusal(421, f"this server does not answer to {host[:100]!r}; start it with --allow-host NAME")
+            return refusal_for(
+                request, 421, f"this server does not answer to {host[:100]!r}; start it with --allow-host NAME"
+            )
         if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
-            return refusal(403, f"pages from {origin[:100]!r} may not use this server")
+            return refusal_for(request, 403, f"pages from {origin[:100]!r} may not use this server")
         return None
 
     def unauthorised(self, request: HTTPConnection) -> Response | None:
@@ -89,7 +115,9 @@ class Guard:
         if scheme.lower() == "bearer" and matches(given.strip(), self.token):
             return None
         if request.scope.get("root_path") != self.folder:
-            return refusal(401, "send the header 'Authorization: Bearer TOKEN', or open the link that was printed")
+            return self.turned_away(
+                request, "send the header 'Authorization: Bearer TOKEN', or open the link that was printed"
+            )
         # SameSite counts another port as the same site, and images and links carry no Origin.
         is_own = request.headers.get("sec-fetch-site", "none") in ("none", "same-origin")
         is_known = is_own and matches(request.cookies.get(COOKIE, ""), self.cookie)
@@ -106,4 +134,7 @@ class Guard:
                 samesite="strict",
             )
             return welcome
-        return None if is_known else refusal(401, "a link works once; run the command again for a new one")
+        return None if is_known else self.turned_away(request, "a link works once; run the command again for a new one")
+
+    def turned_away(self, request: HTTPConnection, message: str) -> Response:
+        return refusal_for(request, 401, self.sign_in if self.sign_in and wants_page(request) else message)

@@ -41,7 +41,7 @@ MIGRATIONS = [
     """
 ]
 Origin = Literal["client", "agent", "suite", "generated"]
-SignalKind = Literal["good", "bad", "undo", "export", "next brief"]
+SignalKind = Literal["good", "bad", "withdrawn", "undo", "export", "next brief"]
 
 
 class Episode(msgspec.Struct, frozen=True):
@@ -157,9 +157,9 @@ class Journal:
     def signal(
         self, episode: str, kind: SignalKind, comment: str = "", source: Literal["client", "studio"] = "client"
     ) -> None:
-        """A verdict is new evidence, so the episode is graded again."""
+        """A verdict is new evidence, so the episode is graded again. "withdrawn" cancels the studio's earlier ones."""
         self.db.execute("insert into signals values (?, ?, ?, ?, ?)", [episode, kind, comment, source, time.time()])
-        if kind in ("good", "bad"):
+        if kind in ("good", "bad", "withdrawn"):
             self.db.execute("update episodes set grade = null where id = ?", [episode])
 
     def suggest(self, episode: str | None, text: str, reason: str) -> None:

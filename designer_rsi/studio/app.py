@@ -8,15 +8,17 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
 from design_tools.text.packaged import packaged_cuts
+from designer_rsi.studio.briefs import brief_routes
 from designer_rsi.studio.documents import Documents
 from designer_rsi.studio.endpoints import REFUSALS, refused
 from designer_rsi.studio.inbox import inbox_routes
+from designer_rsi.studio.launch import launch_routes
 from designer_rsi.studio.learning import Learning
 from designer_rsi.studio.looking import FOR_GOOD, Looking
 from designer_rsi.studio.pulse import pulse_routes
 from designer_rsi.studio.skills import Skills
 from server.http_files import file_routes
-from server.http_guard import Guard, refusal
+from server.http_guard import LINK_SECONDS, Guard, refusal_for
 from server.settings import Settings
 from server.token_file import load_token
 from server.workers import Workers
@@ -29,6 +31,10 @@ POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; "
     "trusted-types 'none'"
+)
+SIGN_IN = (
+    "open the link that “designer-rsi studio” printed in its terminal. A link works once, within "
+    f"{LINK_SECONDS // 60} minutes. For a new one, stop the studio with Ctrl-C and run that command again"
 )
 
 
@@ -46,7 +52,7 @@ def static_route() -> Route:
             return FileResponse(fonts[name], headers={"Cache-Control": FOR_GOOD}, media_type="font/ttf")
         if name in files:
             return FileResponse(files[name], headers=headers, media_type=TYPES[files[name].suffix])
-        return refusal(404, "the studio has no such page")
+        return refusal_for(request, 404, "the studio has no such page")
 
     return Route("/{name:path}", send)
 
@@ -55,12 +61,15 @@ def build_studio(settings: Settings, scratch: Path, workers: Workers) -> Guard:
     home, workspace = settings.home, settings.workspaces[0]
     routes = [
         *Documents(home).routes(),
+        *brief_routes(home),
         *Looking(home, scratch, workers).routes(),
         *Skills(home).routes(),
         *Learning(home).routes(),
         *inbox_routes(workspace),
+        *launch_routes(settings),
         *pulse_routes(home, workspace),
         *file_routes(settings.workspaces),
         static_route(),
     ]
-    return Guard(Starlette(routes=routes, exception_handlers=dict.fromkeys(REFUSALS, refused)), load_token(home))
+    app = Starlette(routes=routes, exception_handlers=dict.fromkeys(REFUSALS, refused))
+    return Guard(app, load_token(home), sign_in=SIGN_IN)

@@ -1,8 +1,6 @@
-"""Documents as the store has them, and the user's word on each. Only the rows that are shown are decoded."""
+"""Documents as the store has them. Only the rows that are shown are decoded."""
 
-import json
 from pathlib import Path
-from typing import Literal
 
 from cachetools import LRUCache
 from msgspec.structs import replace
@@ -13,16 +11,17 @@ from design_tools.document.summary import caption, clipped
 from design_tools.errors import DesignError
 from design_tools.storage.nodes import decoder, split
 from design_tools.storage.store import Revision, Store
+from designer_rsi.studio.briefs import current_episode
+from designer_rsi.studio.document_search import DocumentSearch
 from designer_rsi.studio.endpoints import Asked, Json, in_turn
 from server.journal import Journal
-
-VERDICTS_SHOWN = 5
 
 
 class Documents:
     def __init__(self, home: Path) -> None:
         self.store, self.journal = Store(home), Journal(home)
         self.captions: LRUCache[bytes, str] = LRUCache(2_000)
+        self.search = DocumentSearch(self.store, self.journal, self.latest_title)
 
     def routes(self) -> list[Route]:
         return in_turn(
@@ -30,7 +29,6 @@ class Documents:
             ("GET", "documents/{doc}", self.one),
             ("GET", "documents/{doc}/history", self.history),
             ("GET", "documents/{doc}/{revision}/pages", self.pages),
-            ("POST", "episodes/{episode}/feedback", self.give_feedback),
         )
 
     def outline(self, revision: Revision) -> tuple[Document, list[bytes]]:
@@ -43,7 +41,15 @@ class Documents:
     def page_row(self, number: int, digest: bytes) -> Json:
         page = decoder.decode(self.store.nodes.row(digest)[0])
         assert isinstance(page, Page)
-        return {"number": number, "name": clipped(page.name, 200), "width": page.width, "height": page.height}
+        size = {"width": page.width, "height": page.height}
+        return {"number": number, "id": page.id, "name": clipped(page.name, 200)} | size
+
+    def open_page(self, pages: list[bytes], number: int, page_id: str) -> Json:
+        """The page with that id, wherever it now is. If it has gone, the one in its place."""
+        number = min(number, len(pages))
+        nearest_first = sorted(enumerate(pages, 1), key=lambda page: abs(page[0] - number)) if page_id else []
+        rows = (self.page_row(*page) for page in nearest_first)
+        return next((row for row in rows if row["id"] == page_id), None) or self.page_row(number, pages[number - 1])
 
     def title(self, document: Document, first_page: bytes) -> str:
         if not document.title and first_page not in self.captions:
@@ -52,9 +58,12 @@ class Documents:
             self.captions[first_page] = " ".join(caption(replace(document, pages=(page,))).split())
         return document.title or self.captions[first_page] or "Untitled"
 
-    def card(self, revision: Revision, page: int = 1) -> Json:
+    def latest_title(self, doc: str) -> str:
+        document, pages = self.outline(self.store.head(doc))
+        return self.title(document, pages[0])
+
+    def card(self, revision: Revision, page: int = 1, page_id: str = "") -> Json:
         document, pages = self.outline(revision)
-        page = min(page, len(pages))
         return {
             "doc": revision.doc,
             "title": self.title(document, pages[0]),
@@ -64,19 +73,13 @@ class Documents:
             "medium": document.medium,
             "dpi": document.dpi,
             "pages": len(pages),
-            "page": self.page_row(page, pages[page - 1]),
+            "page": self.open_page(pages, page, page_id),
         }
 
     def listed(self, asked: Asked) -> Json:
         is_new = not (ids := self.store.ids())
         if asked.search:
-            query = (
-                "select d.doc, brief from documents d join episodes on id = episode "
-                "where d.doc in (select value from json_each(?))"
-            )
-            briefs = dict(self.journal.db.execute(query, [json.dumps(ids)]))
-            titles = dict(self.store.db.execute("select id, title from documents"))
-            ids = [doc for doc in ids if asked.search in f"{doc}\n{titles[doc]}\n{briefs.get(doc, '')}".casefold()]
+            ids = self.search.find(asked.search)
         return asked.window(ids, lambda doc: self.card(self.store.head(doc))) | {"is_new": is_new}
 
     def revision(self, asked: Asked) -> Revision:
@@ -87,28 +90,13 @@ class Documents:
         return self.store.revision(asked.doc, asked.revision) if asked.revision else head
 
     def one(self, asked: Asked) -> Json:
-        card = self.card(self.revision(asked), asked.page or 1)
+        card = self.card(self.revision(asked), asked.page or 1, asked.page_id)
         head = self.store.head(asked.doc).number if asked.revision else card["revision"]
-        return card | {"head": head, "episode": self.episode(asked.doc)}
-
-    def episode(self, doc: str) -> Json | None:
-        for episode in self.journal.with_ids(filter(None, [self.journal.episode_of(doc)])):
-            verdicts = [row for row in self.journal.rows("signals", episode.id) if row["kind"] in ("good", "bad")]
-            return {
-                "id": episode.id,
-                "brief": episode.brief,
-                "private": episode.private,
-                "judged": episode.final_doc,
-                "skills": list(episode.delivered),
-                "grade": episode.grade,
-                "feedback": verdicts[::-1][:VERDICTS_SHOWN],
-                "own": next((row["kind"] for row in reversed(verdicts) if row["source"] == "studio"), None),
-            }
-        return None
+        return card | {"head": head, "episode": current_episode(self.journal, asked.doc)}
 
     def pages(self, asked: Asked) -> Json:
         _, pages = self.outline(self.revision(asked))
-        return asked.window(list(enumerate(pages, 1)), lambda page: self.page_row(*page))
+        return asked.window(list(enumerate(pages, 1)), lambda page: self.page_row(*page)) | {"revision": asked.revision}
 
     def history(self, asked: Asked) -> Json:
         (total,) = self.store.db.execute("select count(*) from revisions where doc = ?", [asked.doc]).fetchone()
@@ -117,11 +105,3 @@ class Documents:
             for one in self.store.history(asked.doc, asked.limit, asked.offset)
         ]
         return {"total": total, "items": items}
-
-    def give_feedback(self, asked: Asked) -> Json:
-        """It names the episode that the user was looking at, since the document may have a newer brief by now."""
-        kinds: tuple[Literal["good", "bad"], ...] = ("good", "bad")
-        if not self.journal.with_ids([asked.episode]):
-            raise DesignError("this work is no longer in the log")
-        self.journal.signal(asked.episode, kind := asked.one_of(*kinds), asked.comment.strip(), "studio")
-        return {"recorded": kind}

@@ -19,6 +19,7 @@ Item = TypeVar("Item")
 Number = Annotated[int, msgspec.Meta(ge=0, le=10**9)]
 Ordinal = Annotated[int, msgspec.Meta(ge=1, le=10**9)]
 Json = dict[str, Any]
+LONGEST_SEARCH = 200
 REFUSALS = (DesignError, SkillError, msgspec.MsgspecError, UnicodeError, OSError, sqlite3.OperationalError, Timeout)
 
 
@@ -28,6 +29,7 @@ class Asked(msgspec.Struct):
     doc: str = ""
     revision: Ordinal | None = None
     page: Ordinal | None = None
+    page_id: str = ""
     size: Annotated[int, msgspec.Meta(ge=16, le=4096)] = 1024
     format: str = ""
     episode: str = ""
@@ -42,7 +44,7 @@ class Asked(msgspec.Struct):
     limit: Annotated[int, msgspec.Meta(ge=1, le=200)] = 24
 
     def __post_init__(self) -> None:
-        self.search = self.search.strip().casefold()
+        self.search = self.search.strip().casefold()[:LONGEST_SEARCH]
 
     def window(self, items: Sequence[Item], row: Callable[[Item], Json]) -> Json:
         return {"total": len(items), "items": [row(item) for item in items[self.offset : self.offset + self.limit]]}

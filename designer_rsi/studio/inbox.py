@@ -1,24 +1,38 @@
 """The files that people have handed over: fonts in the workspace's fonts/, and the rest in its inbox/."""
 
 import contextlib
+import os
 from pathlib import Path
 
 from starlette.routing import Route
 
 from design_tools.text.font_files import SUFFIXES
+from design_tools.text.installed import cuts_of_file
 from designer_rsi.studio.endpoints import Asked, Json, in_turn
+
+
+def handed_over(workspace: Path) -> list[Path]:
+    return [*workspace.glob("inbox/[!.]*"), *workspace.glob("fonts/[!.]*")]
+
+
+def file_row(path: Path, facts: os.stat_result) -> Json:
+    """A font has the `families` that the engine finds in it: none, if it is damaged."""
+    name = f"{path.parent.name}/{path.name}".encode(errors="replace").decode()  # it may not be UTF-8
+    row = {"path": name, "bytes": facts.st_size, "at": facts.st_mtime}
+    if path.parent.name == "fonts" and path.suffix.lower() in SUFFIXES:
+        row["families"] = sorted({cut.family for cut in cuts_of_file(path, facts.st_mtime_ns)})
+    return row
 
 
 def inbox_routes(workspace: Path) -> list[Route]:
     def listed(asked: Asked) -> Json:
-        """Newest first."""
-        files: list[Json] = []
-        for path in (*workspace.glob("inbox/[!.]*"), *workspace.glob("fonts/[!.]*")):
+        """Newest first, or just the one with a `name`."""
+        files = []
+        for path in handed_over(workspace):
             with contextlib.suppress(OSError):  # it went in the meantime
-                if path.is_file():
-                    name = f"{path.parent.name}/{path.name}".encode(errors="replace").decode()  # it may not be UTF-8
-                    files.append({"path": name, "bytes": (facts := path.stat()).st_size, "at": facts.st_mtime})
-        files.sort(key=lambda file: -file["at"])
-        return asked.window(files, dict) | {"workspace": str(workspace), "font_suffixes": SUFFIXES}
+                if asked.name in ("", f"{path.parent.name}/{path.name}") and path.is_file():
+                    files.append((path, path.stat()))
+        files.sort(key=lambda file: -file[1].st_mtime)
+        return asked.window(files, lambda file: file_row(*file)) | {"workspace": str(workspace)}
 
     return in_turn(("GET", "files", listed))

@@ -80,7 +80,9 @@ class Looking:
 
     async def exported(self, asked: Asked, folder: Path) -> tuple[Path, list[str]]:
         """One file: pages that are written apart come zipped."""
-        stem = file_stem(asked.name or asked.doc, set()) + "-print" * (asked.format == "print")
+        stem = file_stem(asked.name or asked.doc, set())
+        stem += f"-revision-{asked.revision}" * (asked.revision != self.store.head(asked.doc).number)
+        stem += f"-{asked.page}" * bool(asked.page) + "-print" * (asked.format == "print")
         arguments: Json = {"doc": asked.doc, "revision": asked.revision, "page": asked.page}
         arguments["path"] = str(folder / "files" / f"{stem}{FORMATS[asked.format]}")
         arguments["profile"] = "print" if asked.format == "print" else "screen"

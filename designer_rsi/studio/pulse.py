@@ -1,28 +1,44 @@
 """Tells the page what has changed, in any process. The page polls: an event stream for each tab would soon take all
 six connections that a browser allows."""
 
+import contextlib
 import secrets
 import sqlite3
+from collections.abc import Iterable
 from pathlib import Path
 
 from starlette.routing import Route
 
 from designer_rsi.studio.endpoints import Asked, Json, in_turn
+from designer_rsi.studio.inbox import handed_over
+
+
+def fingerprint(paths: Iterable[Path]) -> int:
+    """Changes when one of the files comes, goes or is written to."""
+    facts = []
+    for path in paths:
+        with contextlib.suppress(OSError):  # it went in the meantime
+            facts.append((str(path), (stat := path.stat()).st_mtime_ns, stat.st_ctime_ns, stat.st_size))
+    return hash(frozenset(facts))
+
+
+def skill_files(home: Path) -> int:
+    """With no server running, nothing else notices an edit made by hand."""
+    return fingerprint(folder / "SKILL.md" for folder in home.glob("skills/*"))
 
 
 def pulse_routes(home: Path, workspace: Path) -> list[Route]:
     """The databases must exist. Each gets a connection that never writes, so that every commit moves its version."""
     names, run = ("documents", "journal", "skills", "evolution"), secrets.token_hex(4)
     dbs = {name: sqlite3.connect(home / f"{name}.db", check_same_thread=False) for name in names}
-    folders = workspace / "inbox", workspace / "fonts"
 
     def pulse(asked: Asked) -> Json:
         version = {name: db.execute("pragma data_version").fetchall() for name, db in dbs.items()}
         suggested = dbs["journal"].execute("select max(at) from suggestions").fetchall()
         return {
             "documents": f"{run} {version['documents']} {version['journal']}",
-            "learning": f"{run} {version['skills']} {version['evolution']} {suggested}",
-            "files": f"{run} {[folder.stat().st_mtime_ns for folder in folders if folder.is_dir()]}",
+            "learning": f"{run} {version['skills']} {version['evolution']} {suggested} {skill_files(home)}",
+            "files": f"{run} {fingerprint(handed_over(workspace))}",
         }
 
     return in_turn(("GET", "pulse", pulse))

@@ -1,7 +1,6 @@
 """The bank's skills and their versions, and pinning and rolling back."""
 
 import json
-import time
 from pathlib import Path
 
 from starlette.routing import Route
@@ -9,11 +8,13 @@ from starlette.routing import Route
 from design_tools.errors import DesignError, unknown
 from designer_rsi.studio.endpoints import Asked, Json, in_turn
 from designer_rsi.studio.learning import changed_lines
+from designer_rsi.studio.prose import prose
+from designer_rsi.studio.pulse import skill_files
+from designer_rsi.studio.shortlist import Shortlist
 from evolution import control
+from skill_store.bank import LISTED, Bank
 from skill_store.skill import parse
 from skill_store.store import SkillStore, Version
-
-REREAD_SECONDS = 3
 
 
 def version_row(version: Version) -> Json:
@@ -23,7 +24,9 @@ def version_row(version: Version) -> Json:
 
 class Skills:
     def __init__(self, home: Path) -> None:
-        self.skills, self.reread_at = SkillStore(home), 0.0
+        self.home, self.skills = home, SkillStore(home)
+        self.files_read: int | None = None
+        self.bank, self.shortlist = Bank([]), Shortlist()
 
     def routes(self) -> list[Route]:
         return in_turn(
@@ -35,20 +38,29 @@ class Skills:
 
     def take_in_edits(self) -> None:
         """Those made by hand. It reads every file, which is too slow for each key of a search."""
-        if time.monotonic() >= self.reread_at:
+        if (files := skill_files(self.home)) != self.files_read:
             with self.skills.editing():
-                self.reread_at = time.monotonic() + REREAD_SECONDS
+                self.files_read = files
+
+    def found(self, typed: str, described: dict[str, str], bank: Bank) -> list[str]:
+        """In the order of the agent's own search, whose first choices are listed whatever their words."""
+        if bank.digest != self.bank.digest:  # the one that is kept has its index built
+            self.bank = bank
+        self.shortlist.update({name: (name, description) for name, description in described.items()})
+        names, request = self.shortlist.find(typed)
+        ranked = [skill.name for skill in self.bank.search(request, len(described))]
+        chosen = [name for place, name in enumerate(ranked) if place < LISTED or name in names]
+        return list(dict.fromkeys(chosen + names))
 
     def listed(self, asked: Asked) -> Json:
-        """Those in service first."""
+        """Those in service first, or the best match."""
         self.take_in_edits()
         heads, pins = self.skills.heads(), self.skills.pins()
         bank = {name: parse(head.text) for name, head in heads.items() if head.text}
         described = {name: bank[name].description if name in bank else "" for name in (*heads, *self.skills.broken)}
-        names = sorted(
-            (name for name, description in described.items() if asked.search in f"{name}\n{description}".casefold()),
-            key=lambda name: (name not in bank and name not in self.skills.broken, name),
-        )
+        names = sorted(described, key=lambda name: (name not in bank and name not in self.skills.broken, name))
+        if asked.search:
+            names = self.found(asked.search, {name: described[name] for name in names}, Bank(bank.values()))
 
         def row(name: str) -> Json:
             state = {"pinned": name in pins, "broken": self.skills.broken.get(name)}
@@ -64,6 +76,9 @@ class Skills:
 
     def skill(self, asked: Asked) -> Json:
         self.take_in_edits()
+        if asked.name in self.skills.broken and not self.skills.history(asked.name):
+            file = str(self.skills.path(asked.name))
+            return {"name": asked.name, "head": None, "broken": self.skills.broken[asked.name], "file": file}
         history = self.history(asked.name)
         numbers = [version.number for version in history]
         if (number := asked.version or numbers[-1]) not in numbers:
@@ -75,6 +90,7 @@ class Skills:
             "name": asked.name,
             "description": skill and skill.description,
             "body": skill and skill.body,
+            "prose": skill and prose(skill.body),
             "pinned": asked.name in self.skills.pins(),
             "broken": self.skills.broken.get(asked.name),
             "head": version_row(history[-1]),

@@ -32,7 +32,7 @@ def agent(studio):
 
 @pytest.fixture(scope="module")
 def tab(request):
-    """One browser tab, let in by the printed link."""
+    """One browser tab, let in by the printed link. That works once, so each module hands its cookie on."""
     playwright = pytest.importorskip("playwright.sync_api", reason="the page's tests need Playwright")
     if not (chromium := shutil.which("chromium")):
         pytest.skip("the page's tests need chromium on the PATH")
@@ -40,5 +40,24 @@ def tab(request):
     playwright.expect.set_options(timeout=30_000)
     with playwright.sync_playwright() as driver:
         opened = driver.chromium.launch(executable_path=chromium).new_page(reduced_motion="reduce")
+        opened.context.add_cookies(studio.cookies)
         opened.goto(studio.link)
+        studio.cookies = opened.context.cookies()
         yield opened
+
+
+@pytest.fixture
+def page(tab):
+    """The tab, in a test that also fails on a script error or a breach of the content policy."""
+    faults = []
+    listeners = {
+        "pageerror": lambda error: faults.append(error),
+        "console": lambda message: "Failed to load" in message.text or faults.append(message.text),
+    }
+    for event, listener in listeners.items():
+        tab.on(event, listener)
+    tab.set_viewport_size({"width": 1100, "height": 700})
+    yield tab
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
+    assert faults == []

@@ -16,14 +16,14 @@ from tests.evolution.lab import command, environment
 
 
 @contextmanager
-def studio_on(home, work):
-    words = command("studio", "--workspace", work, "--port", 0, "--no-browser")
+def studio_on(home, work, port=0):
+    words = command("studio", "--workspace", work, "--port", port, "--no-browser")
     with subprocess.Popen(words, env=environment(home), stdout=subprocess.PIPE, encoding="utf-8") as process:
         try:
             link, origin = re.search(r"(http://[^/]+)\S+", process.stdout.readline()).group(0, 1)
             headers = {"Authorization": f"Bearer {load_token(home)}"}
             with httpx2.Client(base_url=origin, headers=headers, timeout=120, trust_env=False) as http:
-                yield SimpleNamespace(home=home, work=work, link=link, http=http, process=process)
+                yield SimpleNamespace(home=home, work=work, link=link, http=http, process=process, cookies=[])
         finally:
             process.terminate()
 

@@ -12,40 +12,11 @@ from evolution.records import Records
 from evolution.triage import with_user_verdict
 from server.journal import Journal
 from skill_store.store import SkillStore
+from tests.studio.browsing import DROP, FAINT, press, visit
 from tests.studio.running import studio_on
 
 expect = pytest.importorskip("playwright.sync_api", reason="the page's tests need Playwright").expect
 MARKUP = "<img src=x onerror=alert(1)><i>&amp;"
-FAINT = {"text": "Faint", "x": 100, "y": 120, "width": 200, "height": 60, "size": 40, "color": "#f4f4f4"}
-DROP = """files => {
-  const dataTransfer = new DataTransfer();
-  for (const [name, text] of files) dataTransfer.items.add(new File([text], name));
-  document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-}"""
-
-
-@pytest.fixture
-def page(tab):
-    faults = []
-    listeners = {
-        "pageerror": lambda error: faults.append(error),
-        "console": lambda message: "Failed to load" in message.text or faults.append(message.text),
-    }
-    for event, listener in listeners.items():
-        tab.on(event, listener)
-    tab.set_viewport_size({"width": 1100, "height": 700})
-    yield tab
-    for event, listener in listeners.items():
-        tab.remove_listener(event, listener)
-    assert faults == []
-
-
-def visit(page, path):
-    page.evaluate("path => { location.hash = path }", f"/{path}")
-
-
-def press(page, name, role="button"):
-    page.get_by_role(role, name=name).last.press("Enter")
 
 
 def tab_to(page, name):
@@ -80,7 +51,7 @@ def test_an_agents_work_appears_live_without_disturbing_what_is_being_typed(page
     with page.expect_download() as download:
         press(page, "Download")
         press(page, "PNG")
-    assert download.value.suggested_filename == "Live-one.png"
+    assert download.value.suggested_filename == "Live-one-revision-1.png"
     assert Image.open(download.value.path()).getpixel((5, 5))[:3] == (200, 30, 20)
     agent("delete_document", doc=doc)
     expect(page.get_by_role("alert")).to_contain_text("has been deleted")
@@ -211,12 +182,12 @@ def test_users_text_stays_text_and_every_view_is_labelled_and_fits_a_phone(page,
         "skills?search=markup": ".description",
         "skills/markup": ".prose td strong",
         f"verdicts/{proposal['id']}": ".diff",
-        f"skills?search={MARKUP[:-5]}zz": ".empty",
+        "documents?search=<zq onzq=zq()>": ".empty",
     }
     for path, place in places.items():
         visit(page, path)
-        expect(page.locator(place).first).to_contain_text(MARKUP[:-5])
-        assert page.locator("i, img[src=x], [href^=javascript]").count() == 0, path
+        expect(page.locator(place).first).to_contain_text("<zq onzq" if place == ".empty" else MARKUP[:-5])
+        assert page.locator("i, zq, img[src=x], [href^=javascript]").count() == 0, path
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
         unnamed = re.findall(
             r"- (?:button|link|textbox|searchbox|spinbutton|img)(?: \[.*)?:?$", page.aria_snapshot(), re.M

@@ -7,6 +7,8 @@ const slots = new Map();
 let versions = {};
 /** `trouble` is "offline" or "locked". `visit` counts connections, so that what failed while away is asked again. */
 export const connection = { trouble: null, visit: 0 };
+/** How the studio was started: the commands that lead to its folders, and which files it takes for fonts. */
+export const launch = {};
 
 export function address(path, query = {}) {
   const given = Object.entries(query).filter(([, value]) => value || value === 0);
@@ -15,7 +17,7 @@ export function address(path, query = {}) {
 
 export async function request(url, options) {
   const response = await fetch(url, options).catch(() => {
-    throw new Error("the studio cannot be reached");
+    throw Object.assign(new Error("the studio cannot be reached"), { isOutage: true });
   });
   if (response.ok) return response;
   const { error } = await response
@@ -26,7 +28,8 @@ export async function request(url, options) {
 
 /**
  * `{data, error}` for a URL, asked again whenever `topic` changes. While a slot's URL moves on, as to a new revision,
- * it keeps its last answer and has one request open, so a busy agent causes neither flicker nor a queue.
+ * it keeps its last answer and has one request open, so a busy agent causes neither flicker nor a queue. `answered` is
+ * the URL that `data` is for.
  */
 export function use(name, url, topic) {
   const slot = slots.get(name) ?? { stop: new AbortController() };
@@ -35,10 +38,11 @@ export function use(name, url, topic) {
 }
 
 async function ask(slot) {
+  const { url } = slot;
   slot.isBusy = true;
   try {
-    slot.data = await (await request(`api/${slot.url}`, { signal: slot.stop.signal })).json();
-    slot.error = null;
+    const data = await (await request(`api/${url}`, { signal: slot.stop.signal })).json();
+    Object.assign(slot, { data, answered: url, error: null });
   } catch (error) {
     if (error.status) Object.assign(slot, { data: null, error: error.message });
     else if (!slot.stop.signal.aborted) connection.trouble ??= "offline";
@@ -71,6 +75,7 @@ export async function post(url, body) {
 async function takePulse() {
   const before = JSON.stringify([versions, connection]);
   try {
+    if (connection.trouble || !launch.studio) Object.assign(launch, await (await request("api/launch")).json());
     versions = await (await request("api/pulse")).json();
     Object.assign(connection, { trouble: null, visit: connection.visit + Boolean(connection.trouble) });
   } catch (error) {

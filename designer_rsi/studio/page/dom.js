@@ -76,6 +76,13 @@ export function redraw() {
   });
 }
 
+/** Brings elements into view, in turn, once the drawing that is due has been done. */
+export function reveal(...selectors) {
+  requestAnimationFrame(() => {
+    for (const one of selectors) document.querySelector(one)?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  });
+}
+
 export function mount(describe, afterEachDraw) {
   [view, finish] = [describe, afterEachDraw];
   redraw();

@@ -1,3 +1,4 @@
+// Keys and clicks that work the same in every view.
 // Arrow keys, Home and End move through any list marked data-arrows, and / goes to the search box.
 
 const STEPS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -1, ArrowDown: 1, Home: -Infinity, End: Infinity };
@@ -9,6 +10,14 @@ export function onKey(event) {
   if (next) {
     event.preventDefault();
     next.focus();
+  }
+}
+
+/** A double click acts once: by its second click, the button may mean the opposite, or another may be in its place. */
+export function onClick(event) {
+  if (event.detail > 1 && event.target.closest(".button")) {
+    event.preventDefault();
+    event.stopPropagation();
   }
 }
 

@@ -1,12 +1,13 @@
 // The frame around every view.
 
-import { connection, refresh, use, watch } from "./data.js";
+import { connection, launch, refresh, use, watch } from "./data.js";
 import { h, mount, redraw } from "./dom.js";
 import { icon } from "./icons.js";
-import { onKey } from "./keys.js";
-import { notices } from "./notices.js";
+import { onClick, onKey } from "./keys.js";
+import { closeQuestions, notices } from "./notices.js";
 import { command, empty } from "./parts.js";
 import { loadMore } from "./pictures.js";
+import { keepPlaces, listAddress, returnToPlace } from "./places.js";
 import { route } from "./route.js";
 import { documentView } from "./views/document.js";
 import { documentsView } from "./views/documents.js";
@@ -25,10 +26,6 @@ const SECTIONS = new Map([
   ["verdicts", { label: "Verdicts", all: verdictsView, one: verdictView }],
   ["progress", { label: "Progress", all: progressView }],
 ]);
-const TROUBLES = {
-  offline: "The studio has stopped. To go on, run ",
-  locked: "This browser is no longer let in. For a new link, run ",
-};
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 
 /** Going back to the system's theme follows the system again. */
@@ -49,7 +46,17 @@ function themeSwitch() {
   );
 }
 
-function bar(section) {
+/** This tab goes on only if the studio comes back on the same port. */
+function troubleBanner() {
+  const studio = launch.studio ?? "designer-rsi studio";
+  const advice =
+    connection.trouble === "locked"
+      ? ["This browser is no longer let in. For a new link, run ", command(studio)]
+      : ["The studio has stopped. To go on, run ", command(`${studio} --port ${location.port}`)];
+  return h("p.banner", { role: "alert" }, advice);
+}
+
+function bar(section, item) {
   const undecided = use("undecided", "undecided", "learning").data?.total;
   const waiting = undecided > 0 && h("span.count.accent", undecided, h("span.unseen", " to decide"));
   return h(
@@ -62,7 +69,10 @@ function bar(section) {
       [...SECTIONS].map(([name, { label }]) =>
         h(
           "a",
-          { href: `#/${name}`, "aria-current": name === section && "page" },
+          {
+            href: name === section && item ? listAddress(`#/${name}`) : `#/${name}`,
+            "aria-current": name === section && "page",
+          },
           label,
           name === "verdicts" && waiting,
         ),
@@ -78,9 +88,8 @@ function page() {
     view = SECTIONS.get(section)?.[item ? "one" : "all"];
   const lost = empty("There is no such page", h("p", h("a.link", { href: "#/documents" }, "See the documents")));
   return [
-    bar(section),
-    connection.trouble &&
-      h("p.banner", { role: "alert" }, TROUBLES[connection.trouble], command("designer-rsi studio")),
+    bar(section, item),
+    connection.trouble && troubleBanner(),
     h("main", { key: `${section}/${item}`, tabindex: -1 }, view ? view(encodeURIComponent(item)) : lost),
     dropVeil(),
     notices(),
@@ -90,21 +99,17 @@ function page() {
 function afterEachDraw() {
   loadMore(); // first, so that the picture does not wait for the checks
   refresh();
+  returnToPlace();
   document.title = [document.querySelector("h1")?.textContent, "Designer RSI"].filter(Boolean).join(" · ");
 }
 
 await watch();
 mount(page, afterEachDraw);
 
-let path = route().path;
-addEventListener("hashchange", () => {
-  redraw();
-  if (path !== route().path) {
-    scrollTo(0, 0);
-    queueMicrotask(() => document.querySelector("main").focus({ preventScroll: true }));
-  }
-  path = route().path;
-});
+localStorage.setItem("folder", new URL(".", location).pathname); // a later visit to / finds the way here by it
+keepPlaces();
+addEventListener("hashchange", closeQuestions);
+addEventListener("click", onClick, { capture: true });
 addEventListener("keydown", onKey);
 systemIsDark.addEventListener("change", redraw);
 setInterval(redraw, CLOCK_MS);

@@ -1,5 +1,6 @@
 // Passing messages, and the question before a change to the bank.
 
+import { connection } from "./data.js";
 import { h, redraw } from "./dom.js";
 import { sentence } from "./format.js";
 import { icon } from "./icons.js";
@@ -26,6 +27,8 @@ export async function attempt(action) {
     if (result) tell(result);
   } catch (error) {
     tell(sentence(error.message), true);
+    notice.isOutage = error.isOutage || error.status === 401;
+    if (notice.isOutage) connection.trouble ??= error.isOutage ? "offline" : "locked";
   }
 }
 
@@ -35,7 +38,14 @@ export function confirmThen(title, detail, verb, action) {
   queueMicrotask(() => document.querySelector("dialog").showModal());
 }
 
+/** A question or a menu is about the view that opened it. */
+export function closeQuestions() {
+  document.querySelector("dialog").close();
+  document.querySelector(":popover-open")?.hidePopover();
+}
+
 export function notices() {
+  if (notice?.isOutage && !connection.trouble) tell("The studio is back. Try that again.");
   const answer = (action) => (event) => {
     event.target.closest("dialog").close();
     if (action) attempt(action);

@@ -3,6 +3,7 @@
 import { h } from "./dom.js";
 import { ago, number, sentence } from "./format.js";
 import { icon } from "./icons.js";
+import { listAddress } from "./places.js";
 import { adjust, linkWith, route, setting } from "./route.js";
 
 export const badge = (tone, ...label) => h("span.badge", { class: tone }, label);
@@ -12,7 +13,7 @@ export const facts = (...parts) =>
     "p.facts",
     parts.filter(Boolean).map((part) => h("span", part)),
   );
-export const crumb = (href, label) => h("a.crumb", { href }, icon("left"), label);
+export const crumb = (href, label) => h("a.crumb", { href: listAddress(href) }, icon("left"), label);
 export const empty = (title, ...advice) => h("div.empty", h("h2", title), advice);
 
 export function when(moment) {

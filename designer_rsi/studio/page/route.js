@@ -3,9 +3,17 @@
 import { address } from "./data.js";
 import { redraw } from "./dom.js";
 
-export function route() {
-  const [path, query] = location.hash.slice(2).split("?");
-  const [section, item] = path.split("/");
+function decoded(text) {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text; // typed by hand, with a bare %
+  }
+}
+
+export function route(hash = location.hash) {
+  const [path, query] = hash.slice(2).split("?");
+  const [section, item = ""] = path.split("/").map(decoded);
   return { path, section: section || "documents", item, query: Object.fromEntries(new URLSearchParams(query)) };
 }
 
@@ -17,6 +25,6 @@ export const linkWith = (changes) => address(`#/${route().path}`, { ...route().q
 
 /** Changes settings without a new entry in the browser's history. */
 export function adjust(changes) {
-  history.replaceState(null, "", linkWith(changes));
+  history.replaceState(history.state, "", linkWith(changes));
   redraw();
 }

@@ -6,6 +6,7 @@ import { counted, number, pageSize } from "../format.js";
 import { icon } from "../icons.js";
 import { badge, crumb, facts, loaded, stepper, when } from "../parts.js";
 import { sheet } from "../pictures.js";
+import { listAddress } from "../places.js";
 import { adjust, linkWith, route, setting } from "../route.js";
 import { downloadMenu } from "./download.js";
 import { feedback } from "./feedback.js";
@@ -14,25 +15,39 @@ import { inspect } from "./inspector.js";
 const STRIP = 20,
   FITTED = 1800,
   ZOOMED = 3600;
-const toPage = (page) => ({ page, layer: null, finding: null, from: null });
+const toPage = (page, id = null) => ({ page, id, layer: null, finding: null, from: null });
+
+/**
+ * Keeps the open page's id in the address, so that it stays open as others come and go, and its number up to date. An
+ * earlier revision may lack the page, which is still wanted on the way back.
+ */
+function holdPage({ page, revision, head }) {
+  const { id } = route().query,
+    isMissing = id && id !== page.id;
+  if (isMissing && revision !== head) return;
+  if (isMissing) adjust(toPage(page.number, page.id));
+  else if (!id || setting("page", 1) !== page.number) adjust({ page: page.number, id: page.id });
+}
 
 function strip(document) {
   const offset = Math.floor((document.page.number - 1) / STRIP) * STRIP,
     range = { offset, limit: STRIP };
   const base = `documents/${document.doc}/${document.revision}`;
-  const pages = use(`pages ${document.doc} ${offset}`, address(`${base}/pages`, range)).data?.items ?? [];
+  const { items: pages = [], revision } =
+    use(`pages ${document.doc} ${offset}`, address(`${base}/pages`, range)).data ?? {};
   const tallies = use(`tallies ${document.doc}`, address(`${base}/tallies`, range)).data ?? {};
   const jump = (label, page) => h("li", { key: label }, h("a.more", { href: linkWith(toPage(page)) }, label));
   const thumbnail = (page) => {
     const { errors = 0, warnings = 0 } = tallies[page.number] ?? {},
-      isCurrent = page.number === document.page.number;
+      isCurrent = page.id === document.page.id,
+      href = linkWith(toPage(page.number, page.id));
     return h(
       "li",
-      { key: page.number },
+      { key: page.id },
       h(
         "a",
-        { href: linkWith(toPage(page.number)), title: page.name, "aria-current": isCurrent, after: keepInView },
-        h("div.mount", sheet(document, page, 240)),
+        { href, title: page.name, "aria-current": isCurrent, after: keepInView },
+        h("div.mount", sheet({ doc: document.doc, revision }, page, 240)),
         h("span.name", h("b", page.number), " ", page.name !== `page ${page.number}` && page.name),
         errors + warnings > 0 &&
           h("span.count", { class: errors ? "error" : "warning" }, errors + warnings, h("span.unseen", " to look at")),
@@ -108,9 +123,10 @@ function stage(document, marks) {
 }
 
 export function documentView(doc) {
-  const asked = { revision: setting("revision") || null, page: setting("page", 1) };
+  const asked = { revision: setting("revision") || null, page: setting("page", 1), page_id: route().query.id };
   const slot = use(`document ${doc}`, address(`documents/${doc}`, asked), "documents");
   if (!slot.data) return h("div.page", crumb("#/documents", "Documents"), loaded(slot));
+  if (slot.answered === slot.url) holdPage(slot.data);
   const document = slot.data,
     { tabs, panel, marks } = inspect(document);
   return h(
@@ -118,7 +134,11 @@ export function documentView(doc) {
     { class: document.pages > 1 && "paged" },
     h(
       "header",
-      h("a.bare", { href: "#/documents", "aria-label": "All documents", title: "All documents" }, icon("left")),
+      h(
+        "a.bare",
+        { href: listAddress("#/documents"), "aria-label": "All documents", title: "All documents" },
+        icon("left"),
+      ),
       h(
         "div",
         h("h1", document.title),

@@ -1,6 +1,6 @@
 // Every document, last changed first.
 
-import { address, use } from "../data.js";
+import { address, launch, use } from "../data.js";
 import { h } from "../dom.js";
 import { counted, pageSize, secondsSince } from "../format.js";
 import { icon } from "../icons.js";
@@ -42,7 +42,8 @@ const welcome = () =>
         "li",
         h("h2", "Connect a chat client"),
         h("p", "Run this, then restart the client. Cursor, VS Code and others work too."),
-        command("designer-rsi install claude-desktop"),
+        command(launch.install),
+        launch.home && h("p", "Set DESIGNER_RSI_HOME to ", h("code", launch.home), " first, as for this studio."),
       ),
       h(
         "li",
@@ -75,7 +76,7 @@ export function documentsView() {
     "div.page",
     heading(
       "Documents",
-      h("p.lede", listed.data && `${counted(total, "document")}, last changed first`),
+      h("p.lede", listed.data && `${counted(total, "document")}, ${search ? "best match" : "last changed"} first`),
       searchBox("Search titles and briefs"),
     ),
     loaded(listed, ({ items }) => {

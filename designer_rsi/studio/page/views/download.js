@@ -25,15 +25,13 @@ const FORMATS = {
   ],
 };
 const KEPT_MS = 60_000;
-let isWhole = true,
+let onePageOf = null, // the document for which one page was chosen
   running = 0;
 
 async function save({ doc, revision, title, page, pages }, format) {
-  const isPart = pages > 1 && !isWhole && format !== "package";
-  const name = [...title].slice(0, 80).join("") + (isPart ? `-${page.number}` : "");
-  const response = await request(
-    address(`api/documents/${doc}/${revision}/download`, { format, name, page: isPart ? page.number : null }),
-  );
+  const isPart = pages > 1 && onePageOf === doc && format !== "package";
+  const asked = { format, name: [...title].slice(0, 80).join(""), page: isPart ? page.number : null };
+  const response = await request(address(`api/documents/${doc}/${revision}/download`, asked));
   const [download, notes] = ["X-Name", "X-Notes"].map((header) =>
     decodeURIComponent(response.headers.get(header) ?? ""),
   );
@@ -56,9 +54,9 @@ export function downloadMenu(shown) {
     h(
       "button",
       {
-        "aria-pressed": isWhole === whole,
+        "aria-pressed": (onePageOf !== shown.doc) === whole,
         onclick: () => {
-          isWhole = whole;
+          onePageOf = whole ? null : shown.doc;
           redraw();
         },
       },

@@ -1,4 +1,5 @@
 // Thumbs up or down. A thumb counts at once, and a comment can come with it or after it.
+// Pressing the thumb again takes it back.
 
 import { post } from "../data.js";
 import { h, redraw } from "../dom.js";
@@ -16,6 +17,7 @@ export function feedback({ doc, episode, revision, head }) {
     attempt(async () => {
       await post(`episodes/${episode.id}/feedback`, { choice, comment });
       if (drafts.get(doc) === comment) drafts.delete(doc);
+      if (choice === "withdrawn") return "Your thumb is taken back.";
       return episode.private ? "Noted. Private work is not learned from." : "Noted. The next round will learn from it.";
     });
   const thumb = (choice, label) =>
@@ -25,9 +27,9 @@ export function feedback({ doc, episode, revision, head }) {
         type: "button",
         class: choice,
         "aria-label": label,
-        title: label,
+        title: episode.own === choice && !comment.trim() ? "Take it back" : label,
         "aria-pressed": episode.own === choice,
-        onclick: () => (comment.trim() || episode.own !== choice) && send(choice),
+        onclick: () => send(comment.trim() || episode.own !== choice ? choice : "withdrawn"),
       },
       icon(choice),
     );

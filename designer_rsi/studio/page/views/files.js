@@ -1,25 +1,35 @@
 // Handing files to the agent. They can be dropped on any view.
 
-import { address, request, use } from "../data.js";
-import { h, redraw } from "../dom.js";
+import { address, launch, request, use } from "../data.js";
+import { h, redraw, reveal } from "../dom.js";
 import { bytes, counted, sentence } from "../format.js";
 import { icon } from "../icons.js";
 import { attempt, tell } from "../notices.js";
 import { facts, heading, loaded, pager, when } from "../parts.js";
 import { picture } from "../pictures.js";
-import { setting } from "../route.js";
+import { route, setting } from "../route.js";
 
 const LIMIT = 30,
   LARGEST_SHOWN = 12e6;
-const pending = new Set(); // uploads under way, refused, or waiting for a choice
+const pending = new Set(); // uploads under way, refused, waiting for a choice, or settled among such
 let isHovering = false,
   uploadsMade = 0;
 
 const fileUrl = (path, query) => address(`files/${path.split("/").map(encodeURIComponent).join("/")}`, query);
 
+const DAMAGED = "This cannot be read as a font, so it will not be used. Ask for the file again.";
+const familiesOf = ({ families }) => families.map((family) => `“${family}”`).join(", ");
+
+/** Its row stays until the others are settled too, or the next question would slide under the pointer. */
+function settle(upload, outcome) {
+  Object.assign(upload, { outcome, error: null });
+  if ([...pending].every((one) => one.outcome)) pending.clear();
+  redraw();
+}
+
 /** Sends one file. With `copy`, it takes the first free name from NAME-copy on. */
 async function send(upload, { overwrite = false, copy = 0 } = {}) {
-  Object.assign(upload, { isTaken: false, error: null });
+  Object.assign(upload, { isTaken: false, error: null, retry: null });
   redraw();
   const path = copy ? upload.path.replace(/(\.[^./]*)?$/, `-${copy}$1`) : upload.path;
   try {
@@ -29,28 +39,45 @@ async function send(upload, { overwrite = false, copy = 0 } = {}) {
       .catch(() => {
         throw new Error("this cannot be read; if it is a folder, drop the files inside it");
       });
+    upload.retry = () => send(upload, { overwrite, copy });
     await request(fileUrl(path, { overwrite }), { method: "PUT", body: upload.file });
-    pending.delete(upload);
-    tell(`Added ${path}`);
   } catch (error) {
     if (error.status === 409 && copy) return send(upload, { copy: copy + 1 });
-    Object.assign(upload, { isTaken: error.status === 409, error: error.message });
-    redraw();
+    upload.isTaken = error.status === 409;
+    upload.error = error.isOutage ? "the upload was cut short" : error.message;
+    return redraw();
   }
+  settle(upload, overwrite ? "Replaced" : `Added as ${path}`);
+  await attempt(() => announce(upload, path));
+}
+
+async function announce(upload, path) {
+  if (!path.startsWith("fonts/")) return `Added ${path}`;
+  const [font] = (await (await request(address("api/files", { name: path }))).json()).items;
+  if (font?.families?.length === 0) throw new Error((upload.damage = `The file ${path} was added. ${DAMAGED}`));
+  return font?.families ? `Added ${path}. Ask for it as ${familiesOf(font)}.` : `Added ${path}`;
 }
 
 const add = (files) =>
   attempt(async () => {
-    const { font_suffixes } = await (await request("api/files?limit=1")).json();
     const uploads = files.map((file) => {
-      const isFont = font_suffixes.some((suffix) => file.name.toLowerCase().endsWith(suffix));
+      const isFont = launch.font_suffixes.some((suffix) => file.name.toLowerCase().endsWith(suffix));
       return { file, key: uploadsMade++, path: `${isFont ? "fonts" : "inbox"}/${file.name.replace(/^\.+/, "")}` };
     });
     for (const upload of uploads) pending.add(upload);
     for (const upload of uploads) await send(upload);
-    if (uploads.some((upload) => pending.has(upload))) location.hash = "#/files";
-    else if (uploads.length > 1) return `Added ${counted(uploads.length, "file")}. Their names are under Files.`;
+    const damage = uploads.flatMap((upload) => upload.damage ?? []).join("\n");
+    if (uploads.some((upload) => upload.error)) showQuestions();
+    else if (uploads.length > 1) tell(`Added ${counted(uploads.length, "file")}. Their names are under Files.`);
+    if (damage) tell(damage, true);
   });
+
+function showQuestions() {
+  const show = () => reveal(".pending", ".pending .file:has(.problem)");
+  if (route().section === "files") return show();
+  addEventListener("hashchange", show, { once: true });
+  location.hash = "#/files";
+}
 
 export function acceptDrops() {
   const handle = (hovering) => (event) => {
@@ -87,11 +114,7 @@ const line = ({ path, key = path, thumbnail }, about, ...actions) =>
 
 function pendingRow(upload) {
   const button = (label, onclick) => h("button.button", { onclick }, label);
-  const skip = () => {
-    pending.delete(upload);
-    redraw();
-  };
-  if (!upload.error) return line(upload, facts("Adding…"));
+  if (!upload.error) return line(upload, facts(upload.outcome ?? "Adding…"));
   return line(
     upload,
     h(
@@ -99,22 +122,28 @@ function pendingRow(upload) {
       { role: "alert" },
       upload.isTaken ? "A file of this name is already there." : sentence(upload.error),
     ),
-    upload.isTaken && [
-      button("Keep both", () => send(upload, { copy: 2 })),
-      button("Replace", () => send(upload, { overwrite: true })),
-    ],
-    button("Skip", skip),
+    upload.isTaken
+      ? [
+          button("Keep both", () => send(upload, { copy: 2 })),
+          button("Replace", () => send(upload, { overwrite: true })),
+        ]
+      : upload.retry && button("Retry", upload.retry),
+    button("Skip", () => settle(upload, "Skipped")),
   );
 }
 
-function fileRow({ path, bytes: size, at }) {
+function fileRow(file) {
+  const { path, bytes: size, at, families } = file;
   const onclick = () =>
     attempt(() => navigator.clipboard.writeText(path).then(() => `Copied ${path}. Paste it into your chat.`));
   const thumbnail =
     /\.(png|jpe?g|webp|gif|avif)$/i.test(path) && size < LARGEST_SHOWN && picture(fileUrl(path, { at }), "");
   return line(
     { path, thumbnail },
-    facts(bytes(size), when(at)),
+    [
+      families?.length === 0 && h("p.problem", DAMAGED),
+      facts(families?.length > 0 && `Ready as ${familiesOf(file)}`, bytes(size), when(at)),
+    ],
     h("button.button", { "aria-label": `Copy the name ${path}`, onclick }, icon("copy"), "Copy name"),
   );
 }
@@ -137,11 +166,11 @@ export function filesView() {
     h(
       "label.drop",
       h("span.prompt", "Drop photos, fonts and tables"),
-      h("span.muted", "Logos, PDFs and Photoshop files too. Fonts are ready to use by their family name."),
+      h("span.muted", "Logos, PDFs and Photoshop files too. Ask for a font by the family name that is listed for it."),
       h("span.button.primary", icon("upload"), "Choose files"),
       h("input.unseen", { type: "file", multiple: true, onchange }),
     ),
-    pending.size > 0 && h("ul.rows", [...pending].map(pendingRow)),
+    pending.size > 0 && h("ul.rows.pending", [...pending].map(pendingRow)),
     loaded(listed, ({ items, total, workspace }) => [
       total > 0 && h("ul.rows", { "data-arrows": true }, items.map(fileRow)),
       pager("files", total, LIMIT),

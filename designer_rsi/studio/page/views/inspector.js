@@ -1,99 +1,32 @@
 // A document's brief, layers, findings and history, and the marks that they put on the picture.
 
 import { address, use } from "../data.js";
-import { h } from "../dom.js";
+import { h, reveal } from "../dom.js";
 import { counted, number, sentence } from "../format.js";
 import { icon } from "../icons.js";
 import { badge, choices, empty, facts, loaded, noMatch, pager, searchBox, when } from "../parts.js";
 import { adjust, linkWith, route, setting } from "../route.js";
+import { briefs } from "./briefs.js";
+import { mark } from "./marks.js";
 
 const LIMIT = 50;
-const NOT_EVIDENCE = {
-  underspecified: "the brief says too little",
-  abandoned: "the work was abandoned",
-  conversion: "it is only a conversion",
-};
 
 const spoken = (name) => sentence(name.replace(/[-_]/g, " "));
-const toggle = (name, value) => ({
+/** A button that chooses something in the list and on the picture, and scrolls to its `counterparts` in the other. */
+const toggle = (name, value, ...counterparts) => ({
   "aria-pressed": route().query[name] === value,
-  onclick: () => adjust({ [name]: route().query[name] === value ? null : value }),
+  onclick: () => {
+    adjust({ [name]: route().query[name] === value ? null : value });
+    if (route().query[name]) reveal(...counterparts);
+  },
 });
 const pageUrl = ({ doc, revision, page }, what, query) =>
   address(`documents/${doc}/${revision}/pages/${page.number}/${what}`, { ...query, limit: LIMIT });
 
-/** An outline over a box of the page. What lies off the page is marked at the nearest edge. */
-function mark(page, [x, y, width, height], props, label) {
-  const share = (value, whole) => `${Math.min(100, Math.max(0, (value / whole) * 100))}%`;
-  const sides = {
-    "--left": share(x, page.width),
-    "--top": share(y, page.height),
-    "--right": share(page.width - x - width, page.width),
-    "--bottom": share(page.height - y - height, page.height),
-  };
-  return h("div.mark", { ...sides, ...props, "aria-hidden": true }, label);
-}
-
-function grade({ grade, private: isPrivate }) {
-  if (isPrivate) return h("p.muted", "Private work is never sent out or graded.");
-  if (!grade) return h("p.muted", "Not graded yet. The next round of learning will do that.");
-  if (grade.kind !== "replayable") return h("p.muted", `Not learned from: ${NOT_EVIDENCE[grade.kind]}.`);
-  return [
-    h(
-      "p",
-      badge(grade.passed ? "good" : "error", grade.passed ? "Passed" : "Failed"),
-      grade.by === "user" ? " by your word" : ` with a score of ${number(grade.score, 2)}`,
-    ),
-    h(
-      "ul.unmet",
-      grade.shortfalls.map(({ requirement }) => h("li", sentence(requirement))),
-    ),
-  ];
-}
-
-function brief({ episode }) {
-  if (!episode)
-    return {
-      panel: empty(
-        "No brief is logged",
-        h("p", "Ask your chat client for a change to this design, and that request becomes its brief."),
-      ),
-    };
-  const said = (one) =>
-    h(
-      "li",
-      icon(one.kind),
-      h(
-        "div",
-        h("p", one.comment || (one.kind === "good" ? "Good" : "Not good enough")),
-        facts(
-          one.source === "studio" ? "You" : "Relayed by the chat",
-          one.comment && (one.kind === "good" ? "Thumbs up" : "Thumbs down"),
-          when(one.at),
-        ),
-      ),
-    );
-  const panel = h(
-    "div.about",
-    h("blockquote", episode.brief),
-    h("h2", "Skills given"),
-    episode.skills.length
-      ? h(
-          "ul.chips",
-          episode.skills.map((name) => h("li", h("a", { href: `#/skills/${name}` }, name))),
-        )
-      : h("p.muted", "None fitted this brief."),
-    h("h2", "Grade"),
-    h("div", grade(episode)),
-    episode.feedback.length > 0 && [h("h2", "Feedback"), h("ul.said", episode.feedback.map(said))],
-  );
-  return { panel };
-}
-
 function layers(document) {
   const { search, layer: chosen } = route().query;
   const slot = use(
-    `layers ${document.doc} ${document.page.number}`,
+    `layers ${document.doc} ${document.page.id}`,
     pageUrl(document, "layers", { search, offset: setting("from") }),
   );
   const row = (layer) => {
@@ -103,7 +36,7 @@ function layers(document) {
       { key: layer.id, "--depth": search ? 0 : Math.min(layer.depth, 8) },
       h(
         "button.row",
-        { ...toggle("layer", layer.id), class: layer.hidden && "muted" },
+        { ...toggle("layer", layer.id, ".zoomed .mark"), class: layer.hidden && "muted" },
         icon(layer.type),
         h("span.name", layer.name || spoken(layer.type)),
         h("span.unseen", `, ${layer.type}, level ${layer.depth + 1}`),
@@ -133,7 +66,10 @@ function findings({ page }, slot) {
       { key: finding.number },
       h(
         "button.finding",
-        toggle("finding", keyOf(finding)),
+        {
+          ...toggle("finding", keyOf(finding), ".mark.chosen", `.mark [data-number="${finding.number}"]`),
+          "data-number": finding.number,
+        },
         h("span.count", { class: finding.severity }, finding.number),
         h(
           "span",
@@ -156,6 +92,10 @@ function findings({ page }, slot) {
       pager("findings", total, LIMIT, "from"),
     ];
   };
+  const numbered = (finding) => {
+    const { onclick } = toggle("finding", keyOf(finding), `.finding[data-number="${finding.number}"]`);
+    return h("span.count", { class: finding.severity, "data-number": finding.number, onclick }, finding.number);
+  };
   // One outline for each layer, carrying the numbers of all its findings.
   const byLayer = Map.groupBy(slot.data?.items.filter(({ layer }) => layer) ?? [], ({ layer }) => layer.id);
   const marks = [...byLayer].map(([key, found]) =>
@@ -163,12 +103,7 @@ function findings({ page }, slot) {
       page,
       found[0].layer.box,
       { key, class: `${found[0].severity} ${found.some((one) => keyOf(one) === chosen) ? "chosen" : ""}` },
-      h(
-        "span",
-        found.map((one) =>
-          h("span.count", { class: one.severity, onclick: toggle("finding", keyOf(one)).onclick }, one.number),
-        ),
-      ),
+      found.map(numbered),
     ),
   );
   return { panel: loaded(slot, list), marks };
@@ -205,7 +140,7 @@ function revisions(document) {
 }
 
 const PANELS = new Map([
-  ["brief", brief],
+  ["brief", briefs],
   ["layers", layers],
   ["findings", findings],
   ["history", revisions],
@@ -214,7 +149,7 @@ const PANELS = new Map([
 export function inspect(document) {
   const tab = PANELS.has(route().query.tab) ? route().query.tab : "brief";
   const checked = use(
-    `findings ${document.doc} ${document.page.number}`,
+    `findings ${document.doc} ${document.page.id}`,
     pageUrl(document, "findings", { offset: tab === "findings" ? setting("from") : 0 }),
   );
   const count =

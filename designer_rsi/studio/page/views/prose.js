@@ -1,64 +1,17 @@
-// A skill's Markdown and its diffs. Only headings, lists, tables, code and bold are styled: links and markup stay text.
+// A skill's text and its diffs.
 
 import { h } from "../dom.js";
 
-const ITEM = /^ *(?:[-*]|(\d+)\.) +/;
+const HEADINGS = { h1: "h2", h4: "h3", h5: "h3", h6: "h3" }; // the skill's name is the page's h1
+const PROPS = { pre: { tabindex: 0, role: "group", "aria-label": "Code" }, th: { scope: "col" } };
 
-const inline = (text) =>
-  text.split(/(`[^`\n]+`|\*\*[^*\n]+\*\*)/).map((part, index) => {
-    if (index % 2 === 0) return part;
-    return part.startsWith("`") ? h("code", part.slice(1, -1)) : h("strong", part.slice(2, -2));
-  });
+const drawn = (part) =>
+  part.tag
+    ? h(HEADINGS[part.tag] ?? part.tag, { ...PROPS[part.tag], start: part.start }, part.children.map(drawn))
+    : part;
 
-function table(text) {
-  const [head, , ...rows] = text.split("\n").map((line) =>
-    line
-      .trim()
-      .replace(/^\||\|$/g, "")
-      .split(/(?<!\\)\|/)
-      .map(inline),
-  );
-  return h(
-    "table",
-    h(
-      "thead",
-      h(
-        "tr",
-        head.map((cell) => h("th", { scope: "col" }, cell)),
-      ),
-    ),
-    h(
-      "tbody",
-      rows.map((row) =>
-        h(
-          "tr",
-          row.map((cell) => h("td", cell)),
-        ),
-      ),
-    ),
-  );
-}
-
-function block(text) {
-  if (/^\|.*\n[-|: ]+(\n|$)/.test(text)) return table(text);
-  if (/^#+ /.test(text)) return h("h2", text.replace(/^#+ /, ""));
-  const item = text.match(ITEM);
-  return item
-    ? h("p.item", { "data-marker": item[1] ? `${item[1]}.` : "–" }, inline(text.slice(item[0].length)))
-    : h("p", inline(text));
-}
-
-export const prose = (markdown) =>
-  h(
-    "div.prose",
-    markdown.split(/^```.*\n?/m).map((part, index) => {
-      if (index % 2) return h("pre", { tabindex: 0, role: "group", "aria-label": "Code" }, part.trimEnd());
-      return part
-        .split(/\n{2,}|\n(?=#+ | *(?:[-*]|\d+\.) )|\n(?<=^#+ .*\n)/m)
-        .filter((text) => text.trim())
-        .map((text) => block(text.trim()));
-    }),
-  );
+/** Markdown that the server has read into a tree. */
+export const prose = (parts) => h("div.prose", parts.map(drawn));
 
 /** The line with the words that its counterpart lacks picked out. */
 function contrasted(line, counterpart) {

@@ -94,7 +94,7 @@ function text(skill) {
   const body = () =>
     skill.body === null
       ? empty("Retired in this version", h("p", "It is given to no brief. Roll back to put it in service again."))
-      : prose(skill.body);
+      : prose(skill.prose);
   return h(
     "article",
     h(
@@ -110,6 +110,13 @@ function text(skill) {
   );
 }
 
+/** A folder whose file has never been readable has no versions. */
+const unread = (skill) => [
+  heading(skill.name, h("p.lede", "It is given to no brief until its file is mended."), skillBadges(skill)),
+  h("p.problem", sentence(skill.broken)),
+  h("p.footnote", "The file is ", h("code", skill.file), "."),
+];
+
 export function skillView(name) {
   const slot = use(
     `skill ${name}`,
@@ -121,12 +128,13 @@ export function skillView(name) {
     address("proposals", { name, offset: setting("from"), limit: LIMIT }),
     "learning",
   );
+  const whole = (skill) => [
+    heading(skill.name, h("p.lede", skill.description), skillBadges(skill), controls(skill)),
+    h("div.columns", text(skill), h("aside", { "aria-label": "History" }, versions(skill), proposals(proposed.data))),
+  ];
   return h(
     "div.page",
     crumb("#/skills", "Skills"),
-    loaded(slot, (skill) => [
-      heading(skill.name, h("p.lede", skill.description), skillBadges(skill), controls(skill)),
-      h("div.columns", text(skill), h("aside", { "aria-label": "History" }, versions(skill), proposals(proposed.data))),
-    ]),
+    loaded(slot, (skill) => (skill.head ? whole(skill) : unread(skill))),
   );
 }
