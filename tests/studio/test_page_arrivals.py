@@ -44,9 +44,11 @@ def test_a_clash_is_asked_in_sight_and_two_clicks_replace_one_file(page, inbox):
 def test_a_font_shows_its_family_or_that_it_is_damaged_until_it_is_mended(page, studio, inbox):
     font = packaged_cuts("Anton")[0].source.read_bytes()
     visit(page, "files")
-    page.get_by_label("Choose files").set_input_files({"name": "cut.ttf", "mimeType": "", "buffer": font[:5000]})
+    page.get_by_label("Choose files").set_input_files({"name": "cut.ttf", "mimeType": "", "buffer": font[:-5000]})
     expect(page.locator(".notice.trouble")).to_contain_text("cannot be read as a font")
     expect(row := page.locator(".file", has_text="fonts/cut.ttf")).to_contain_text("cannot be read as a font")
+    (studio.work / "fonts/page.woff2").write_text("<html>Not found</html>")
+    expect(page.locator(".file", has_text="page.woff2")).to_contain_text("cannot be read as a font")
     (studio.work / "fonts/cut.ttf").write_bytes(font)
     expect(row).to_contain_text("Ready as “Anton”")
 

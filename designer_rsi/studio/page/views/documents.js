@@ -41,9 +41,9 @@ const welcome = () =>
       h(
         "li",
         h("h2", "Connect a chat client"),
-        h("p", "Run this, then restart the client. Cursor, VS Code and others work too."),
+        h("p", "Quit the client, run this, and start it again. Cursor, VS Code and others work too."),
+        launch.home && h("p", "First set DESIGNER_RSI_HOME to ", h("code", launch.home), ", as for this studio."),
         command(launch.install),
-        launch.home && h("p", "Set DESIGNER_RSI_HOME to ", h("code", launch.home), " first, as for this studio."),
       ),
       h(
         "li",

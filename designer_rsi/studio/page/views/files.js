@@ -17,7 +17,7 @@ let isHovering = false,
 
 const fileUrl = (path, query) => address(`files/${path.split("/").map(encodeURIComponent).join("/")}`, query);
 
-const DAMAGED = "This cannot be read as a font, so it will not be used. Ask for the file again.";
+const DAMAGED = "This cannot be read as a font, or part of it is missing. Ask for the file again.";
 const familiesOf = ({ families }) => families.map((family) => `“${family}”`).join(", ");
 
 /** Its row stays until the others are settled too, or the next question would slide under the pointer. */

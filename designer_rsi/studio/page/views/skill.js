@@ -114,6 +114,7 @@ function text(skill) {
 const unread = (skill) => [
   heading(skill.name, h("p.lede", "It is given to no brief until its file is mended."), skillBadges(skill)),
   h("p.problem", sentence(skill.broken)),
+  h("p.footnote", "A skill and its folder have the same name, of lower-case letters, digits and hyphens."),
   h("p.footnote", "The file is ", h("code", skill.file), "."),
 ];
 
