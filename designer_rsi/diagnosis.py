@@ -13,7 +13,7 @@ from design_tools.errors import DesignError
 from design_tools.storage.workspace import Workspace
 from designer_rsi.clients.config_file import ConfigFile
 from designer_rsi.clients.known import CLIENTS
-from evolution.config import Endpoint, load_config
+from evolution.config import Config, Endpoint, load_config
 from server.settings import Settings
 from server.token_file import load_token, token_path
 from server.workers import Workers
@@ -164,13 +164,32 @@ def check_model(settings: Settings) -> Iterator[Result]:
     except DesignError as error:
         yield Result("FAIL", str(error), "mend or delete that file")
         return
+    yield from agent_results(config)
     try:
         endpoint = Endpoint.from_environment()
     except DesignError:
-        yield Result("skip", "none is set; only the sidecar needs one", "set ANTHROPIC_API_KEY or ANTHROPIC_BASE_URL")
+        yield Result("skip", "no API is set; only the sidecar needs a model", "set ANTHROPIC_API_KEY or ANTHROPIC_BASE_URL")
+        return
+    if config.agent:
+        yield Result("skip", f"{endpoint.host} is not used, since evolution.toml names an agent")
         return
     for model in dict.fromkeys((config.solver_model, config.grader_model, config.proposer_model)):
         yield model_result(endpoint, model)
+
+
+def agent_results(config: Config) -> Iterator[Result]:
+    """An agent is only looked for. Running it would use the user's allowance."""
+    from evolution.models.commands import PRESETS, command_for
+
+    if config.agent:
+        try:
+            yield Result("ok", f"the sidecar uses the agent {command_for(config.agent).words[0]}, which was not run")
+        except DesignError as error:
+            yield Result("FAIL", str(error), "mend `agent` in evolution.toml")
+    elif found := [name for name, preset in PRESETS.items() if shutil.which(preset.PROGRAM)]:
+        yield from (Result("ok", f"{name} is installed, so `evolve run --agent {name}` needs no key") for name in found)
+    else:
+        yield Result("skip", "no agent was found", "install Claude Code or Codex, and pass --agent, to learn with no key")
 
 
 def model_result(endpoint: Endpoint, model: str) -> Result:

@@ -192,7 +192,7 @@ class Journal:
         pair: Pick | None = None,
     ) -> None:
         """`about` is another episode whose words or design it brings in. The user's word is new evidence, so the
-        episode is graded again."""
+        episode is graded again. "withdrawn" cancels the studio's earlier thumbs."""
         row = [episode, kind, comment, source, time.time(), about, pair and json.dumps(pair)]
         self.db.execute("insert into signals values (?, ?, ?, ?, ?, ?, ?)", row)
         if kind in WORDS:

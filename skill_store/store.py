@@ -46,6 +46,8 @@ class SkillStore:
         self.folder.mkdir(parents=True, exist_ok=True)
         self.lock = FileLock(home / "skills.lock", timeout=30)
         self.db = sqlite3.connect(home / "skills.db", timeout=30, check_same_thread=False)
+        self.kept: list[Path] = []  # copies of files that were replaced before any version held their text
+        self.erased: set[str] = set()
         self.broken: dict[str, str] = {}  # files that cannot be served, and why
         with self.lock:
             (found,) = self.db.execute("pragma user_version").fetchone()
@@ -114,6 +116,7 @@ class SkillStore:
     def write_files(self) -> None:
         waiting = self.db.execute("select name, text from versions where not written order by number").fetchall()
         for name, text in waiting:
+            self.keep_unrecorded(name)
             if text is None:
                 self.path(name).unlink(missing_ok=True)
                 if self.path(name).parent.is_dir() and not any(self.path(name).parent.iterdir()):
@@ -125,6 +128,20 @@ class SkillStore:
         if waiting:
             with self.db:
                 self.db.execute("update versions set written = 1 where not written")
+
+    def keep_unrecorded(self, name: str) -> None:
+        """Every write and deletion passes here, so a broken or a very late edit by hand is never lost."""
+        if not (path := self.path(name)).is_file():
+            return
+        known = self.erased | {version.text for version in self.history(name)}
+        if path.read_text(encoding="utf-8-sig", errors="replace") not in known:
+            (folder := self.folder.with_name("skills-kept")).mkdir(exist_ok=True)
+            self.kept.append(Path(shutil.copyfile(path, folder / f"{name}-{time.time_ns()}.md")))
+
+    def take_kept(self) -> list[Path]:
+        """The copies that have been made since this was last asked, for telling the user."""
+        kept, self.kept = self.kept, []
+        return kept
 
     def plant(self, seeds: Path) -> None:
         """Adds new seeds, and refreshes those that nobody has changed."""
@@ -148,7 +165,11 @@ class SkillStore:
                 current = heads[name].text if name in heads else None
                 if not NAME.fullmatch(name):
                     raise SkillError(f"{name!r} is not a skill's name")
-                if seen is not None and (seen.get(name) != current or name in self.broken):
+                if author == "sidecar" and name in self.pins():
+                    raise Unseen(f"{name} is pinned; to let it change: designer-rsi skills pin {name} --off")
+                if seen is not None and name in self.broken:
+                    raise Unseen(f"{name} has a broken edit by hand, which is left as it is: {self.broken[name]}")
+                if seen is not None and seen.get(name) != current:
                     raise Unseen(f"{name} was changed by someone else in the meantime")
                 self.append(name, skill.text if skill else None, author, cause, evidence)
 
@@ -171,9 +192,10 @@ class SkillStore:
                 "from versions where ?1 in (json_extract(evidence, '$.proposal'), json_extract(evidence, '$.undoes')) "
                 "or text in (select value from json_each(?2))"
             )
-            erased = self.db.execute(f"select name {source}", [proposal, json.dumps(texts)]).fetchall()
+            erased = self.db.execute(f"select name, text {source}", [proposal, json.dumps(texts)]).fetchall()
+            self.erased |= {text for _, text in erased}
             self.db.execute(f"delete {source}", [proposal, json.dumps(texts)])
-            for (name,) in set(erased):
+            for name in {name for name, _ in erased}:
                 if not (left := self.history(name)):
                     self.append(name, None, "person", "forgotten")
                 elif name not in self.broken:
@@ -198,5 +220,6 @@ def read_skill(path: Path) -> Skill:
     except UnicodeDecodeError:
         raise SkillError("the file is not UTF-8; save it again as UTF-8") from None
     if skill.name != path.parent.name:
-        raise SkillError(f"name must be {path.parent.name!r}, like its folder")
+        remedy = "change one of them" if NAME.fullmatch(path.parent.name) else "rename the folder"
+        raise SkillError(f"the name {skill.name!r} must be the same as its folder's, {path.parent.name!r}: {remedy}")
     return skill

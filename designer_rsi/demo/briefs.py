@@ -1,4 +1,4 @@
-"""The demo's customers. Most want dark paper, which is all that the starting skill has thought of."""
+"""The demo's customers."""
 
 from itertools import cycle
 
@@ -33,7 +33,7 @@ def demo_briefs() -> list[Case]:
     dark, pale, cases = cycle(DARK), cycle(PALE), []
     for n, (name, line) in enumerate(zip(words[::2], words[1::2], strict=True)):
         when = f"{DAYS[n % 3]} {2 + n * 5 % 27} {MONTHS[n % 5]}, {7 + n % 4} pm"
-        colors = next(pale if n % 4 == 3 else dark)
+        colors = f"{next(pale)}, #221a17" if n % 4 == 3 else f"{next(dark)}, #f7f5f2"
         cases.append(
             brief_case(
                 f'A gig poster for our night, in {colors}. Copy: "{name}", "{line}", "{when}".', "instagram-portrait"

@@ -15,8 +15,9 @@ from mcp_types import TextContent
 from design_tools.errors import DesignError
 from designer_rsi.demo.briefs import demo_briefs
 from designer_rsi.demo.stand_in.designer import next_call
+from designer_rsi.status_text import one_proposal
 from evolution.config import Endpoint
-from evolution.records import Records
+from evolution.records import Proposal, Records
 from evolution.rollouts.cases import Case
 from skill_store.skill import Skill
 from skill_store.store import SkillStore
@@ -59,7 +60,8 @@ async def run_sidecar(home: Path, endpoint: Endpoint) -> None:
     )  # fmt: skip
     assert process.stdout
     async for line in process.stdout:
-        click.echo(f"   {line.decode().rstrip()}")
+        if not line.startswith((b"duel ", b"proposal ")):  # the story tells these
+            click.echo(f"   {line.decode().rstrip()}")
     if await process.wait():
         raise DesignError("the sidecar failed")
 
@@ -84,6 +86,17 @@ async def side_by_side(client: Client, count: int) -> str:
     return str((await ask(client, "export", {"doc": doc, "path": "before-and-after.png", "overwrite": True}))["path"])
 
 
+def explain(home: Path, proposal: Proposal) -> None:
+    heading(f"   Proposal {proposal.id} was {proposal.status}: {proposal.outcome}")
+    found, _ = one_proposal(home, proposal.id, None)
+    critiques = [weakness["seen"] for work in found["prompted_by"] for weakness in work["weaknesses"]]
+    reasons = [reason for duel in found["pairs"] for reason in duel["reasons"]]
+    added = [line for line in proposal.diff().splitlines()[2:] if line.startswith("+- ")]
+    for label, lines in (("A critic wrote", critiques), ("It adds", [line[3:] for line in added]), ("A judge wrote", reasons)):
+        if lines:
+            click.echo(f"   {label}: {lines[0][:150]}")
+
+
 async def tell(home: Path, out: Path, skill: Skill, endpoint: Endpoint) -> None:
     store = SkillStore(home)
     store.commit(dict.fromkeys(store.bank().skills) | {skill.name: skill}, "person", "the demo's only skill")
@@ -97,35 +110,23 @@ async def tell(home: Path, out: Path, skill: Skill, endpoint: Endpoint) -> None:
         )
         cases = demo_briefs()
         results = [await do_brief(client, case) for case in cases]
-        failed = [(case, doc) for case, (doc, errors) in zip(cases, results, strict=True) if errors]
-        click.echo(f"   It does {len(cases)} briefs. check_design finds errors in {len(failed)}.")
+        click.echo(f"   It does {len(cases)} briefs. check_design finds errors in {sum(bool(e) for _, e in results)}.")
 
-        heading("2. The sidecar reads the log and runs a round")
+        heading("2. The sidecar criticises the logged work, and tries changes side by side")
         async with client.listen(resource_subscriptions=[f"skill://{skill.name}/SKILL.md"]) as changes:
             await run_sidecar(home, endpoint)
             proposals = Records(home).proposals()
             for proposal in proposals:
-                heading(
-                    f"   Proposal {proposal.id} was "
-                    f"{'accepted' if proposal.status == 'shipped' else proposal.status}: {proposal.reason}"
-                )
-                for line in proposal.diff().splitlines()[2:]:
-                    if line[0] in "+-":
-                        click.echo(f"   {line[:150]}")
+                explain(home, proposal)
             if not any(proposal.status == "shipped" and skill.name in proposal.changes for proposal in proposals):
                 heading("3. The skill did not change, so there is nothing to reload")
                 return
             event = await asyncio.wait_for(anext(aiter(changes)), 10)
         heading(f"3. The client, still connected, was notified: {event}")
 
-        again = [await do_brief(client, case) for case, _ in failed]
-        click.echo(
-            f"   It does the {len(failed)} failed briefs again. check_design finds errors in "
-            f"{sum(bool(e) for _, e in again)}."
-        )
-        shown = list(zip(failed, again, strict=True))[-SHOWN:]
-        for number, ((_, before), (after, _)) in enumerate(shown, 1):
-            for name, doc in (("before", before), ("after", after)):
+        again = [await do_brief(client, case) for case in cases[-SHOWN:]]
+        click.echo(f"   It does {SHOWN} of the briefs again. check_design finds errors in {sum(bool(e) for _, e in again)}.")
+        for name, made in (("before", results[-SHOWN:]), ("after", again)):
+            for number, (doc, _) in enumerate(made, 1):
                 await ask(client, "export", {"doc": doc, "path": f"{name}-{number}.png", "overwrite": True})
-        if shown:
-            click.echo(f"   See {await side_by_side(client, len(shown))}")
+        click.echo(f"   See {await side_by_side(client, SHOWN)}")

@@ -5,6 +5,7 @@ import { h } from "../dom.js";
 import { counted, dollars, number, percent } from "../format.js";
 import { command, empty, heading, loaded, pager, when } from "../parts.js";
 import { setting } from "../route.js";
+import { outlook } from "./outlook.js";
 
 const LIMIT = 20,
   MOST_DOTS = 40,
@@ -74,7 +75,7 @@ function plot(rounds, { title, figure, note, value, format, least, isBars }) {
   );
 }
 
-function plots(rounds) {
+function plots(rounds, spent) {
   const graded = rounds.findLast((round) => round.episodes),
     last = rounds.at(-1);
   const total = (key) => rounds.reduce((sum, round) => sum + round[key], 0);
@@ -90,15 +91,15 @@ function plots(rounds) {
     plot(rounds, {
       title: "Bank size",
       figure: number(last.skills),
-      note: `${counted(total("shipped"), "change")} shipped by rounds`,
+      note: `${counted(total("shipped"), "change")} in service`,
       value: (round) => round.skills,
       format: number,
       least: 2,
     }),
     plot(rounds, {
       title: "Spend",
-      figure: dollars(total("dollars")),
-      note: `${counted(total("tokens"), "token")} in all`,
+      figure: dollars(spent.dollars),
+      note: `${counted(spent.tokens, "token")} in all, with other commands and unfinished rounds`,
       value: (round) => round.dollars,
       format: dollars,
       least: 0.1,
@@ -113,6 +114,8 @@ const COLUMNS = {
   Passed: (round) => (round.episodes ? percent(rate(round)) : "–"),
   Shipped: (round) => number(round.shipped),
   Refused: (round) => number(round.refused),
+  Held: (round) => number(round.held + round.waiting),
+  "Rolled back": (round) => number(round.rolled_back),
   Skills: (round) => number(round.skills),
   Tokens: (round) => number(round.tokens),
   Spend: (round) => dollars(round.dollars),
@@ -156,13 +159,14 @@ export function progressView() {
   return h(
     "div.page",
     heading("Progress", h("p.lede", about)),
-    loaded(slot, ({ rounds }) => {
-      if (rounds.length) return [plots(rounds), table(rounds), pager("rounds", rounds.length, LIMIT)];
+    episodes > 0 && outlook(),
+    loaded(slot, ({ rounds, spent }) => {
+      if (rounds.length) return [plots(rounds, spent), table(rounds), pager("rounds", rounds.length, LIMIT)];
       return empty(
         "No round has finished yet",
         h(
           "p",
-          "A round grades your logged designs and improves the skills behind them. It needs a model’s key. See what it would cost:",
+          "A round criticises your logged designs and improves the skills behind them. It needs an API key, or your own Claude Code or Codex. See what it would cost:",
         ),
         command("designer-rsi evolve run --dry-run"),
       );

@@ -22,9 +22,10 @@ function controls({ name, pinned, head, shown, previous }) {
       "Connected clients get the change at once. It is kept as a new version, so you can change your mind.",
       version ? "Roll back" : "Withdraw",
       async () => {
-        await post(`skills/${name}/rollback`, { version });
+        const { kept } = await post(`skills/${name}/rollback`, { version });
         adjust({ version: null, offset: null });
-        return version ? `${name} is back to version ${version}` : `${name} is withdrawn`;
+        const done = version ? `${name} is back to version ${version}` : `${name} is withdrawn`;
+        return kept.length ? `${done}. The broken file that it replaced is kept as ${kept[0]}` : done;
       },
     );
   const pin = () =>
@@ -94,7 +95,7 @@ function text(skill) {
   const body = () =>
     skill.body === null
       ? empty("Retired in this version", h("p", "It is given to no brief. Roll back to put it in service again."))
-      : prose(skill.body);
+      : prose(skill.prose);
   return h(
     "article",
     h(
@@ -110,6 +111,14 @@ function text(skill) {
   );
 }
 
+/** A folder whose file has never been readable has no versions. */
+const unread = (skill) => [
+  heading(skill.name, h("p.lede", "It is given to no brief until its file is mended."), skillBadges(skill)),
+  h("p.problem", sentence(skill.broken)),
+  h("p.footnote", "A skill and its folder have the same name, of lower-case letters, digits and hyphens."),
+  h("p.footnote", "The file is ", h("code", skill.file), "."),
+];
+
 export function skillView(name) {
   const slot = use(
     `skill ${name}`,
@@ -121,12 +130,13 @@ export function skillView(name) {
     address("proposals", { name, offset: setting("from"), limit: LIMIT }),
     "learning",
   );
+  const whole = (skill) => [
+    heading(skill.name, h("p.lede", skill.description), skillBadges(skill), controls(skill)),
+    h("div.columns", text(skill), h("aside", { "aria-label": "History" }, versions(skill), proposals(proposed.data))),
+  ];
   return h(
     "div.page",
     crumb("#/skills", "Skills"),
-    loaded(slot, (skill) => [
-      heading(skill.name, h("p.lede", skill.description), skillBadges(skill), controls(skill)),
-      h("div.columns", text(skill), h("aside", { "aria-label": "History" }, versions(skill), proposals(proposed.data))),
-    ]),
+    loaded(slot, (skill) => (skill.head ? whole(skill) : unread(skill))),
   );
 }

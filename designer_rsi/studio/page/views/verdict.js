@@ -1,4 +1,4 @@
-// One proposal: its change, and each brief done before and after it.
+// One proposal: its change, each brief done before and after it, and the work that prompted it.
 
 import { address, post, use } from "../data.js";
 import { h } from "../dom.js";
@@ -9,9 +9,11 @@ import { badge, crumb, facts, heading, loaded, pager, when } from "../parts.js";
 import { picture } from "../pictures.js";
 import { setting } from "../route.js";
 import { diff } from "./prose.js";
+import { weaknesses } from "./outlook.js";
 import { KINDS, statusBadge, subject } from "./verdicts.js";
 
 const LIMIT = 12;
+const TONES = { won: "good", repaired: "good", lost: "error", broken: "error" };
 
 function decisions(proposal) {
   const isUndecided = ["open", "waiting", "held"].includes(proposal.status);
@@ -28,7 +30,9 @@ function decisions(proposal) {
         icon("cross"),
         "Reject",
       ),
+    isUndecided && proposal.pinned.map((name) => badge("warning", `Unpin ${name} to approve`)),
     (isUndecided || (proposal.status === "refused" && proposal.kind === "suggestion")) &&
+      !proposal.pinned.length &&
       h(
         "button.button.primary",
         {
@@ -67,37 +71,51 @@ function pair(proposal, one) {
         ),
       ),
     );
-  const [was, now] = [one.before.passed, one.after.passed];
-  const result =
-    was === now
-      ? badge("plain", now ? "Still passes" : "Still fails")
-      : now
-        ? badge("good", "Repaired")
-        : badge("error", "Broken");
   return h(
     "li.pair",
     { key: one.case },
     arm("before"),
     arm("after"),
-    h("p", { title: one.brief }, result, " ", one.brief || "This brief is no longer logged."),
+    h(
+      "div",
+      h(
+        "p",
+        { title: one.brief },
+        badge(TONES[one.result] ?? "plain", sentence(one.result)),
+        " ",
+        one.brief || "This brief is no longer logged.",
+      ),
+      one.reasons.map((reason) => h("blockquote.reason", reason)),
+    ),
   );
 }
 
 function evidence(proposal) {
-  const { counts, pairs } = proposal;
+  const { counts, pairs, effort } = proposal;
   if (!pairs.total)
     return h("p.muted", "No brief has been replayed with and without this change, so there are no pictures.");
+  const isDuelled = counts.won + counts.lost + counts.split > 0;
+  const results = isDuelled
+    ? [
+        ["Won", `${counts.won} of ${pairs.total}`],
+        ["Lost", number(counts.lost)],
+        ["Split", number(counts.split)],
+      ]
+    : [
+        ["Repaired", number(counts.repaired)],
+        ["Broken", number(counts.broken)],
+        ["Passed with the change", `${counts.passed} of ${counts.tried}`],
+      ];
   const figures = [
-    ["Repaired", number(counts.repaired)],
-    ["Broken", number(counts.broken)],
-    ["Passed with the change", `${counts.passed} of ${counts.tried}`],
+    ...results,
+    effort && ["Tokens for a design", `× ${number(effort, 1)}`],
     ["Rollouts", number(proposal.rollouts)],
-    ["Cost", dollars(proposal.dollars)],
+    proposal.dollars > 0 ? ["Cost", dollars(proposal.dollars)] : ["Tokens", number(proposal.tokens)],
   ];
   return [
     h(
       "dl.figures",
-      figures.map(([label, value]) => h("div", h("dt", label), h("dd", value))),
+      figures.filter(Boolean).map(([label, value]) => h("div", h("dt", label), h("dd", value))),
     ),
     h(
       "ul.pairs",
@@ -106,10 +124,41 @@ function evidence(proposal) {
     pager("pairs", pairs.total, LIMIT),
     h(
       "p.footnote",
-      "Each pair is a brief’s first run without and with the change. A past success that still passes is not run without it, so it has no pair.",
+      isDuelled
+        ? "Two judges saw each pair blind, in opposite orders, and a win needs both. If only one design is sound, it wins."
+        : "Each pair is a brief’s first run without and with the change. A past success that still passes is not run without it, so it has no pair.",
     ),
   ];
 }
+
+function source({ episode, doc, revision, brief, unmet, weaknesses: seen, feedback }) {
+  const notes = [
+    ...unmet.map((requirement) => `Unmet: ${requirement}`),
+    ...feedback.filter(({ comment }) => comment).map(({ comment }) => `You said: ${comment}`),
+    ...seen.map((weakness) => weakness.seen),
+  ];
+  return h(
+    "li.source",
+    { key: episode },
+    h(
+      "a.mount",
+      { href: `#/documents/${doc}?revision=${revision}` },
+      picture(`api/documents/${doc}/${revision}/pages/1/picture?size=480`, brief),
+    ),
+    h(
+      "div",
+      h("p", { title: brief }, brief),
+      h(
+        "ul",
+        notes.map((note) => h("li", note)),
+      ),
+    ),
+  );
+}
+
+const prompted = ({ noticed, prompted_by: work }) =>
+  work.length > 0 &&
+  h("section.part", h("h2", "The work that prompted it"), weaknesses(noticed), h("ul.sources", work.map(source)));
 
 export function verdictView(id) {
   const slot = use(
@@ -136,6 +185,7 @@ export function verdictView(id) {
       ),
       h("section.part", h("h2", "The change"), h("p.cause", sentence(proposal.cause)), proposal.diffs.map(diff)),
       h("section.part", h("h2", "Before and after"), evidence(proposal)),
+      prompted(proposal),
     ]),
   );
 }

@@ -58,7 +58,7 @@ export function verdictsView() {
     "div.page",
     heading(
       "Verdicts",
-      h("p.lede", "A change to a skill ships if it repairs a failure and breaks no success, or if you approve it."),
+      h("p.lede", "A change to a skill ships if blind judges prefer its designs or it repairs a failure, and it breaks no success. You can also approve one."),
       choices("Filter", "choice", choice, FILTERS, { offset: null }),
     ),
     loaded(listed, ({ items, total }) => {
