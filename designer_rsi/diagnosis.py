@@ -168,7 +168,9 @@ def check_model(settings: Settings) -> Iterator[Result]:
     try:
         endpoint = Endpoint.from_environment()
     except DesignError:
-        yield Result("skip", "no API is set; only the sidecar needs a model", "set ANTHROPIC_API_KEY or ANTHROPIC_BASE_URL")
+        yield Result(
+            "skip", "no API is set; only the sidecar needs a model", "set ANTHROPIC_API_KEY or ANTHROPIC_BASE_URL"
+        )
         return
     if config.agent:
         yield Result("skip", f"{endpoint.host} is not used, since evolution.toml names an agent")
@@ -189,7 +191,9 @@ def agent_results(config: Config) -> Iterator[Result]:
     elif found := [name for name, preset in PRESETS.items() if shutil.which(preset.PROGRAM)]:
         yield from (Result("ok", f"{name} is installed, so `evolve run --agent {name}` needs no key") for name in found)
     else:
-        yield Result("skip", "no agent was found", "install Claude Code or Codex, and pass --agent, to learn with no key")
+        yield Result(
+            "skip", "no agent was found", "install Claude Code or Codex, and pass --agent, to learn with no key"
+        )
 
 
 def model_result(endpoint: Endpoint, model: str) -> Result:

@@ -92,7 +92,11 @@ def explain(home: Path, proposal: Proposal) -> None:
     critiques = [weakness["seen"] for work in found["prompted_by"] for weakness in work["weaknesses"]]
     reasons = [reason for duel in found["pairs"] for reason in duel["reasons"]]
     added = [line for line in proposal.diff().splitlines()[2:] if line.startswith("+- ")]
-    for label, lines in (("A critic wrote", critiques), ("It adds", [line[3:] for line in added]), ("A judge wrote", reasons)):
+    for label, lines in (
+        ("A critic wrote", critiques),
+        ("It adds", [line[3:] for line in added]),
+        ("A judge wrote", reasons),
+    ):
         if lines:
             click.echo(f"   {label}: {lines[0][:150]}")
 
@@ -125,7 +129,9 @@ async def tell(home: Path, out: Path, skill: Skill, endpoint: Endpoint) -> None:
         heading(f"3. The client, still connected, was notified: {event}")
 
         again = [await do_brief(client, case) for case in cases[-SHOWN:]]
-        click.echo(f"   It does {SHOWN} of the briefs again. check_design finds errors in {sum(bool(e) for _, e in again)}.")
+        click.echo(
+            f"   It does {SHOWN} of the briefs again. check_design finds errors in {sum(bool(e) for _, e in again)}."
+        )
         for name, made in (("before", results[-SHOWN:]), ("after", again)):
             for number, (doc, _) in enumerate(made, 1):
                 await ask(client, "export", {"doc": doc, "path": f"{name}-{number}.png", "overwrite": True})

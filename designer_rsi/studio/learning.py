@@ -22,7 +22,12 @@ FILTERS: dict[str, tuple[Status, ...]] = {
     "shipped": ("shipped",),
     "refused": TURNED_DOWN,
 }
-CHANGES = {(True, False): "broken", (False, True): "repaired", (False, False): "still fails", (True, True): "still passes"}
+CHANGES = {
+    (True, False): "broken",
+    (False, True): "repaired",
+    (False, False): "still fails",
+    (True, True): "still passes",
+}
 
 
 def changed_lines(name: str, old: str | None, new: str | None) -> Json:
@@ -79,7 +84,10 @@ class Learning:
 
         def row(pair: Json) -> Json:
             old, new = account.pair_pictures(self.cases, proposal.id, pair["case"])
-            before, after = {"passed": pair["old_sound"], "pictured": bool(old)}, {"passed": pair["new_sound"], "pictured": bool(new)}
+            before, after = (
+                {"passed": pair["old_sound"], "pictured": bool(old)},
+                {"passed": pair["new_sound"], "pictured": bool(new)},
+            )
             return pair | {"before": before, "after": after}
 
         return proposal_row(proposal) | {
@@ -102,7 +110,9 @@ class Learning:
         return proposal_row(control.approve(self.skills, self.records, str(asked.proposal), accept))
 
     def rounds(self, asked: Asked) -> Json:
-        rounds = [summary | {"number": summary["round"]} for summary in status.round_summaries(self.journal, self.records)]
+        rounds = [
+            summary | {"number": summary["round"]} for summary in status.round_summaries(self.journal, self.records)
+        ]
         return {
             "rounds": [one for one in rounds if one["finished"]],
             "unfinished": next((one["number"] for one in rounds if not one["finished"]), None),
