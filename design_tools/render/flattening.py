@@ -1,6 +1,8 @@
 """Pixels that stand for what a vector format cannot express."""
 
-from collections.abc import Collection
+import math
+from collections.abc import Callable, Collection
+from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
@@ -8,14 +10,22 @@ from msgspec.structs import replace
 from design_tools.document.effects import BackdropBlur, BlendMode, DropShadow, OuterGlow
 from design_tools.document.geometry import Box, Matrix, scaling
 from design_tools.document.layers import Adjustment, Frame
-from design_tools.layout.placed import Placed, PlacedPage
+from design_tools.layout.placed import OnPage, Placed, PlacedPage
 from design_tools.pixels.planes import masked, softened
 from design_tools.render import traits
 from design_tools.render.compositor import job_for, render_layer
 from design_tools.render.extent import EVERYWHERE, backdrop_reach, footprint, ink_box
+from design_tools.render.fineness import MAX_PATCH_PIXELS, fineness, pixel_grid
 from design_tools.render.looks import with_coats
 from design_tools.render.page import render_page
 from design_tools.render.surface import Patch, Surface
+
+Renderer = Callable[[Placed, Matrix, Box], Patch | None]
+
+
+class Flat(NamedTuple):
+    patch: Patch | None
+    grid: Matrix  # from the page to its pixels
 
 
 def depends_on_backdrop(placed: Placed, blends: Collection[BlendMode] = traits.NORMAL) -> bool:
@@ -75,17 +85,31 @@ def up_to(layers: tuple[Placed, ...], ids: list[str], inclusive: bool) -> tuple[
     return (*layers[:at], replace(layers[at], children=up_to(layers[at].children, ids[1:], inclusive)))
 
 
+def area_in_place(here: OnPage, region: Box) -> Box:
+    return region if footprint(here.placed) is EVERYWHERE else region.overlap(ink_box(here.placed, here.matrix))
+
+
+def found_on(page: PlacedPage, layer_id: str) -> tuple[OnPage, list[str]]:
+    """The layer, and the ids that lead down to it."""
+    here = next(found for found in page.walk(hidden=True) if found.layer.id == layer_id)
+    return here, [found.layer.id for found in (*here.ancestors, here)]
+
+
+def scale_in_place(page: PlacedPage, layer_id: str, wanted: float, region: Box) -> float:
+    """The scale for `render_in_place`. Its pixels lie on the page's grid, so they are never larger than the page's."""
+    here, ids = found_on(page, layer_id)
+    area = area_in_place(here, region)
+    least = min(wanted, 1, math.sqrt(MAX_PATCH_PIXELS / (area.area or 1)))
+    return max(least, fineness(up_to(page.children, ids, True), area, wanted))
+
+
 def render_in_place(page: PlacedPage, layer_id: str, scale: float, region: Box | None = None) -> Patch | None:
     """The page as it looks once this layer is drawn, clear where the layer has no part in it.
 
     Lay it over what came before, in normal mode at full opacity. Its x and y are page units times `scale`.
     """
-    here = next(found for found in page.walk(hidden=True) if found.layer.id == layer_id)
-    ids, device = [found.layer.id for found in (*here.ancestors, here)], scaling(scale, scale)
-    area = device.box(region or page.page.bleed_box)
-    if footprint(here.placed) is not EVERYWHERE:
-        area = area.overlap(ink_box(here.placed, device @ here.matrix))
-    if not area.area:
+    (here, ids), device = found_on(page, layer_id), scaling(scale, scale)
+    if not (area := device.box(area_in_place(here, region or page.page.bleed_box))).area:
         return None
     x, y, width, height = area.whole_pixels()
     shown = Box(x / scale, y / scale, width / scale, height / scale)
@@ -103,6 +127,17 @@ def render_in_place(page: PlacedPage, layer_id: str, scale: float, region: Box |
         changed |= isinstance(here.layer, Adjustment) or own.pixels[..., 3] > 0
     without_specks = softened(changed * np.uint8(255), 1.5) > 0
     return Patch(masked(after, without_specks * np.uint8(255)), x, y)
+
+
+def flat_in_place(page: PlacedPage, layer_id: str, wanted: float, view: Box) -> Flat:
+    scale = scale_in_place(page, layer_id, wanted, view)
+    return Flat(render_in_place(page, layer_id, scale, view), scaling(scale, scale))
+
+
+def flat_alone(placed: Placed, matrix: Matrix, wanted: float, view: Box, render: Renderer = render_layer) -> Flat:
+    """`matrix` puts the layer on the page, where `view` lies."""
+    grid = pixel_grid(placed, matrix, view, wanted)
+    return Flat(render(placed, grid @ matrix, grid.box(view)), grid)
 
 
 def has_only_behind_effects(placed: Placed) -> bool:

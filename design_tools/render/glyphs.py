@@ -34,14 +34,18 @@ def run_blob(run: GlyphRun) -> skia.TextBlob:
     return builder.make()
 
 
-@lru_cache(1024)
-def run_path(run: GlyphRun) -> skia.Path:
-    """The run's glyph outlines, in the run's own space. A stroked run's have no overlaps, which would show."""
+def glyph_outlines(run: GlyphRun) -> skia.Path:
     path, font = skia.Path(), run_font(run)
     for glyph, position in zip(run.glyphs, run.positions, strict=True):
         if outline := font.getPath(glyph):
             path.addPath(outline, *position)
-    return merged(path) if run.style.stroke else path
+    return path
+
+
+@lru_cache(1024)
+def run_path(run: GlyphRun) -> skia.Path:
+    """The run's glyph outlines, in the run's own space. A stroked run's have no overlaps, which would show."""
+    return merged(glyph_outlines(run)) if run.style.stroke else glyph_outlines(run)
 
 
 def merged(path: skia.Path) -> skia.Path:

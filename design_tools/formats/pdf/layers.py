@@ -15,7 +15,6 @@ from design_tools.formats.job import Export
 from design_tools.formats.pdf.objects import concat
 from design_tools.formats.pdf.paints import Paints, clip_to, clip_to_box
 from design_tools.formats.pdf.patches import (
-    MAX_PATCH_PIXELS,
     Clip,
     Patches,
     colors_of,
@@ -36,6 +35,7 @@ from design_tools.render.flattening import (
     holds_dependent,
     render_behind,
     render_in_place,
+    scale_in_place,
 )
 from design_tools.render.images import shown_box
 from design_tools.render.masks import mask_box
@@ -173,7 +173,8 @@ class Layers:
             return f"{self.layer(base, here)}{clip_to(layer_path(base))}{on_top}"
         key = tuple((look_of(one), one.matrix) for one in inner)
         self.note_lost_inks(base, *clipped)
-        content = self.patches.rendered(base, here.matrix, here.view, partial(render_layer, clipped=clipped), key)
+        render = partial(render_layer, clipped=clipped)
+        content = self.patches.rendered(base, here.matrix, here.view, render, key, clipped=clipped)
         flat = replace(base, layer=replace(layer, fill_opacity=0))  # not a single fill any more
         return self.composited(flat, content + self.unseen_text(base, here.matrix, here.view), here)
 
@@ -191,7 +192,7 @@ class Layers:
         layer, page = placed.layer, self.page
         if self.is_press:
             self.job.notes.append(f"{layer.name!r} prints as pixels in process inks, and so does what it covers")
-        scale = min(self.scale, (MAX_PATCH_PIXELS / (parent.view.area or 1)) ** 0.5)
+        scale = scale_in_place(page, layer.id, self.scale, parent.view)
         device = scaling(scale, scale)
         picture = self.paints.pictures.draw(
             ("in place", page, layer.id, scale, parent.view),

@@ -1,6 +1,6 @@
 """The parts of a layer that a PDF takes as pixels: photos, masks, effects and filters."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -20,17 +20,17 @@ from design_tools.layout.placed import Placed
 from design_tools.pixels.planes import alpha_of, masked
 from design_tools.render.compositor import job_for
 from design_tools.render.extent import ink_box
+from design_tools.render.fineness import MAX_PATCH_PIXELS, pixel_grid
+from design_tools.render.flattening import Renderer
 from design_tools.render.images import magnification, picture_box, shown_picture
 from design_tools.render.looks import with_coats
 from design_tools.render.masks import ALPHA, mask_coverage
 from design_tools.render.paths import layer_path
 from design_tools.render.surface import Patch, skia_matrix, to_pillow
 
-MAX_PATCH_PIXELS = 40_000_000
 PIXELS_IN_A_BLUR = 16  # to a standard deviation; more would show nothing new
 NEAR_ENOUGH = 1.5  # a picture with up to this many times the resolution needed is not resampled
 KEPT_BLOCK = 8  # pixels; what a mask hides is blanked in JPEG's own blocks, so that no fringe shows
-Renderer = Callable[[Placed, Matrix, Box], Patch | None]
 
 
 class Clip(NamedTuple):
@@ -92,17 +92,25 @@ class Patches:
         self.pictures, self.scale = pictures, scale  # pixels for each unit of the page
 
     def rendered(
-        self, placed: Placed, matrix: Matrix, view: Box, render: Renderer, key: Hashable, blur: float = 0
+        self,
+        placed: Placed,
+        matrix: Matrix,
+        view: Box,
+        render: Renderer,
+        key: Hashable,
+        blur: float = 0,
+        clipped: tuple[Placed, ...] = (),
     ) -> str:
         if not (area := ink_box(placed, matrix).overlap(view)).area:
             return ""
-        scale = min(self.scale, (MAX_PATCH_PIXELS / area.area) ** 0.5)
+        scale = self.scale
         if blur:  # a press does not smooth a picture as it enlarges it
             least = scale / 2 if self.pictures.inks.press else 0
             scale = min(scale, max(least, PIXELS_IN_A_BLUR / (blur * matrix.scale)))
         # Without its position, so that a layer which has only moved is not drawn again.
-        device = Matrix(*(round(part * scale, 7) for part in matrix[:4]))
-        shown = Box(*scaling(scale, scale).box(area.moved(-matrix.e, -matrix.f)).whole_pixels())
+        turn, area = Matrix(*matrix[:4]), area.moved(-matrix.e, -matrix.f)
+        grid = pixel_grid(placed, turn, area, scale, clipped)
+        device, shown = Matrix(*(round(part, 7) for part in grid @ turn)), Box(*grid.box(area).whole_pixels())
         key = key, look_of(placed), device, shown
         picture = self.pictures.draw(key, lambda: trimmed(render(placed, device, shown), shown), colors_of(placed))
         return f"q {concat(device.inverse())}{picture}Q\n" if picture else ""

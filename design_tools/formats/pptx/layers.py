@@ -1,6 +1,7 @@
 """Layers as shapes, pictures, text boxes and groups. Only what PowerPoint cannot express becomes pixels."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
@@ -17,18 +18,25 @@ from design_tools.formats.pptx.text import can_be_live, text_boxes
 from design_tools.formats.rebuilding.proof import trimmed
 from design_tools.formats.rebuilding.shapes import is_upright, keeps_angles
 from design_tools.formats.svg.write_layers import is_photo
-from design_tools.layout.placed import Placed
+from design_tools.layout.placed import Placed, walk
 from design_tools.pixels.planes import masked
 from design_tools.render import traits
 from design_tools.render.coats import grown_box
 from design_tools.render.compositor import needs_pixels, render_layer
 from design_tools.render.extent import ink_box
-from design_tools.render.flattening import depends_on_backdrop, has_only_behind_effects, render_behind, render_in_place
+from design_tools.render.flattening import (
+    Flat,
+    depends_on_backdrop,
+    flat_alone,
+    flat_in_place,
+    has_only_behind_effects,
+    render_behind,
+)
 from design_tools.render.glyphs import merged
 from design_tools.render.images import shown_box, shown_picture
 from design_tools.render.masks import mask_coverage
 from design_tools.render.paths import layer_path
-from design_tools.render.surface import Patch, cropped, skia_rect, to_pillow
+from design_tools.render.surface import cropped, skia_rect, to_pillow
 from design_tools.vector.booleans import combined
 from design_tools.vector.outlines import outline_in, segments_of, tight_box, transformed
 
@@ -48,29 +56,39 @@ class Drawn(NamedTuple):
 
 
 def layers_of(slide: Slide, layers: Sequence[Placed], parent: Parent) -> list[Drawn]:
-    runs = traits.clip_runs(tuple(layers))
-    return [
-        drawn for base, clipped in runs for placed in (base, *clipped) for drawn in one_layer(slide, placed, parent)
-    ]
+    drawn: list[Drawn] = []
+    for base, clipped in traits.clip_runs(tuple(layers)):
+        if clipped and any(here.placed.text for here in walk((base,))) and not depends_on_backdrop(base):
+            drawn += filled_letters(slide, base, clipped, parent)
+        else:
+            drawn += (one for placed in (base, *clipped) for one in one_layer(slide, placed, parent))
+    return drawn
+
+
+def filled_letters(slide: Slide, base: Placed, clipped: tuple[Placed, ...], parent: Parent) -> Iterator[Drawn]:
+    """One picture. Live text would peep out from under what is clipped to it, once it was set otherwise."""
+    matrix, view = parent.matrix @ base.matrix, slide.page.page.trim_box
+    if matrix.scale >= 1e-9:
+        pixels = flat_alone(base, matrix, slide.scale, view, partial(render_layer, clipped=clipped))
+        yield from flat(slide, base, pixels, Parent(matrix, parent.opacity * base.layer.opacity, parent.clips))
 
 
 def one_layer(slide: Slide, placed: Placed, parent: Parent) -> Iterator[Drawn]:
     layer, matrix, view = placed.layer, parent.matrix @ placed.matrix, slide.page.page.trim_box
-    fine = scaling(slide.scale, slide.scale)
     if depends_on_backdrop(placed):
-        yield from flat(slide, placed, render_in_place(slide.page, layer.id, slide.scale, view), Parent())
+        yield from flat(slide, placed, flat_in_place(slide.page, layer.id, slide.scale, view), Parent())
         return
     if matrix.scale < 1e-9 or not ink_box(placed, matrix).overlap(view).area:
         return
     own = Parent(matrix, parent.opacity * layer.opacity, parent.clips)
     bare = replace(placed, layer=replace(layer, effects=()))
     if has_only_behind_effects(placed) and not has_own_shadow(placed, own) and (live := native(slide, bare, own)):
-        behind = render_behind(placed, fine @ matrix, fine.box(view))
+        behind = flat_alone(placed, matrix, slide.scale, view, render_behind)
         yield from grouped(slide, layer, [*flat(slide, placed, behind, own, "effects of "), *live])
     elif (has_own_shadow(placed, own) or not needs_pixels(placed)) and (live := native(slide, placed, own)) is not None:
         yield from live
     else:
-        yield from flat(slide, placed, render_layer(placed, fine @ matrix, fine.box(view)), own)
+        yield from flat(slide, placed, flat_alone(placed, matrix, slide.scale, view), own)
 
 
 def has_own_shadow(placed: Placed, own: Parent) -> bool:
@@ -228,8 +246,8 @@ def picture_element(label: Element, fill: list[Element], where: Element, shadow:
     return tag("p:pic", about, tag("p:blipFill", *fill), tag("p:spPr", where, preset("rect"), shadow))
 
 
-def flat(slide: Slide, placed: Placed, patch: Patch | None, own: Parent, what: str = "") -> Iterator[Drawn]:
-    layer, fine = placed.layer, scaling(slide.scale, slide.scale)
+def flat(slide: Slide, placed: Placed, source: Flat, own: Parent, what: str = "") -> Iterator[Drawn]:
+    layer, (patch, fine) = placed.layer, source
     if not patch or not (patch := cropped(patch, fine.box(slide.page.page.trim_box))).pixels.size:
         return
     pixels = patch.pixels

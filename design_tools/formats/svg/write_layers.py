@@ -1,6 +1,7 @@
 """Layers as SVG elements. Only what SVG cannot express becomes pixels."""
 
 from collections.abc import Collection, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from PIL import Image as Pillow
 from design_tools.document import tree
 from design_tools.document.color import Color
 from design_tools.document.effects import BlendMode
-from design_tools.document.geometry import IDENTITY, Box, Matrix, scaling, translation
+from design_tools.document.geometry import IDENTITY, Box, Matrix, translation
 from design_tools.document.layers import Container, Frame, Image, Shape, Text
 from design_tools.document.masks import Mask
 from design_tools.document.node import Node
@@ -25,19 +26,21 @@ from design_tools.formats.svg.write_paints import clip_of, drawn, path_node, tra
 from design_tools.formats.svg.write_text import text_nodes
 from design_tools.layout.placed import Placed
 from design_tools.render import traits
-from design_tools.render.compositor import released, render_layer
+from design_tools.render.compositor import released
 from design_tools.render.extent import ink_box
 from design_tools.render.flattening import (
+    Flat,
     depends_on_backdrop,
+    flat_alone,
+    flat_in_place,
     has_only_behind_effects,
     holds_dependent,
     render_behind,
-    render_in_place,
 )
 from design_tools.render.images import shown_box, shown_picture
 from design_tools.render.masks import mask_coverage
 from design_tools.render.paths import layer_path
-from design_tools.render.surface import Patch, to_pillow
+from design_tools.render.surface import to_pillow
 from design_tools.storage.assets import asset_path
 from design_tools.vector.booleans import painted_area
 from design_tools.vector.outlines import outline_in, transformed
@@ -90,21 +93,21 @@ def is_solid(placed: Placed) -> bool:
 
 
 def one_layer(sheet: Sheet, placed: Placed, parent: Parent) -> Iterator[Element]:
-    layer, matrix, device = placed.layer, parent.matrix @ placed.matrix, scaling(sheet.scale, sheet.scale)
+    layer, matrix = placed.layer, parent.matrix @ placed.matrix
     if matrix.scale < 1e-9:
         return
-    view, is_reworked = device.box(parent.view), traits.is_reworked(layer)
+    alone, is_reworked = partial(flat_alone, placed, matrix, sheet.scale, parent.view), traits.is_reworked(layer)
     if in_place := depends_on_backdrop(placed, parent.blends):
-        parts = patch_nodes(sheet, render_in_place(sheet.page, layer.id, sheet.scale, parent.view), placed, parent)
+        parts = patch_nodes(sheet, flat_in_place(sheet.page, layer.id, sheet.scale, parent.view), placed, parent)
     elif not has_svg_filters(placed, matrix) or (is_reworked and holds_dependent(placed, SCREEN_BLENDS)):
-        parts = patch_nodes(sheet, render_layer(placed, device @ matrix, view), placed, parent)
+        parts = patch_nodes(sheet, alone(), placed, parent)
     elif has_svg_effects(placed, parent.matrix):
         parts = live_nodes(sheet, placed, parent)
     elif has_only_behind_effects(placed):
-        behind = patch_nodes(sheet, render_behind(placed, device @ matrix, view), placed, parent, "effects of ")
+        behind = patch_nodes(sheet, alone(render_behind), placed, parent, "effects of ")
         parts = behind + live_nodes(sheet, replace(placed, layer=replace(layer, effects=())), parent)
     else:
-        parts = patch_nodes(sheet, render_layer(placed, device @ matrix, view), placed, parent)
+        parts = patch_nodes(sheet, alone(), placed, parent)
     if not parts:
         return
     element = (
@@ -124,12 +127,12 @@ def one_layer(sheet: Sheet, placed: Placed, parent: Parent) -> Iterator[Element]
     yield element
 
 
-def patch_nodes(sheet: Sheet, patch: Patch | None, placed: Placed, parent: Parent, what: str = "") -> list[Element]:
-    if patch is None:
+def patch_nodes(sheet: Sheet, flat: Flat, placed: Placed, parent: Parent, what: str = "") -> list[Element]:
+    if (patch := flat.patch) is None:
         return []
     if what or not isinstance(placed.layer, Image):
         sheet.rasterised.append(f"{what}{placed.layer.name!r}")
-    box = scaling(1 / sheet.scale, 1 / sheet.scale).box(patch.box)
+    box = flat.grid.inverse().box(patch.box)
     pictures = visible_picture(sheet, to_pillow(patch.pixels), box, IDENTITY, parent, is_photo(placed))
     return [given(picture, {"transform": transform(parent.matrix.inverse())}) for picture in pictures]
 

@@ -5,16 +5,18 @@ import re
 import unicodedata
 from itertools import pairwise
 
+import skia
 import uharfbuzz as hb
 
 from design_tools.document.color import Color
 from design_tools.document.geometry import IDENTITY, Box, Point, scaling, translation
 from design_tools.document.layers import Text
+from design_tools.document.paint import Gradient
 from design_tools.formats.rebuilding.lettering import ANCHORS, letters_of
 from design_tools.formats.svg.sheet import XML, Attributes, Sheet, data_url, given, legal, node
 from design_tools.formats.svg.source import Element
 from design_tools.formats.svg.write_paints import drawn, painted, path_node, stroked
-from design_tools.render.glyphs import decoration_path, draw_text, layer_space_path
+from design_tools.render.glyphs import decoration_path, draw_text, glyph_outlines, layer_space_path, run_path
 from design_tools.render.surface import Surface, blank, skia_matrix, to_pillow
 from design_tools.text.block import GlyphRun, Line, TextBlock
 from design_tools.text.face import Face
@@ -55,11 +57,31 @@ def text_nodes(sheet: Sheet, layer: Text, block: TextBlock, box: Box) -> list[El
 
 
 def can_be_live(run: GlyphRun) -> bool:
-    """Not if a browser would have to turn, thicken or slant the letters, or stroke them on one side."""
+    """Not if a browser would have to turn, thicken or slant the letters, or would show a stroke inside them."""
+    if run.matrix != IDENTITY or run.upright or run.face.synthetic_bold or run.face.synthetic_slant:
+        return False
     stroke, fill = run.style.stroke, run.style.fill
-    hides_inner_half = stroke and stroke.align == "outside" and isinstance(fill, Color) and fill.alpha == 1
-    is_altered = run.matrix != IDENTITY or run.upright or run.face.synthetic_bold or run.face.synthetic_slant
-    return not is_altered and bool(not stroke or hides_inner_half or (stroke.align == "center" and stroke.behind_fill))
+    if not stroke:
+        return True
+    is_behind = stroke.align == "center" and stroke.behind_fill
+    if isinstance(fill, Color) and fill.alpha == 1:
+        return is_behind or stroke.align == "outside"
+    is_covered = isinstance(fill, Gradient) and all(stop.color.alpha == 1 for stop in fill.stops)
+    return is_behind and (is_covered or not has_overlaps(run))
+
+
+def has_overlaps(run: GlyphRun) -> bool:
+    """Variable fonts build letters of overlapping pieces, and a browser strokes every piece."""
+    pieces, whole = (perimeter(path) for path in (glyph_outlines(run), run_path(run)))
+    return pieces - whole > run.size / 50
+
+
+def perimeter(path: skia.Path) -> float:
+    measure = skia.PathMeasure(path, False, 10)
+    length = measure.getLength()
+    while measure.nextContour():
+        length += measure.getLength()
+    return float(length)
 
 
 def outlined(sheet: Sheet, run: GlyphRun, box: Box) -> list[Element]:
