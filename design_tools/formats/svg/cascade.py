@@ -1,16 +1,11 @@
 """CSS: style sheets and `style` attributes become plain attributes, so that any branch can be read alone."""
 
-import re
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from functools import lru_cache
-from typing import Any
-
 import cssselect2
-import tinycss2
 
+from design_tools.formats.svg.css_rules import SIDES, Declaration, inline_style, style_sheets
+from design_tools.formats.svg.css_values import RESETS, Surroundings, computed, is_valid
+from design_tools.formats.svg.html_defaults import default_style
 from design_tools.formats.svg.source import Element
-from design_tools.limits import within
 
 INHERITED = frozenset({
     "clip-rule", "color", "color-interpolation", "color-interpolation-filters", "direction", "dominant-baseline",
@@ -19,19 +14,26 @@ INHERITED = frozenset({
     "image-rendering", "kerning", "letter-spacing", "marker-end", "marker-mid", "marker-start", "paint-order",
     "shape-rendering", "space", "stroke", "stroke-dasharray", "stroke-dashoffset", "stroke-linecap", "stroke-linejoin",
     "stroke-miterlimit", "stroke-opacity", "stroke-width", "text-anchor", "text-rendering", "text-transform",
-    "visibility", "white-space", "word-spacing", "writing-mode",
+    "visibility", "white-space", "word-spacing", "writing-mode", "line-height", "text-align",
 })  # fmt: skip
 OWN = frozenset({
     "alignment-baseline", "background-color", "baseline-shift", "clip-path", "display", "filter", "flood-color",
     "flood-opacity", "isolation", "lighting-color", "mask", "mask-type", "mix-blend-mode", "opacity", "overflow",
     "stop-color", "stop-opacity", "text-decoration", "transform", "transform-box", "transform-origin", "unicode-bidi",
-    "vector-effect",
+    "vector-effect", "inline-size", "shape-inside", "shape-padding", "shape-subtract",
 })  # fmt: skip
+PROPERTIES = INHERITED | OWN
+HTML_PROPERTIES = frozenset(name for name in PROPERTIES if not name.startswith(("fill", "stroke"))) | {
+    "align-items", "backdrop-filter", "background-image", "border", "border-radius", "box-sizing", "flex-direction",
+    "height", "justify-content", "max-height", "max-width", "vertical-align", "width",
+    *(f"{edge}-{side}" for edge in ("margin", "padding") for side in SIDES),
+}  # fmt: skip
 CSS_ONLY = ("mix-blend-mode", "isolation", "font-kerning")  # these mean nothing as attributes
-SYNONYMS = {"background": "background-color", "text-decoration-line": "text-decoration"}
-FONT = re.compile(r"((?:[a-z-]+ |[1-9]00 ){0,4})([\d.]+(?:[a-z]+|%))(?: ?/ ?\S+)? (.+)")
-MAX_SHEET = 2_000_000
-Declaration = tuple[bool, str, str]  # important, property, value
+INITIAL = {
+    "color": "#000", "fill": "#000", "fill-opacity": "1", "fill-rule": "nonzero", "font-size": "16",
+    "font-style": "normal", "font-weight": "400", "letter-spacing": "0", "stroke": "none", "stroke-dasharray": "none",
+    "stroke-opacity": "1", "stroke-width": "1", "text-anchor": "start", "visibility": "visible",
+}  # fmt: skip
 
 
 def apply_styles(root: Element, notes: list[str]) -> None:
@@ -40,88 +42,60 @@ def apply_styles(root: Element, notes: list[str]) -> None:
         (wrapper.etree_element, [one for match in matcher.match(wrapper) for one in match[3]])
         for wrapper in cssselect2.ElementWrapper.from_xml_root(root).iter_subtree()
     ]
-    variables: dict[Element, dict[str, str]] = {None: {}}
+    html = set(root.xpath("//foreignObject//*"))
+    surroundings: dict[Element, Surroundings] = {None: Surroundings({})}
     for element, declarations in declared:
         declarations += inline_style(element.attrib.pop("style", "")[:20_000])
-        style = {name: value for _, name, value in sorted(declarations, key=lambda one: one[0])}
-        own = {name: style.pop(name) for name in list(style) if name.startswith("--")}
-        parent = element.getparent()
-        variables[element] = variables[parent] | own if own else variables[parent]
+        declarations.sort(key=lambda one: one[0])
+        around = surroundings[element] = surroundings_of(declarations, surroundings[element.getparent()])
         for name in CSS_ONLY:
             element.attrib.pop(name, None)
-        declare(element, style)
-        for name, value in element.items():
-            if name in INHERITED or name in OWN:
-                if "var(" in value:
-                    element.set(name, value := substituted(value, variables[element]))
-                if value.strip() in ("inherit", ""):
-                    del element.attrib[name]
-                    if name in OWN and parent is not None and name in parent.attrib:
-                        element.set(name, parent.get(name))
+        known = HTML_PROPERTIES if element in html else PROPERTIES
+        defaults = inline_style(default_style(element)) if element in html else ()
+        attributes = [(False, name, element.attrib.pop(name).strip()) for name, _ in element.items() if name in known]
+        style = winners([one for one in (*defaults, *attributes, *declarations) if one[1] in known], around, notes)
+        declare(element, without_resets(style, element.getparent()))
+        if any(name in ("animation", "animation-name") and value != "none" for _, name, value in declarations):
+            notes.append("left out, as not supported: animation")
 
 
-def substituted(value: str, variables: dict[str, str]) -> str:
-    use = r"var\(\s*(--[\w-]+)\s*(?:,\s*((?:[^()]|\([^()]*\))*))?\)"
-    return re.sub(use, lambda found: variables.get(found[1], found[2] or "")[:200], value[:500])
+def surroundings_of(declarations: list[Declaration], outer: Surroundings) -> Surroundings:
+    own = {name: value for _, name, value in declarations if name.startswith("--") or name == "color-scheme"}
+    if not own:
+        return outer
+    schemes = own.pop("color-scheme", "").split()
+    is_dark = "dark" in schemes and "light" not in schemes if schemes else outer.is_dark
+    return Surroundings({**outer.variables, **own}, is_dark)
+
+
+def winners(declarations: list[Declaration], around: Surroundings, notes: list[str]) -> dict[str, str]:
+    """The last valid value of each property. One that a variable made invalid still wins, and unsets the property."""
+    style = {}
+    for _, name, written in declarations:
+        if is_valid(name, value := computed(written, around)):
+            style[name] = value
+            continue
+        if "var(" in written:
+            style[name] = ""
+        if "(" in value:
+            notes.append(f"the CSS value {value[:60]!r} is not understood, so what it would overrule is used")
+    return style
+
+
+def without_resets(style: dict[str, str], parent: Element) -> dict[str, str]:
+    for name, value in list(style.items()):
+        if (keyword := value.lower()) in RESETS:
+            del style[name]
+            if keyword == "initial" and name in INITIAL:
+                style[name] = INITIAL[name]
+            elif keyword == "inherit" and name not in INHERITED and parent is not None and name in parent.attrib:
+                style[name] = parent.get(name)
+        elif keyword == "none":
+            style[name] = keyword
+    return style
 
 
 def declare(element: Element, style: dict[str, str]) -> None:
     element.attrib.update(style)
     if css := ";".join(f"{name}:{style[name]}" for name in CSS_ONLY if style.get(name, "").isalpha()):
         element.set("style", css)
-
-
-def style_sheets(root: Element, notes: list[str]) -> Any:
-    matcher, sheets = cssselect2.Matcher(), []
-    for element in list(root.iter("style")):
-        if element.get("type", "text/css") in ("text/css", ""):
-            sheets.append(re.sub(r"url\(\s*['\"]?data:[^)]*\)?", "url()", element.text or ""))
-        element.text = None
-    within(len(css := "\n".join(sheets)), MAX_SHEET, "characters of CSS")
-    for rule in tinycss2.parse_stylesheet(css, skip_comments=True, skip_whitespace=True):
-        if rule.type == "qualified-rule":
-            with suppress(cssselect2.SelectorError, RecursionError):
-                declarations = list(longhands(rule.content))
-                for selector in cssselect2.compile_selector_list(rule.prelude):
-                    if not selector.pseudo_element:
-                        matcher.add_selector(selector, declarations)
-        elif rule.type == "at-rule" and rule.lower_at_keyword == "font-face":
-            notes.append("fonts given by @font-face are not read; installed fonts of those names are used")
-        elif rule.type == "at-rule" and rule.lower_at_keyword != "supports":
-            notes.append(f"CSS @{rule.lower_at_keyword[:20]} rules were not applied")
-    return matcher
-
-
-@lru_cache(1024)
-def inline_style(css: str) -> tuple[Declaration, ...]:
-    with suppress(RecursionError):
-        return tuple(longhands(tinycss2.parse_component_value_list(css, skip_comments=True)))
-    return ()
-
-
-def longhands(tokens: Iterable[Any]) -> Iterator[Declaration]:
-    for one in tinycss2.parse_blocks_contents(tokens, skip_comments=True, skip_whitespace=True):
-        if one.type != "declaration" or any(token.type == "error" for token in one.value):
-            continue
-        name = one.name if one.name.startswith("--") else SYNONYMS.get(one.lower_name, one.lower_name)
-        value = " ".join(
-            re.sub(r"/\*\*/|[\x00-\x1f\ud800-\udfff\ufffe\uffff]", " ", tinycss2.serialize(one.value)).split()
-        )
-        if name == "marker":
-            yield from ((one.important, f"marker-{place}", value) for place in ("start", "mid", "end"))
-        elif name == "font" and (font := FONT.fullmatch(value[:500])):
-            yield from ((one.important, *part) for part in font_parts(font[1].split(), font[2], font[3]).items())
-        elif name in INHERITED or name in OWN or name.startswith("--"):
-            yield one.important, name, value
-
-
-def font_parts(words: list[str], size: str, family: str) -> dict[str, str]:
-    parts = dict.fromkeys(("font-style", "font-variant", "font-weight", "font-stretch"), "normal")
-    for word in words:
-        if word in ("italic", "oblique"):
-            parts["font-style"] = word
-        elif word == "small-caps":
-            parts["font-variant"] = word
-        elif word != "normal":
-            parts["font-stretch" if word.endswith(("condensed", "expanded")) else "font-weight"] = word
-    return parts | {"font-size": size, "font-family": family}

@@ -32,7 +32,11 @@ def pieces(chain: Chain) -> Iterator[tuple[str, Chain]]:
 
 
 def keeps_spaces(scope: Scope) -> bool:
-    return scope.style.get("space") == "preserve" or scope.style.get("white-space") in ("pre", "pre-wrap")
+    return scope.style.get("space") == "preserve" or scope.style.get("white-space") in (
+        "pre",
+        "pre-wrap",
+        "break-spaces",
+    )
 
 
 def characters_of(text: Element, scope: Scope) -> list[Character]:

@@ -14,24 +14,25 @@ from design_tools.formats.rebuilding.shapes import drawn_picture, drawn_shape, s
 from design_tools.formats.svg import values
 from design_tools.formats.svg.filters import SOURCE, sheets_of, with_effects
 from design_tools.formats.svg.flatten import flattened
+from design_tools.formats.svg.flowed_text import flowed_layer
+from design_tools.formats.svg.foreign import foreign_layer
 from design_tools.formats.svg.geometry import SHAPES, figure_of, object_box
+from design_tools.formats.svg.html_flow import NOT_TEXT
 from design_tools.formats.svg.labels import label_of
 from design_tools.formats.svg.links import SVG_DATA, embedded
 from design_tools.formats.svg.markers import markers_on
 from design_tools.formats.svg.masking import cut_to_viewport, with_clips, with_masks
 from design_tools.formats.svg.paints import paint_of, paint_order, stroke_of
 from design_tools.formats.svg.scope import Measure, Scope, Unsupported
-from design_tools.formats.svg.source import Element, by_id, parse
+from design_tools.formats.svg.source import XHTML, Element, by_id, parse
 from design_tools.formats.svg.text import text_layer
 from design_tools.limits import MAX_LAYERS, within
 from design_tools.vector.outlines import tight_box
 
-DRAWN = (*SHAPES, "g", "a", "svg", "switch", "use", "image", "text")
+DRAWN = (*SHAPES, "g", "a", "svg", "switch", "use", "image", "text", "flowRoot", "foreignObject")
 LEFT_OUT = {
     **dict.fromkeys(("animate", "animateTransform", "animateMotion", "set"), "animation"),
     "script": "scripts",
-    "foreignObject": "HTML in <foreignObject>",
-    "flowRoot": "Inkscape's old flowed text (convert it to text in Inkscape)",
     "meshgradient": "mesh gradients",
     "font": "SVG fonts",
 }
@@ -39,7 +40,11 @@ LEFT_OUT = {
 
 def applies(element: Element) -> bool:
     languages = [name.split("-")[0] for name in values.words(element.get("systemLanguage", "en"))]
-    return element.tag in DRAWN and "en" in languages and "requiredExtensions" not in element.attrib
+    is_understood = element.get("requiredExtensions", XHTML[1:-1]) == XHTML[1:-1]
+    if element.tag == "foreignObject":  # draw.io follows a label with a picture of it, which shows what we cannot
+        is_pictured = element.xpath("parent::switch/image") and next(element.iter(*NOT_TEXT), None) is not None
+        is_understood = is_understood and bool(len(element) or (element.text or "").strip()) and not is_pictured
+    return element.tag in DRAWN and "en" in languages and is_understood
 
 
 def build(element: Element, outer: Scope) -> Layer | None:
@@ -69,7 +74,7 @@ def editable(element: Element, scope: Scope, outer: Scope) -> Layer | None:
     else:
         if element.tag == "use":
             scope = scope.moved(translation(*scope.box(element)[:2]))
-        inner = text_layer(element, scope, outer) if element.tag == "text" else content(element, scope)
+        inner = content(element, scope, outer)
         layer, measure = inner, cache(lambda: object_box(inner, scope))
     if layer is None:
         return None
@@ -98,8 +103,14 @@ def finished(layer: Layer, element: Element, scope: Scope) -> Layer:
     )
 
 
-def content(element: Element, scope: Scope) -> Layer | None:
+def content(element: Element, scope: Scope, outer: Scope) -> Layer | None:
     match element.tag:
+        case "text":
+            return flowed_layer(element, scope) or text_layer(element, scope, outer)
+        case "flowRoot":
+            return flowed_layer(element, scope)
+        case "foreignObject":
+            return foreign_layer(element, scope)
         case "image":
             return image_layer(element, scope)
         case "use":

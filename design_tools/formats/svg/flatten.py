@@ -1,6 +1,7 @@
 """Drawing one element with resvg, for what cannot stay editable."""
 
 import copy
+import io
 import math
 
 from lxml import etree
@@ -11,15 +12,24 @@ from design_tools.document.geometry import Box
 from design_tools.document.layers import Image
 from design_tools.document.masks import Mask
 from design_tools.formats.raster_reader import store_picture
-from design_tools.formats.rebuilding.proof import MAX_FLATTENED_PIXELS, Cutting, flat_layer, on_grid, trimmed
+from design_tools.formats.rebuilding.proof import (
+    MAX_FLATTENED_PIXELS,
+    Cutting,
+    flat_layer,
+    on_grid,
+    our_picture,
+    trimmed,
+)
 from design_tools.formats.svg.cascade import declare
 from design_tools.formats.svg.fonts import pin_fonts
 from design_tools.formats.svg.links import as_markup
 from design_tools.formats.svg.resvg import rendered
 from design_tools.formats.svg.scope import Scope
+from design_tools.formats.svg.sheet import data_url
 from design_tools.formats.svg.source import Element, referred_to
 from design_tools.formats.svg.values import numbers, written_matrix
 from design_tools.limits import within
+from design_tools.render.extent import ink_box
 from design_tools.storage.assets import put_asset
 
 SCREEN_ZOOM = 2
@@ -27,6 +37,7 @@ GRID = 4  # a part that is redrawn lies on whole pixels at every quarter step of
 LEAST_COST = 200_000  # even a tiny part costs as much as this many pixels
 PROBE_SIDE = 256
 MOST_READS, MAX_ORDER = 3e8, 100
+UNKNOWN_TO_RESVG = "(//foreignObject | //flowRoot)[not(ancestor::foreignObject or @data-pictured)]"
 LEFT_TO_THE_LAYER = ("transform", "transform-origin", "opacity", "display", "style")
 
 
@@ -65,6 +76,30 @@ def definitions(element: Element, scope: Scope) -> Element:
     return defs
 
 
+def picture_in_place_of(element: Element, around: Scope) -> None:
+    """Turns an element of an excerpt into a group that holds our own picture of it."""
+    job = around.job
+    outer = Scope(job, around.ids, around.viewport)
+    for ancestor in reversed(list(element.iterancestors())):
+        outer = outer.inside(ancestor)
+    plain, matrix = bare(element, "filter", "opacity"), outer.inside(element).matrix
+    plain.set("data-pictured", "")  # should it have to be flattened in its turn
+    if not (layer := job.build(plain, outer)):
+        return
+    placed = job.typefaces.placed(layer)
+    if not (area := ink_box(placed, placed.matrix).overlap(job.page)).area:
+        return
+    image = our_picture((placed,), area := on_grid(area, job.resolution), job.resolution)
+    job.pixels += image.width * image.height
+    within(job.pixels, MAX_FLATTENED_PIXELS, "pixels in parts that must be flattened")
+    image.save(data := io.BytesIO(), "png", compress_level=1)
+    element.tag, element.text, element[:] = "g", None, []
+    for condition in ("requiredExtensions", "requiredFeatures"):
+        element.attrib.pop(condition, None)
+    picture = etree.SubElement(element, "image", {key: str(value) for key, value in area._asdict().items()})
+    picture.attrib.update({"transform": written_matrix(matrix.inverse()), "href": data_url("", data.getvalue())})
+
+
 class Excerpt:
     """A small SVG file that holds one element as it appears on the page. `scope.matrix` has its transform."""
 
@@ -85,6 +120,8 @@ class Excerpt:
                 if scope.context and part.get(name) in ("context-fill", "context-stroke"):
                     part.set(name, scope.context[0].style.get(part.get(name)[8:], "none"))
         self.root.append(definitions(holder, scope))
+        for part in self.root.xpath(UNKNOWN_TO_RESVG):
+            picture_in_place_of(part, scope)
         self.fonts = pin_fonts(self.root, scope)
 
     def drawn(self, area: Box, zoom: float) -> Pillow.Image:

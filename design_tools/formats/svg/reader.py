@@ -5,7 +5,7 @@ import math
 from pathlib import Path
 
 from design_tools.document.document import Document, Page
-from design_tools.document.geometry import Box
+from design_tools.document.geometry import Box, union
 from design_tools.document.layers import Group, Layer
 from design_tools.document.paint import Stroke
 from design_tools.document.tree import parts
@@ -19,6 +19,7 @@ from design_tools.formats.svg import values
 from design_tools.formats.svg.elements import LEFT_OUT, build, in_viewport, natural_size
 from design_tools.formats.svg.geometry import object_box
 from design_tools.formats.svg.links import Loader
+from design_tools.formats.svg.pages import Board, boards_in, dealt_out
 from design_tools.formats.svg.scope import Import, Scope
 from design_tools.formats.svg.source import Element, by_id
 from design_tools.formats.svg.transform_boxes import resolve_transform_boxes
@@ -27,13 +28,14 @@ from design_tools.storage.workspace import Workspace
 
 UNSIZED = 1_000  # the viewport in which a file without any size is measured
 MAX_NOTES = 12
+MOST_CANVAS_PIXELS = 120_000_000  # a flattened part may cover every page
 
 
 def read(data: bytes, path: Path, workspace: Workspace) -> Imported:
     loader = Loader(workspace)
     root = loader.load(data, path.name, path.parent)
     for element in root.iter(*LEFT_OUT):
-        if element.getparent().tag != "switch":
+        if element.getparent().tag != "switch" and not element.xpath("ancestor::foreignObject"):
             loader.notes.append(f"left out, as not supported: {LEFT_OUT[element.tag]}")
     if root.xpath("//*[@shape-rendering='crispEdges' or @shape-rendering='optimizeSpeed']"):
         loader.notes.append("shape-rendering is ignored, so edges between pixels are smoothed")
@@ -41,19 +43,26 @@ def read(data: bytes, path: Path, workspace: Workspace) -> Imported:
     scope = Scope(job, by_id(root), (UNSIZED, UNSIZED))
     width, height = page_size(root, scope, path.name)
     is_print = root.get("width", "").strip().endswith(("mm", "cm", "in"))
-    job.page, job.resolution = Box(0, 0, width, height), resolution_for(width, height)
-    resolve_transform_boxes(root, dataclasses.replace(scope, viewport=in_viewport(root, job.page, scope).viewport))
-    layers = with_names(top_layers(build(root, in_viewport(root, job.page, scope))))
+    inner = in_viewport(root, first := Box(0, 0, width, height), scope)
+    boards = boards_in(root, inner) or [Board("page 1", first)]
+    job.page = union(board.box.grown(board.bleed) for board in boards)
+    finest = min(resolution_for(*board.box[2:]) for board in boards)
+    job.resolution = min(finest, math.sqrt(MOST_CANVAS_PIXELS / job.page.area))
+    resolve_transform_boxes(root, dataclasses.replace(scope, viewport=inner.viewport))
+    layers = top_layers(build(root, inner))
+    shares = dealt_out(layers, boards, job) if len(boards) > 1 else [layers]
     background = values.color(root.get("background-color", "none"))
-    document = Document(
-        medium="print" if is_print else "screen",
-        pages=(Page(width=width, height=height, background=background, children=layers),),
-        fonts=job.typefaces.files,
+    pages = tuple(
+        Page(
+            name=name, width=box.width, height=box.height, bleed=bleed, background=background, children=with_names(own)
+        )
+        for (name, box, bleed), own in zip(boards, shares, strict=True)
     )
+    document = Document(medium="print" if is_print else "screen", pages=pages, fonts=job.typefaces.files)
     notes = list(dict.fromkeys(job.notes))
     if len(notes) > MAX_NOTES:
         notes[MAX_NOTES:] = [f"and {len(notes) - MAX_NOTES} more parts were left out or ignored"]
-    return Imported(document, losses(layers, job.reasons), notes)
+    return Imported(document, [loss for page in pages for loss in losses(page.children, job.reasons)], notes)
 
 
 def page_size(root: Element, scope: Scope, name: str) -> tuple[float, float]:

@@ -7,10 +7,10 @@ from typing import Optional
 
 from design_tools.document.geometry import IDENTITY, Box, Matrix, translation
 from design_tools.document.layers import Layer
-from design_tools.document.units import CSS_DPI, PER_INCH
 from design_tools.formats.rebuilding.typefaces import Typefaces
 from design_tools.formats.svg import values
 from design_tools.formats.svg.cascade import INHERITED
+from design_tools.formats.svg.css_values import PIXELS
 from design_tools.formats.svg.source import REFERENCE, Element
 
 Measure = Callable[[], Box]  # an object's bounding box in its user space, which is seldom needed
@@ -62,12 +62,17 @@ class Scope:
         if (weight := own.get("font-weight")) in ("bolder", "lighter"):
             steps = (400, 700, 900, 900) if weight == "bolder" else (100, 100, 400, 700)
             own["font-weight"] = str(steps[sum(self.font_weight >= edge for edge in (350, 550, 750))])
+        if (height := values.quantity(own.get("line-height"))) and height[1] in ("%", "em"):
+            own["line-height"] = f"{size * height[0] / (100 if height[1] == '%' else 1)}px"
         if own.get("color", "").lower() == "currentcolor":
             del own["color"]
         style = self.style | own if own else self.style
         return Scope(
             self.job, self.ids, self.viewport, self.matrix, style, size, (*self.entered, element), self.context
         )
+
+    def restyled(self, style: dict[str, str]) -> "Scope":
+        return replace(self, style=self.style | style)
 
     def inside(self, element: Element) -> "Scope":
         """With the element's style and transform."""
@@ -115,8 +120,8 @@ class Scope:
             return number / 100 * (math.hypot(*self.viewport) / math.sqrt(2) if whole is None else whole)
         if unit in ("em", "ex"):
             return values.bounded(number * self.font_size / (1 if unit == "em" else 2))
-        if unit in PER_INCH:
-            return number * CSS_DPI / PER_INCH[unit]
+        if unit in PIXELS:
+            return number * PIXELS[unit]
         self.job.notes.append(f"lengths in {unit[:10]!r} are not supported, and were ignored")
         return default
 

@@ -15,6 +15,8 @@ from design_tools.limits import MAX_LAYERS, within
 Element = Any  # lxml ships no types
 
 SVG = "http://www.w3.org/2000/svg"
+XHTML, MATHML = "{http://www.w3.org/1999/xhtml}", "{http://www.w3.org/1998/Math/MathML}"
+PAGE = "inkscape-page"  # what an <inkscape:page> is renamed, as a child of the root
 MAX_BYTES = 100_000_000
 MAX_ELEMENTS = 3 * MAX_LAYERS
 MAX_DEPTH = 100
@@ -30,7 +32,7 @@ GRADIENTS = ("linearGradient", "radialGradient")
 
 
 def parse(data: bytes, name: str) -> Element:
-    """The root, with SVG's namespace dropped from the tags and other programs' own elements and attributes gone."""
+    """The root, without the namespaces of SVG and HTML, or other programs' own elements and attributes."""
     if data.startswith(b"\x1f\x8b"):
         try:
             data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
@@ -51,10 +53,12 @@ def parse(data: bytes, name: str) -> Element:
     within(sum(1 for _ in root.iter()), MAX_ELEMENTS, f"elements in {name}")
     plain = etree.Element("svg")
     copy_into(plain, root, 1)
+    for page in root.iterfind("*/{http://www.inkscape.org/namespaces/inkscape}page"):
+        copy_into(etree.SubElement(plain, PAGE), page, 2)
     return plain
 
 
-def copy_into(plain: Element, element: Element, depth: int) -> None:
+def copy_into(plain: Element, element: Element, depth: int, is_html: bool = False) -> None:
     within(depth, MAX_DEPTH, "levels of nesting")
     for key, value in element.items():
         if key in RENAMED and element.get(RENAMED[key]) is None:
@@ -62,9 +66,13 @@ def copy_into(plain: Element, element: Element, depth: int) -> None:
         elif "{" not in key and ":" not in key:
             plain.set(key, value)
     plain.text = element.text
+    is_html = is_html or plain.tag == "foreignObject"
     for child in element.iterchildren(etree.Element):
-        if ":" not in (tag := child.tag.removeprefix(f"{{{SVG}}}")) and "{" not in tag:
-            copy_into(twin := etree.SubElement(plain, tag), child, depth + 1)
+        tag = child.tag.removeprefix(f"{{{SVG}}}")
+        if is_html and tag.startswith((XHTML, MATHML)):
+            tag = etree.QName(child).localname
+        if ":" not in tag and "{" not in tag:
+            copy_into(twin := etree.SubElement(plain, tag), child, depth + 1, is_html)
             twin.tail = child.tail
 
 
