@@ -126,7 +126,7 @@ def test_a_file_with_no_size_is_as_large_as_its_ink(bench):
 
 
 def test_what_is_left_out_is_named(bench):
-    body = '<script>x</script><foreignObject/><use href="other.svg#a"/><image href="gone.png"/><rect width="3ch"/>'
+    body = '<script>x</script><foreignObject width="9" height="9"><img/></foreignObject><use href="other.svg#a"/><image href="gone.png"/><rect width="3ch"/>'
     notes = " ".join(open_svg(bench, svg(body))["notes"])
     assert all(word in notes for word in ("scripts", "foreignObject", "other.svg", "gone.png", "'ch'"))
 

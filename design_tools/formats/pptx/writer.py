@@ -50,6 +50,7 @@ def write(job: Export) -> bytes:
     note_layers(job, list(dict.fromkeys(rasterised)), "PowerPoint cannot express these, so they are pictures")
     note_layers(job, refitted, "a deck has one size, so these pages are fitted into the first's")
     note_layers(job, list(fonts), "fonts are not embedded, so whoever opens it needs")
+    job.fonts += fonts
     note_layers(job, [name for name, is_rounded in fonts.items() if is_rounded], "weights became regular or bold in")
     deck.save(output := io.BytesIO())
     return output.getvalue()

@@ -16,14 +16,15 @@ from design_tools.formats.svg.css_rules import SIDES
 from design_tools.formats.svg.html_flow import Item, display_of, holds_cells, is_row, items_in
 from design_tools.formats.svg.paints import color_of
 from design_tools.formats.svg.paragraphs import Paragraph, alignment, line_reach, text_from
-from design_tools.formats.svg.scope import Scope
+from design_tools.formats.svg.scope import Scope, Unsupported
 from design_tools.formats.svg.source import Element
 from design_tools.formats.svg.text import style_of
-from design_tools.limits import MAX_LAYERS, MAX_LENGTH, within
+from design_tools.limits import MAX_LENGTH, within
 from design_tools.text.face import Face
 from design_tools.text.spans import from_pieces
 
 SHARES = ANCHORS | {"end": 1, "flex-end": 1, "middle": 0.5, "bottom": 1, "space-around": 0.5, "space-evenly": 0.5}
+MOST_TRIES = 40  # widths that each element is laid out at, on average; nested rows multiply them
 SHRINKING = ("inline-block", "inline-flex", "table", "table-cell", "inline-table")
 
 
@@ -147,8 +148,8 @@ class Layout:
 
     def content(self, element: Element, scope: Scope, room: float, tall: float | None) -> Laid:
         if (key := (element, round(room, 3), tall)) not in self.known:
-            self.scope.job.elements += 1
-            within(self.scope.job.elements, 2 * MAX_LAYERS, "elements once references are expanded")
+            if len(self.known) > MOST_TRIES * (len(self.items) + 1):
+                raise Unsupported("HTML too intricate to lay out")
             if element not in self.items:
                 self.items[element] = items_in(element, scope)
             arranged = self.row if is_row(element) else self.column

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from design_tools.document.components import with_ids
 from design_tools.document.geometry import Box
 from design_tools.document.layers import Group, Layer, descendants, new_id
-from design_tools.document.tree import with_ids
 from design_tools.formats.rebuilding.clips import is_plain_group, plain
 from design_tools.formats.svg import values
 from design_tools.formats.svg.scope import Import, Scope
@@ -26,17 +26,17 @@ class Board(NamedTuple):
 
 
 def boards_in(root: Element, scope: Scope) -> list[Board]:
-    """None unless there are several. Of the root's viewBox in `scope`, the scale counts but not the origin."""
+    """None unless there are several. `scope` has the root's viewBox."""
     boards: list[Board] = []
-    onto_canvas = scope.matrix._replace(e=0, f=0)
     for page in root.iterchildren(PAGE):
-        if min((box := onto_canvas.box(scope.box(page)))[2:]) > 1e-3:
+        box = scope.matrix.box(values.view_box(page.get("viewBox")) or scope.box(page))
+        if min(box[2:]) > 1e-3:
             within(max(map(abs, box)), 10 * MAX_LENGTH, "pixels across the pages")
             within(max(box[2:]), MAX_LENGTH, "pixels along a side of a page")
             name = " ".join(page.get("data-name", "").split())[:80] or f"page {len(boards) + 1}"
             while name in (board.name for board in boards):
                 name = f"{name} {len(boards) + 1}"
-            bleed = max(0, min(values.numbers(page.get("bleed")), default=0)) * onto_canvas.scale
+            bleed = max(0, min(values.numbers(page.get("bleed")), default=0)) * scope.matrix.scale
             boards.append(Board(name, Box(*(round(side, 4) for side in box)), round(min(bleed, *box[2:]), 4)))
             within(len(boards), MOST_PAGES, "pages")
     return boards if len(boards) > 1 else []

@@ -16,14 +16,17 @@ Element = Any  # lxml ships no types
 
 SVG = "http://www.w3.org/2000/svg"
 XHTML, MATHML = "{http://www.w3.org/1999/xhtml}", "{http://www.w3.org/1998/Math/MathML}"
-PAGE = "inkscape-page"  # what an <inkscape:page> is renamed, as a child of the root
+INKSCAPE = "http://www.inkscape.org/namespaces/inkscape"
+PAGES = "*/inkscape:page | self::*[*[local-name()='namedview']]/svg:defs/svg:view"  # until Inkscape 1.4, and after
+PAGE = "inkscape-page"  # what either is renamed, as a child of the root
 MAX_BYTES = 100_000_000
 MAX_ELEMENTS = 3 * MAX_LAYERS
 MAX_DEPTH = 100
 RENAMED = {
     "{http://www.w3.org/1999/xlink}href": "href",
     "{http://www.w3.org/XML/1998/namespace}space": "space",
-    "{http://www.inkscape.org/namespaces/inkscape}label": "data-name",
+    f"{{{INKSCAPE}}}label": "data-name",
+    f"{{{INKSCAPE}}}bleed": "bleed",
     "{http://www.serif.com/}id": "data-name",
 }
 REFERENCE = re.compile(r"""url\(\s*['"]?#([^'")]{1,300}?)\s*['"]?\s*\)""")
@@ -53,7 +56,7 @@ def parse(data: bytes, name: str) -> Element:
     within(sum(1 for _ in root.iter()), MAX_ELEMENTS, f"elements in {name}")
     plain = etree.Element("svg")
     copy_into(plain, root, 1)
-    for page in root.iterfind("*/{http://www.inkscape.org/namespaces/inkscape}page"):
+    for page in root.xpath(PAGES, namespaces={"inkscape": INKSCAPE, "svg": SVG}):
         copy_into(etree.SubElement(plain, PAGE), page, 2)
     return plain
 

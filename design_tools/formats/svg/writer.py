@@ -30,6 +30,7 @@ def write(job: Export) -> bytes:
         layers.insert(0, given(ground, painted(sheet, page.background, box)))
     if sheet.characters:
         sheet.defs.append(font_faces(sheet))
+        job.fonts += (face.family for face in sheet.characters if not face.is_color)
     if job.doc.title:
         root.append(title := node("title"))
         title.text = legal(job.doc.title)
