@@ -25,6 +25,7 @@ FILLS = {
     'style="--a:var(--a);fill:var(--a, green)"': GREEN,
     'style="fill:color-mix(in srgb, red 20%, blue)"': "#3300cc",
     'style="fill:initial"': "#000000",
+    'style="fill:Canvas"': "#ffffff",
     'class="themed"': GREEN,
 }
 
@@ -53,8 +54,8 @@ def drawio(label, place="width:118px;padding-top:60px;margin-left:21px", look="w
 def test_css_values_are_computed_or_fall_back_as_in_a_browser(bench):
     sheet = "<style>@media screen{.themed{fill:green}}@media (prefers-color-scheme: dark){.themed{fill:red}}</style>"
     shapes = "".join(f'<rect id="r{at}" width="9" height="9" {given}/>' for at, given in enumerate(FILLS))
-    edge = '<rect id="edge" width="9" height="9" stroke="red" opacity=".5" style="stroke-width:calc((1px + 1px)*3);opacity:faint"/>'
-    reply = open_svg(bench, svg(f'{sheet}<g fill="blue">{shapes}{edge}</g>'))
+    edge = '<rect id="edge" width="9" height="9" stroke="red" opacity=".5" style="stroke-width:calc((1px + .1rem)*3);opacity:faint"/>'
+    reply = open_svg(bench, svg(f'{sheet}<g fill="blue">{shapes}{edge}</g>', 'width="9" height="9" font-size="10"'))
     assert {given: bench.layer(f"r{at}").fill.hex for at, given in enumerate(FILLS)} == FILLS
     assert (bench.layer("edge").stroke.width, bench.layer("edge").opacity) == (6, 0.5)
     assert "brand(3)" in str(reply["notes"])

@@ -3,7 +3,7 @@
 import cssselect2
 
 from design_tools.formats.svg.css_rules import SIDES, Declaration, inline_style, style_sheets
-from design_tools.formats.svg.css_values import RESETS, Surroundings, computed, is_valid
+from design_tools.formats.svg.css_values import RESETS, Surroundings, computed, in_pixels, is_valid
 from design_tools.formats.svg.html_defaults import default_style
 from design_tools.formats.svg.source import Element
 
@@ -55,6 +55,8 @@ def apply_styles(root: Element, notes: list[str]) -> None:
         attributes = [(False, name, element.attrib.pop(name).strip()) for name, _ in element.items() if name in known]
         style = winners([one for one in (*defaults, *attributes, *declarations) if one[1] in known], around, notes)
         declare(element, without_resets(style, element.getparent()))
+        if element is root and (size := in_pixels(style.get("font-size"))):
+            surroundings[root] = around._replace(root_size=size)
         if any(name in ("animation", "animation-name") and value != "none" for _, name, value in declarations):
             notes.append("left out, as not supported: animation")
 
@@ -65,14 +67,14 @@ def surroundings_of(declarations: list[Declaration], outer: Surroundings) -> Sur
         return outer
     schemes = own.pop("color-scheme", "").split()
     is_dark = "dark" in schemes and "light" not in schemes if schemes else outer.is_dark
-    return Surroundings({**outer.variables, **own}, is_dark)
+    return outer._replace(variables={**outer.variables, **own}, is_dark=is_dark)
 
 
 def winners(declarations: list[Declaration], around: Surroundings, notes: list[str]) -> dict[str, str]:
     """The last valid value of each property. One that a variable made invalid still wins, and unsets the property."""
     style = {}
     for _, name, written in declarations:
-        if is_valid(name, value := computed(written, around)):
+        if is_valid(name, value := computed(name, written, around)):
             style[name] = value
             continue
         if "var(" in written:

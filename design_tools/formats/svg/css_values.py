@@ -13,9 +13,9 @@ from design_tools.document.units import CSS_DPI, PER_INCH
 from design_tools.formats.svg import values
 
 LONGEST, DEEPEST = 4_000, 16  # variables that use each other can multiply without end
-FUNCTIONS = re.compile(r"(var|light-dark|color-mix|calc)\(|canvas", re.I)
+FUNCTIONS = re.compile(r"(var|light-dark|color-mix|calc)\(|\drem", re.I)
 SYSTEM_COLORS = {"canvas": ("#fff", "#121212"), "canvastext": ("#000", "#fff")}
-PIXELS = {unit: CSS_DPI / count for unit, count in PER_INCH.items()} | {"px": 1, "rem": 16}
+PIXELS = {unit: CSS_DPI / count for unit, count in PER_INCH.items()} | {"px": 1}
 UNITS = {"", "%", "em", "ex", "ch", "vw", "vh", "vmin", "vmax", "q", *PIXELS}
 RESETS = ("inherit", "unset", "revert", "initial", "")
 SIZES = "xx-small x-small small smaller medium large larger x-large xx-large"
@@ -28,21 +28,26 @@ class Unresolved(Exception):
 class Surroundings(NamedTuple):
     variables: Mapping[str, str]
     is_dark: bool = False
+    root_size: float = 16  # of the outermost element's font
 
 
-def computed(value: str, around: Surroundings) -> str:
+def computed(name: str, value: str, around: Surroundings) -> str:
     """Empty if a variable has no value, which unsets the property."""
-    if not FUNCTIONS.search(value):
-        return value
-    with suppress(Unresolved, RecursionError):
-        return worked_out(tinycss2.parse_component_value_list(value[:LONGEST]), around, [DEEPEST**2], 0)
-    return ""
+    if FUNCTIONS.search(value):
+        try:
+            value = worked_out(tinycss2.parse_component_value_list(value[:LONGEST]), around, [DEEPEST**2], 0)
+        except (Unresolved, RecursionError):
+            return ""
+    is_system_color = value.lower() in SYSTEM_COLORS and name.endswith(("fill", "stroke", "color"))
+    return SYSTEM_COLORS[value.lower()][around.is_dark] if is_system_color else value
 
 
 def worked_out(tokens: Iterable[Any], around: Surroundings, budget: list[int], depth: int) -> str:
     def text_of(token: Any) -> str:
-        if token.type == "ident" and token.lower_value in SYSTEM_COLORS:
-            return SYSTEM_COLORS[token.lower_value][around.is_dark]
+        if token.type == "dimension" and token.lower_unit == "rem":
+            return f"{token.value * around.root_size:g}px"
+        if token.type == "() block" and depth < DEEPEST:
+            return f"({worked_out(token.content, around, budget, depth + 1)})"
         if token.type != "function":
             return "" if token.type == "error" else str(token.serialize())
         budget[0] -= 1
@@ -87,6 +92,11 @@ def mixed(space: str, *parts: str) -> str:
     one, other = (coloraide.Color(percentage.sub("", part).strip()) for part in parts)
     color = one.mix(other, second / (first + second), space=space).convert("srgb").fit()
     return str(color.set("alpha", color.alpha() * min(1, (first + second) / 100)).to_string(hex=True))
+
+
+def in_pixels(length: str | None) -> float | None:
+    found = values.quantity(length)
+    return found[0] * PIXELS[unit] if found and (unit := found[1] or "px") in PIXELS else None
 
 
 def total(tokens: list[Any]) -> tuple[float, str]:
