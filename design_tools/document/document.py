@@ -15,7 +15,7 @@ from design_tools.document.linking import Adaptation
 from design_tools.document.node import Node
 from design_tools.document.paint import Paint
 from design_tools.document.styles import BrandKit, Style
-from design_tools.document.type_styles import FontFile
+from design_tools.document.type_styles import Fonts
 from design_tools.document.units import CSS_DPI
 from design_tools.errors import DesignError, unknown
 
@@ -72,7 +72,7 @@ class Document(Node, frozen=True, kw_only=True, tag="document"):
     pages: tuple[Page, ...] = ()
     masters: tuple[Page, ...] = ()  # never exported themselves
     swatches: tuple[Color, ...] = ()
-    fonts: tuple[FontFile, ...] = ()
+    fonts: Fonts = ()
     styles: tuple[Style, ...] = ()
     brand: BrandKit | None = None
     first_number: int = 1

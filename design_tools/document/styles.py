@@ -6,7 +6,7 @@ from design_tools.document.geometry import Sides
 from design_tools.document.layers import Layer
 from design_tools.document.node import Node
 from design_tools.document.paint import Paint, Stroke
-from design_tools.document.type_styles import Case, FontFile, TextAlign
+from design_tools.document.type_styles import Case, Fonts, TextAlign
 
 
 class Style(Node, frozen=True, kw_only=True):
@@ -34,7 +34,7 @@ class BrandKit(Node, frozen=True, kw_only=True):
     colors: tuple[Color, ...] = ()
     heading_font: str = ""
     body_font: str = ""
-    fonts: tuple[FontFile, ...] = ()
+    fonts: Fonts = ()
     logo: Layer | None = None
     logo_min_width: float = 0  # in CSS pixels
     logo_clear_space: float = 0  # times the logo's shorter side

@@ -125,3 +125,14 @@ class FontFile(Node, frozen=True, kw_only=True):
     index: int = 0
     stretch: float = 100
     names: tuple[str, ...] = ()  # its PostScript, full and style-linked names
+
+
+class StandIn(Node, frozen=True, kw_only=True):
+    """The packaged family that a name stood for when the document first used it. A font of the document's own wins."""
+
+    name: str  # as `name_key` spells it
+    family: str  # empty if none is like it
+    fit: Literal["same", "widths", "like"]  # one that is only like it yields to the rest of a CSS list
+
+
+Fonts = tuple[FontFile | StandIn, ...]

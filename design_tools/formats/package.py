@@ -19,9 +19,10 @@ from design_tools.limits import MAX_FILE_BYTES, MAX_LENGTH, within
 from design_tools.render.previews import encode_preview, page_picture
 from design_tools.settling import require_limits
 from design_tools.storage.assets import put_asset, read_asset
+from design_tools.storage.upgrading import from_format_1
 from design_tools.storage.workspace import Workspace
 
-FORMAT, VERSION = "designer-rsi", 1
+FORMAT, VERSION = "designer-rsi", 2
 INDEX, MAX_INDEX_BYTES = "document.json", 200_000_000
 MAX_NODES, MAX_VALUES = 1_500_000, 15_000_000
 LARGEST_NUMBER, PAGES_TRIED, TRIAL_SIDE = 1e12, 8, 32
@@ -70,9 +71,10 @@ def unpack(archive: zipfile.ZipFile, name: str) -> Document:
     within((text := archive.read(INDEX)).count(b"{"), MAX_NODES, f"parts in the document of {name}")
     within(text.count(b","), MAX_VALUES, f"values in the document of {name}")
     index = msgspec.json.decode(text, type=Index)
-    if (index.format, index.version) != (FORMAT, VERSION):
+    if index.format != FORMAT or not 1 <= index.version <= VERSION:
         raise DesignError(f"{name} is in format version {index.version}, and this reads {VERSION}; update designer-rsi")
     doc = msgspec.json.decode(index.document, type=Document)
+    doc = from_format_1(doc) if index.version == 1 else doc
     if not doc.pages or any(min(page.width, page.height) <= 0 for page in doc.pages) or doc.dpi <= 0:
         raise DesignError(f"{name} holds a damaged document: it needs pages that have a size")
     within(max(max(page.width, page.height) for page in doc.pages), MAX_LENGTH, f"pixels along a side of {name}")

@@ -23,7 +23,7 @@ from design_tools.document.geometry import (
 )
 from design_tools.document.layers import Adjustment, Frame, Group, Image, Instance, Layer, Shape, Text
 from design_tools.document.node import Node
-from design_tools.document.type_styles import FontFile
+from design_tools.document.type_styles import Fonts
 from design_tools.document.units import Extent, resolve
 from design_tools.layout.anchors import apply_anchors
 from design_tools.layout.grid import grid
@@ -38,7 +38,7 @@ KEPT_LAYOUTS = 12
 class Scope(Node, frozen=True, kw_only=True):
     """All that a layer's layout needs from outside its own branch."""
 
-    fonts: tuple[FontFile, ...] = ()
+    fonts: Fonts = ()
     components: tuple[Frame, ...] = ()
     insets: Sides = NO_SIDES  # the page's margins, or a free frame's padding
 
@@ -48,7 +48,7 @@ def scope_of(doc: Document) -> Scope:
 
 
 @lru_cache(64)
-def checked_scope(fonts: tuple[FontFile, ...], components: tuple[Frame, ...]) -> Scope:
+def checked_scope(fonts: Fonts, components: tuple[Frame, ...]) -> Scope:
     require_finite(components)
     return Scope(fonts=fonts, components=components)
 

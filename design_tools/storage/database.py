@@ -1,7 +1,7 @@
 """Opening SQLite so that several processes can share a file."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from filelock import FileLock
 from design_tools.errors import DesignError
 
 LOCK_SECONDS = 10
+Migration = str | Callable[[sqlite3.Connection], None]
 
 
 def in_memory(migrations: Sequence[str]) -> sqlite3.Connection:
@@ -18,7 +19,7 @@ def in_memory(migrations: Sequence[str]) -> sqlite3.Connection:
     return db
 
 
-def connect(path: Path, migrations: Sequence[str]) -> sqlite3.Connection:
+def connect(path: Path, migrations: Sequence[Migration]) -> sqlite3.Connection:
     """The file's format version is how many of `migrations` it has had; the rest are run now."""
     path.parent.mkdir(parents=True, exist_ok=True)
     db = sqlite3.connect(path, timeout=LOCK_SECONDS, isolation_level=None, check_same_thread=False)
@@ -31,7 +32,12 @@ def connect(path: Path, migrations: Sequence[str]) -> sqlite3.Connection:
             raise DesignError(f"{path} was written by a newer designer-rsi (format {version}); upgrade to open it")
         db.execute("pragma journal_mode = wal")
         for number, script in enumerate(migrations[version:], version + 1):
-            db.executescript(f"begin immediate; {script}; pragma user_version = {number}; commit")
+            if isinstance(script, str):
+                db.executescript(f"begin immediate; {script}; pragma user_version = {number}; commit")
+                continue
+            with transaction(db):
+                script(db)
+                db.execute(f"pragma user_version = {number}")
     return db
 
 

@@ -14,15 +14,16 @@ import msgspec
 from design_tools.context import Context
 from design_tools.document import tree
 from design_tools.document.document import Document
-from design_tools.document.node import Asset, Node
+from design_tools.document.node import Asset
 from design_tools.document.styles import BrandKit
 from design_tools.errors import DesignError, unknown
 from design_tools.outcome import IN_HOME
 from design_tools.storage.assets import put_asset, read_asset
+from design_tools.storage.upgrading import from_format_1
 from design_tools.storage.workspace import stage
 
-Saved = TypeVar("Saved", bound=Node)
-FORMAT = 1
+Saved = TypeVar("Saved", Document, BrandKit)
+FORMAT = 2
 DAMAGED = zipfile.BadZipFile, KeyError, TypeError, json.JSONDecodeError, msgspec.DecodeError
 
 
@@ -73,14 +74,14 @@ class Shelf(Generic[Saved]):
             raise unknown(self.noun, name, self.names(ctx))
         try:
             with zipfile.ZipFile(path) as archive:
-                if json.loads(archive.read("about.json"))["format"] > FORMAT:
+                if (version := json.loads(archive.read("about.json"))["format"]) > FORMAT:
                     raise DesignError(f"{self.noun} {name!r} was saved by a newer designer-rsi; upgrade to use it")
                 value = msgspec.json.decode(archive.read("content.json"), type=self.kind)
                 for asset in set(tree.parts(value, Asset)):
                     put_asset(archive.read(f"assets/{asset.digest}"))
         except DAMAGED:
             raise DesignError(f"{path} is damaged; save the {self.noun} again with overwrite: true") from None
-        return value
+        return from_format_1(value) if version == 1 else value
 
 
 TEMPLATES = Shelf("template", Document)

@@ -10,10 +10,11 @@ from cachetools import LRUCache
 
 from design_tools.document.document import Document
 from design_tools.errors import DesignError, unknown
-from design_tools.storage.database import connect, transaction
+from design_tools.storage.database import Migration, connect, transaction
 from design_tools.storage.nodes import Nodes
+from design_tools.storage.upgrading import pin_stand_ins
 
-MIGRATIONS = [
+MIGRATIONS: list[Migration] = [
     """
     create table nodes (digest blob primary key, body blob not null, links blob not null);
     create table documents (
@@ -22,7 +23,8 @@ MIGRATIONS = [
     create table revisions (
         doc text not null, number integer not null, root blob not null, label text not null, created real not null,
         undo_to integer, redo_to integer, checkpoint text, primary key (doc, number)) without rowid
-    """
+    """,
+    pin_stand_ins,
 ]
 
 

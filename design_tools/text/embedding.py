@@ -20,8 +20,9 @@ from design_tools.text.face import open_typeface
 from design_tools.text.fallback import face_of_cluster, needs_glyph
 from design_tools.text.font_files import Cut, unpacked
 from design_tools.text.font_names import name_key, names_in
-from design_tools.text.fonts import Fonts, Match, distance, embedded_cuts, face_for, match_name
+from design_tools.text.fonts import Fonts, Match, distance, embedded_cuts, face_for, match_in, match_name, very_font
 from design_tools.text.installed import characters_of, system_cuts, workspace_cuts
+from design_tools.text.stand_ins import stand_in, stand_in_at, with_stand_ins
 
 PLAIN, MOST_SEARCHES = TextStyle(), 100
 
@@ -52,6 +53,7 @@ def fonts_for(ctx: Caller, fonts: Fonts, layers: Iterable[Text], workspace_first
             asked[style.font, style.weight, style.italic] = style
         if not layer.text.isascii():
             characters.update(layer.text)
+    fonts = with_stand_ins(fonts, (style.font for style in asked.values()))
     for style in asked.values():
         fonts = with_font_of(ctx, fonts, style, workspace_first)
     for character in islice((one for one in sorted(characters) if is_lacking(one, fonts)), MOST_SEARCHES):
@@ -78,17 +80,21 @@ def installed(ctx: Caller) -> Iterator[tuple[Cut, ...]]:
 
 
 def with_font_of(ctx: Caller, fonts: Fonts, style: TextStyle, workspace_first: bool) -> Fonts:
-    missing, found = list[str](), False
+    missing, found = list[str](), ""
     for name in names_in(style.font):
         if better := better_cut(ctx, name, style, fonts, workspace_first):
             fonts = (*fonts, copied_in(ctx, better))
-        if match_name(name, embedded_cuts(fonts)):
-            found = True
-        elif not found:
+        if not (found or very_font(name, fonts)):
             missing.append(name)
+        found = found or (name if match_in(name, fonts) else "")
     face = face_for(style, fonts)
     if missing:
-        ctx.note(f"font {', '.join(map(repr, missing))} is missing; {face.family} replaced it")
+        note = f"font {', '.join(map(repr, missing))} is missing; {face.family} replaced it"
+        if found in missing:
+            note += ", with the same widths"
+        elif (today := stand_in_at(missing[0])).fit != "like":
+            note += f", as it always has in this document; replace_font with it as old and new gives {today.family}"
+        ctx.note(note)
     if face.synthetic_slant:
         ctx.note(f"{face.family} has no italic, so it is slanted")
     if face.synthetic_bold:
@@ -104,8 +110,8 @@ def better_cut(ctx: Caller, name: str, style: TextStyle, fonts: Fonts, workspace
     def miss(match: Match) -> tuple[float, bool, float]:
         return distance(match.best(style), *match.wanted(style))
 
-    own = match_name(name, embedded_cuts(fonts), with_packaged=not workspace_first)
-    is_packaged = match_name(name, ()) is not None
+    is_packaged = stand_in(name, fonts).fit == "same"
+    own = match_name(name, embedded_cuts(fonts), with_packaged=is_packaged and not workspace_first)
     if own and (not any(miss(own)) or (is_packaged and not workspace_first)):
         return None
     sources = islice(installed(ctx), 1 if is_packaged else None)  # the system's never replace a packaged font

@@ -14,6 +14,7 @@ STYLE_SUFFIX = re.compile(
 )
 SUBSET_TAG = re.compile(r"^[A-Z]{6}\+")
 MOST_NAMES = 12
+# Documents of format 1 are upgraded by the next two tables, so a new answer goes in stand_ins.py instead.
 GENERIC = {
     **dict.fromkeys(["sansserif", "sans", "systemui", "uisansserif", "applesystem", "blinkmacsystemfont"], "Inter"),
     **dict.fromkeys(["serif", "uiserif"], "Lora"),

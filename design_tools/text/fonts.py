@@ -7,14 +7,14 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from design_tools.document.node import Asset
-from design_tools.document.type_styles import DEFAULT_FONT, FontFile, TextStyle
+from design_tools.document.type_styles import DEFAULT_FONT, FontFile, Fonts, TextStyle
 from design_tools.text.face import Face
 from design_tools.text.font_files import Cut, open_font
-from design_tools.text.font_names import GENERIC, FontName, likeness, name_key, names_in, split_name
+from design_tools.text.font_names import GENERIC, FontName, name_key, names_in, split_name
 from design_tools.text.packaged import BY_KEY, packaged_cuts
+from design_tools.text.stand_ins import stand_in
 
-__all__ = ["Face", "face_for", "font_named"]
-Fonts = tuple[FontFile, ...]
+__all__ = ["Face", "Fonts", "face_for", "font_named"]
 Axes = tuple[tuple[str, float], ...]
 
 
@@ -42,7 +42,8 @@ def distance(cut: Cut, weight: int, italic: bool) -> tuple[float, bool, float]:
 
 @lru_cache(64)
 def embedded_cuts(fonts: Fonts) -> tuple[Cut, ...]:
-    return tuple(Cut(f.family, f.asset, f.index, f.weights, f.italic, f.stretch, f.names) for f in fonts)
+    files = (font for font in fonts if isinstance(font, FontFile))
+    return tuple(Cut(f.family, f.asset, f.index, f.weights, f.italic, f.stretch, f.names) for f in files)
 
 
 def match_name(name: str, others: Sequence[Cut], with_packaged: bool = True) -> Match | None:
@@ -60,19 +61,32 @@ def match_name(name: str, others: Sequence[Cut], with_packaged: bool = True) -> 
     return Match(cuts, parts.weight, parts.italic) if cuts else None
 
 
+def match_in(name: str, fonts: Fonts) -> Match | None:
+    """The font of that name, or one with the same widths, as this document has it."""
+    if match_name(name, embedded_cuts(fonts), with_packaged=False):
+        return very_font(name, fonts)
+    answer = stand_in(name, fonts)
+    return None if answer.fit == "like" else Match(packaged_cuts(answer.family), *split_name(name)[1:])
+
+
 @lru_cache(1024)
 def matches_for(font: str, fonts: Fonts) -> tuple[Match, ...]:
     """One for each name of the list that exists, or else a like replacement."""
     names = names_in(font) or (DEFAULT_FONT,)
-    if found := tuple(filter(None, (match_name(name, embedded_cuts(fonts)) for name in names))):
+    if found := tuple(filter(None, (match_in(name, fonts) for name in names))):
         return found
-    family = next(filter(None, map(likeness, names)), DEFAULT_FONT)
+    family = next(filter(None, (stand_in(name, fonts).family for name in names)), DEFAULT_FONT)
     return (Match(packaged_cuts(family), *split_name(names[0])[1:]),)
+
+
+def very_font(name: str, fonts: Fonts) -> Match | None:
+    """None where another font has to stand in."""
+    return match_name(name, embedded_cuts(fonts), with_packaged=stand_in(name, fonts).fit == "same")
 
 
 def font_named(name: str, fonts: Fonts = ()) -> FontName:
     """The family, weight and slant of a PostScript or full name. An unknown font keeps its own family's name."""
-    if not (match := match_name(name, embedded_cuts(fonts))):
+    if not (match := very_font(name, fonts)):
         return split_name(name)
     cut = match.best(TextStyle())
     weight = cut.weights[0] if cut.weights[0] == cut.weights[1] else match.weight

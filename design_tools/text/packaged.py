@@ -17,6 +17,7 @@ class Family(NamedTuple):
     category: Category
     character: str
     partners: tuple[str, ...]  # for body text under it, best first
+    since: int = 1  # the stored format that it came with
 
 
 FAMILIES = {
@@ -44,7 +45,11 @@ FAMILIES = {
     "Great Vibes": Family("script", "calligraphy formal wedding invitation romantic", ("EB Garamond", "Montserrat")),
     "Caveat": Family("script", "handwriting handwritten note personal informal", ("Nunito", "Work Sans")),
     "JetBrains Mono": Family("mono", "monospace code technical typewriter developer", ("Inter", "Space Grotesk")),
+    "Arimo": Family("sans", "arial helvetica office plain", ("Arimo", "Tinos"), since=2),
+    "Tinos": Family("serif", "times roman newspaper office legal", ("Tinos", "Arimo"), since=2),
+    "Cousine": Family("mono", "courier monospace screenplay", ("Arimo", "Tinos"), since=2),
 }
+IN_DATA = ("Tinos", "Cousine", "Noto Color Emoji")  # no package ships these
 SCRIPTS = {
     "Arab": "Arabic", "Armn": "Armenian", "Beng": "Bengali", "Deva": "Devanagari", "Ethi": "Ethiopic",
     "Geor": "Georgian", "Gujr": "Gujarati", "Guru": "Gurmukhi", "Hebr": "Hebrew", "Knda": "Kannada", "Khmr": "Khmer",
@@ -80,8 +85,8 @@ def packaged_cuts(family: str) -> tuple[Cut, ...]:
     if family in SYMBOLS:
         module = package_folder("pymupdf_fonts") / SYMBOLS[family]
         return (cut_of(open_font(module, 0), module),)
-    if family == EMOJI:
-        paths = [Path(__file__).parents[1] / "data" / "NotoColorEmoji-Regular.ttf"]
+    if family in IN_DATA:
+        paths = sorted((Path(__file__).parents[1] / "data").glob(f"{family.replace(' ', '')}-*.ttf"))
     elif family in FAMILIES:
         paths = sorted(package_folder(f"fontpkg_{family.lower().replace(' ', '_')}").glob("files/*.ttf"))
     else:

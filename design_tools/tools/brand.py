@@ -35,7 +35,8 @@ from design_tools.limits import MAX_LENGTH
 from design_tools.registry import tool
 from design_tools.storage.shelf import BRAND_KITS
 from design_tools.text.embedding import fonts_for
-from design_tools.text.fonts import embedded_cuts, font_named, match_name
+from design_tools.text.fonts import font_named, match_in
+from design_tools.text.moving import ready_for
 from design_tools.text.spans import restyle_all
 from design_tools.tools.arguments import ColorArg, Name, PositionArg
 from design_tools.tools.color import SwatchName, difference
@@ -85,7 +86,7 @@ def save_brand_kit(
     ]
     fonts = fonts_for(Context(ctx.store, ctx.workspace), scratch.fonts, samples)
     for font in filter(None, (heading, body)):
-        if not match_name(font, embedded_cuts(fonts)):
+        if not match_in(font, fonts):
             raise DesignError(f"no font {font!r}; put its file in the workspace's fonts folder, or see find_fonts")
     kit = BrandKit(
         name=name,
@@ -220,7 +221,7 @@ def apply_brand_kit(
     """Bring a design (or some `layers`; [] for only page backgrounds) on brand: colours and fonts become the nearest of
     the kit's, text stays legible, and logos are mended. Its colours become swatches. `logo_at` ('top left') adds the
     logo."""
-    kit = BRAND_KITS.load(ctx, name)
+    kit = ready_for(doc.fonts, BRAND_KITS.load(ctx, name))
     doc = replace(doc, brand=kit, fonts=tuple(dict.fromkeys(doc.fonts + kit.fonts)))
     for color in kit.colors:
         doc = with_swatch(doc, color.swatch or "", color)

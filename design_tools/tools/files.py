@@ -11,6 +11,7 @@ from design_tools.context import Context
 from design_tools.document import tree
 from design_tools.document.document import Document, Page
 from design_tools.document.press import Press, printers_press
+from design_tools.document.type_styles import FontFile
 from design_tools.errors import DesignError
 from design_tools.formats.catalogue import MULTI_PAGE, PACKAGES, RASTER_OUTPUTS, writer_for
 from design_tools.formats.file_names import file_stem
@@ -143,7 +144,6 @@ def package_document(ctx: Context, doc: Document, path: str, overwrite: bool = F
 
     if ctx.workspace.resolve(path).suffix.lower() not in PACKAGES:
         raise DesignError(f"a package's name must end in {' or '.join(PACKAGES)}")
-    if doc.fonts:
-        families = ", ".join(dict.fromkeys(font.family for font in doc.fonts))
+    if families := ", ".join(dict.fromkeys(font.family for font in doc.fonts if isinstance(font, FontFile))):
         ctx.note(f"it holds font files ({families[:200]}); check that their licences allow sharing")
     return listed([ctx.write(path, pack(doc), overwrite)])

@@ -15,7 +15,7 @@ from design_tools.document.arrangement import Grid, Stack
 from design_tools.document.color import parse_color
 from design_tools.document.document import Document, Page
 from design_tools.document.layers import Frame, Text
-from design_tools.document.type_styles import DEFAULT_FONT, TextStyle
+from design_tools.document.type_styles import DEFAULT_FONT, StandIn, TextStyle
 from design_tools.errors import DesignError, unknown
 from design_tools.layout.pages import lay_out
 from design_tools.registry import tool
@@ -28,6 +28,7 @@ from design_tools.text.fonts import face_for, font_named, plainly_named
 from design_tools.text.installed import characters_of, system_cuts, workspace_cuts
 from design_tools.text.packaged import BY_KEY, FAMILIES, NOTO, packaged_cuts
 from design_tools.text.spans import restyle_all
+from design_tools.text.stand_ins import kept_in
 from design_tools.tools.arguments import LayerRefs, Name
 from design_tools.tools.text_arguments import FontArg, Weight, edit_text
 
@@ -122,7 +123,11 @@ def add_font(ctx: Context, doc: Document, path: str, family: Name | None = None)
         raise DesignError("family: write one name of up to 100 characters, without commas or quotes")
     added = [replace(copied_in(ctx, cut), family=family or cut.family) for cut in cuts]
     slots = {(name_key(font.family), font.weights, font.italic, font.stretch) for font in added}
-    kept = [old for old in doc.fonts if (name_key(old.family), old.weights, old.italic, old.stretch) not in slots]
+    kept = [
+        old
+        for old in doc.fonts
+        if isinstance(old, StandIn) or (name_key(old.family), old.weights, old.italic, old.stretch) not in slots
+    ]
     cut_list = [{"family": font.family, "weights": sorted(set(font.weights)), "italic": font.italic} for font in added]
     return Reply({"added": cut_list[:PAGE]}, doc=replace(doc, fonts=(*kept, *added)))
 
@@ -157,6 +162,9 @@ def replace_font(doc: Document, old: FontArg, new: FontArg, layers: LayerRefs | 
         result = edit_text(doc, layers, lambda layer: restyle_all(layer, swapped))
     else:
         result = tree.rewrite(doc, TextStyle, swapped)
+        if name_key(old) == name_key(new):  # asks for today's stand-in
+            stale = kept_in(doc.fonts).get(name_key(new))
+            result = replace(result, fonts=tuple(font for font in doc.fonts if font != stale))
     if wanted not in map(name_key, used) and result == doc:
         raise unknown("text in the font", old, used)
     return without_font(result, wanted)
@@ -164,7 +172,7 @@ def replace_font(doc: Document, old: FontArg, new: FontArg, layers: LayerRefs | 
 
 def without_font(doc: Document, family: str) -> Document:
     """Drops a family's files, unless a style still names it or some letter has no other font."""
-    others = tuple(file for file in doc.fonts if name_key(file.family) != family)
+    others = tuple(file for file in doc.fonts if isinstance(file, StandIn) or name_key(file.family) != family)
     if others == doc.fonts:
         return doc
     names = {name for style in tree.parts(doc, TextStyle) for name in names_in(style.font)}

@@ -17,6 +17,7 @@ from design_tools.layout.pages import arranged, on_page
 from design_tools.limits import MAX_LAYERS, within
 from design_tools.production.flat_pages import pages_as_frames
 from design_tools.registry import tool
+from design_tools.text.moving import ready_for
 from design_tools.tools.arguments import PageRef
 from design_tools.tools.placement import Placement, add_layer
 
@@ -81,7 +82,7 @@ def place_file(
     is_inline = source.lstrip().startswith("<")
     path = ctx.workspace.resolve("artwork.svg") if is_inline else ctx.workspace.existing(source)
     imported = reader_for(path)(source.strip().encode() if is_inline else path.read_bytes(), path, ctx.workspace)
-    other = imported.document
+    other = ready_for(doc.fonts, imported.document)
     page = other.page(from_page)
     within(sum(1 for _ in descendants(page.children)), MAX_LAYERS, f"layers in {path.name}")
     if len(other.pages) > 1 and from_page is None:
@@ -108,6 +109,6 @@ def import_file(
     from_page: PageRef | None = None,
     **place: Unpack[Placement],
 ) -> Reply:
-    """Bring an SVG, PDF, PSD or package into this document as an editable group, fitted to the box. `path` may be
+    """Bring an SVG, PDF, AI, PSD or package into this document as an editable group, fitted to the box. `path` may be
     inline SVG markup."""
     return place_file(ctx, doc, path, place, fit, from_page)

@@ -23,6 +23,7 @@ from design_tools.layout.repositioning import (
 )
 from design_tools.registry import tool
 from design_tools.settling import settle
+from design_tools.text.moving import ready_for
 from design_tools.tools.arguments import LayerRef, LayerRefs, Length, Name, PageRef, Share
 
 
@@ -87,6 +88,7 @@ def copy_to_document(
 ) -> Reply:
     """Copy layers, with their fonts, styles and components, onto a `page` of the document `to`. Without `to` they
     make a new document of their own size."""
+    doc = ready_for(ctx.draft(to).document.fonts, doc) if to else doc
     matches = tree.in_drawing_order(doc, outermost(tree.find_all(doc, layers)))
     spots = [resting(doc, found) for found in matches]
     area = union(here.bounds for here in spots)

@@ -132,7 +132,7 @@ def repacked(bench, change):
 
 def test_a_faulty_package_is_refused_with_its_cause(bench):
     bench.sample().package_document(path="job.zip")
-    assert "version 2" in repacked(bench, lambda name, data: (name, data.replace(b'"version":1', b'"version":2')))
+    assert "version 3" in repacked(bench, lambda name, data: (name, data.replace(b'"version":2', b'"version":3')))
     assert "changed" in repacked(bench, lambda name, data: (name, data[:-1] if "assets" in name else data))
     assert "missing" in repacked(bench, lambda name, data: (name.replace("assets", "../assets"), data))
     assert "not a package" in repacked(bench, lambda name, data: (f"job/{name}", data))

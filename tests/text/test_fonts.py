@@ -9,7 +9,7 @@ from fontTools.ttLib import TTCollection, TTFont
 
 from design_tools.document.type_styles import TextStyle
 from design_tools.text import installed
-from design_tools.text.fonts import face_for, font_named
+from design_tools.text.fonts import embedded_cuts, face_for, font_named
 from design_tools.text.packaged import FAMILIES, NOTO
 from design_tools.text.subsetting import static_font
 from tests.bench import Bench
@@ -40,10 +40,12 @@ def test_every_packaged_family_opens_under_its_name():
     ("font", "family"),
     [
         ("Helvetica Neue", "Inter"),
-        ("Arial-BoldMT", "Inter"),
-        ("Times New Roman", "EB Garamond"),
+        ("Arial-BoldMT", "Arimo"),
+        ("Arial Black", "Inter"),
+        ("Helvetica, serif", "Arimo"),
+        ("Times New Roman", "Tinos"),
         ("Georgia", "Lora"),
-        ("Courier New", "JetBrains Mono"),
+        ("Courier New", "Cousine"),
         ("'No Such', serif", "Lora"),
     ],
 )
@@ -94,7 +96,7 @@ def test_packaged_comes_before_workspace_and_workspace_before_system(bench, font
     assert [width(font=font) for font in ("Blocks", "Local", "LocalPS-Bold")] == [6, 8, 9]
     bench.add_text(name="t", text="A", font="Local", size=10)
     bench.format_text(layer="t", weight="bold")
-    assert bench.box("t").width == 9 and len(bench.document.fonts) == 2
+    assert bench.box("t").width == 9 and len(embedded_cuts(bench.document.fonts)) == 2
 
 
 def test_a_link_out_of_the_workspace_is_not_followed(bench, fonts, tmp_path):

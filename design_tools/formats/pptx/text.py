@@ -27,6 +27,7 @@ from design_tools.formats.svg.write_text import word_spacing
 from design_tools.layout.text_edges import alignment_share
 from design_tools.text.block import GlyphRun, TextBlock
 from design_tools.text.face import Face
+from design_tools.text.stand_ins import office_name
 
 DESCENT = 0.2  # ems of a line of exact height that lie below its baseline
 SLACK = 0.1  # of its width, so that a slightly wider font does not wrap a line
@@ -218,11 +219,10 @@ class Setter(NamedTuple):
 
     def look(self, run: GlyphRun, spacing: float) -> Element:
         style, face, fonts = run.style, run.face, self.slide.fonts
+        family = office_name(face.family, style.font)
         if not face.is_color:
-            fonts[face.family] = fonts.get(face.family, False) or face.weight not in (400, 700)
-        families = (
-            [] if face.is_color else [tag(f"a:{script}", typeface=face.family) for script in ("latin", "ea", "cs")]
-        )
+            fonts[family] = fonts.get(family, False) or face.weight not in (400, 700)
+        families = [] if face.is_color else [tag(f"a:{script}", typeface=family) for script in ("latin", "ea", "cs")]
         return tag(
             "a:rPr",
             own_fill(style.fill, self.box, self.opacity),

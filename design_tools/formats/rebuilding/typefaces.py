@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from design_tools.document.layers import Layer, Text
-from design_tools.document.type_styles import FontFile, TextStyle
+from design_tools.document.type_styles import Fonts, TextStyle
 from design_tools.layout.place import Scope, place
 from design_tools.layout.placed import Placed
 from design_tools.storage.workspace import Workspace
@@ -11,7 +11,7 @@ from design_tools.text.block import TextBlock
 from design_tools.text.embedding import fonts_for
 from design_tools.text.face import Face
 from design_tools.text.font_names import GENERIC, name_key, names_in
-from design_tools.text.fonts import embedded_cuts, face_for, match_name
+from design_tools.text.fonts import face_for, match_in, very_font
 from design_tools.text.typeset import typeset
 
 
@@ -19,7 +19,7 @@ from design_tools.text.typeset import typeset
 class Typefaces:
     workspace: Workspace
     notes: list[str] = field(default_factory=list)
-    files: tuple[FontFile, ...] = ()
+    files: Fonts = ()
     asked: set[tuple[str, int, bool, frozenset[str]]] = field(default_factory=set)
 
     def note(self, surprise: str) -> None:
@@ -35,9 +35,15 @@ class Typefaces:
 
     def has(self, style: TextStyle) -> bool:
         """Whether the very font that was asked for is here, and no replacement."""
+        return any(very_font(name, self.files) for name in self.names(style))
+
+    def has_widths(self, style: TextStyle) -> bool:
+        """Whether lines come out as long as in the font that was asked for."""
+        return any(match_in(name, self.files) for name in self.names(style))
+
+    def names(self, style: TextStyle) -> list[str]:
         self.face(style)
-        names = (name for name in names_in(style.font) if name_key(name) not in GENERIC)
-        return any(match_name(name, embedded_cuts(self.files)) for name in names)
+        return [name for name in names_in(style.font) if name_key(name) not in GENERIC]
 
     def set(self, layer: Text, width: float | None = None) -> TextBlock:
         for start, end, style in layer.runs():

@@ -1,0 +1,122 @@
+"""Text keeps the stand-in that it had. The fixture's home, package and pictures were written at format 1."""
+
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from design_tools.document.type_styles import TextStyle
+from design_tools.text import installed, stand_ins
+from design_tools.text.fonts import face_for, matches_for
+from tests.bench import Bench
+from tests.text.samples import block, square_font
+
+KILLED_MIDWAY = """
+import os, sys
+from pathlib import Path
+from design_tools.storage import store, upgrading
+
+def killed(db):
+    db.execute("pragma cache_size = 1")  # so that the unfinished work reaches the disk
+    upgrading.pin_stand_ins(db)
+    os._exit(9)
+
+store.MIGRATIONS[1] = killed
+store.Store(Path(sys.argv[1]))
+"""
+
+
+@pytest.fixture
+def old(tmp_path, monkeypatch):
+    monkeypatch.setattr(installed, "system_folders", tuple)
+    shutil.unpack_archive(Path(__file__).parents[1] / "fixtures/stand-ins-1.zip", tmp_path)
+    return tmp_path
+
+
+def upgraded(folder):
+    bench = Bench(folder)
+    (bench.doc,) = bench.engine.store.ids()
+    return bench
+
+
+def looks_like(bench, name):
+    stored = np.asarray(Image.open(bench.home.parent / f"pictures/{name}.png").convert("RGBA"))
+    return np.abs(bench.pixels() - stored).max() < 64
+
+
+def contents(folder):
+    with closing(sqlite3.connect(folder / "home/documents.db")) as db:
+        return db.execute("pragma user_version").fetchone()[0], list(db.iterdump())
+
+
+def test_every_revision_looks_as_it_did(old):
+    bench = upgraded(old)
+    assert contents(old)[0] == 2
+    for number in (5, 4, 3, 2):
+        assert looks_like(bench, f"revision-{number}")
+        bench.undo()
+
+
+def test_a_template_a_package_and_a_brand_kit_look_as_they_did(old):
+    bench = upgraded(old)
+    assert bench.use_template(name="Notice") and looks_like(bench, "revision-5")
+    assert bench.open_document(path="notice.zip", brief="Edit this") and looks_like(bench, "revision-5")
+    assert bench.new(300, 200).apply_brand_kit(name="Pier", logo_at="center") and looks_like(bench, "logo")
+
+
+def test_an_old_logo_keeps_its_stand_in_beside_text_that_has_the_new_one(old):
+    bench = upgraded(old)
+    bench.new(300, 200).add_text(name="t", text="a", font="Arial", x=-100, y=0)
+    assert bench.apply_brand_kit(name="Pier", logo_at="center") and looks_like(bench, "logo")
+    assert block(bench).runs[0].face.family == "Arimo"
+    bench.new(220, 200).add_text(name="beside", text="a", font="Arial", x=-100, y=0)
+    assert bench.import_file(path="notice.zip", x=0, y=0) and looks_like(bench, "revision-5")
+
+
+def test_copied_text_keeps_its_stand_in(old):
+    bench = upgraded(old)
+    source, target = bench.doc, bench.new().add_text(name="t", text="a", font="Arial")["doc"]
+    bench.copy_to_document(doc=source, layers="a", to=target)
+    bench.doc = target
+    assert [block(bench, name).runs[0].face.family for name in "at"] == ["Inter", "Arimo"]
+
+
+def test_a_process_killed_in_the_upgrade_loses_nothing(old):
+    before = contents(old)
+    root = Path(__file__).parents[2]
+    assert subprocess.run([sys.executable, "-c", KILLED_MIDWAY, old / "home"], cwd=root).returncode == 9
+    assert contents(old) == before and before[0] == 1
+    assert looks_like(upgraded(old), "revision-5")
+
+
+def test_a_damaged_revision_does_not_lock_away_the_others(old):
+    with closing(sqlite3.connect(old / "home/documents.db")) as db, db:
+        db.execute("delete from nodes where digest in (select root from revisions where number = 3)")
+    assert looks_like(upgraded(old), "revision-5")
+
+
+def test_an_old_document_changes_its_stand_in_only_when_asked(old):
+    bench = upgraded(old)
+    assert "replace_font" in bench.set_text(layer="a", text="AB")["notes"][0]
+    assert block(bench, "a").runs[0].face.family == "Inter"
+    bench.replace_font(old="Arial", new="Arial")
+    assert block(bench, "a").runs[0].face.family == "Arimo"
+    square_font("Arial").save(bench.work / "arial.ttf")
+    bench.add_font(path="arial.ttf")
+    assert block(bench, "a").runs[0].face.family == "Arial"
+
+
+def test_a_stand_in_of_a_later_release_does_not_reach_todays_documents(bench, monkeypatch):
+    monkeypatch.setattr(installed, "system_folders", tuple)
+    bench.new().add_text(text="a", font="Georgia")
+    monkeypatch.setitem(stand_ins.SAME_WIDTHS, "Tinos", "georgia")
+    for fonts, family in ((bench.document.fonts, "Lora"), ((), "Tinos")):
+        matches_for.cache_clear()
+        assert face_for.__wrapped__(TextStyle(font="Georgia"), fonts).family == family
+    matches_for.cache_clear()
