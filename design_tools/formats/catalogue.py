@@ -20,6 +20,7 @@ READERS = {
     ".svg": "svg.reader:read",
     ".svgz": "svg.reader:read",
     ".pdf": "pdf_import.reader:read",
+    ".ai": "pdf_import.reader:read",
     # layered files
     ".psd": "psd.reader:read",
     ".psb": "psd.reader:read",

@@ -14,6 +14,7 @@ from design_tools.document.layers import Group, Layer, Text
 from design_tools.formats.pdf.layers import SCREEN_BLENDS
 from design_tools.formats.pdf_import.objects import Enclosure, Part
 from design_tools.formats.pdf_import.sheet import Sheet, with_members
+from design_tools.formats.pdf_import.spelling import UNKNOWN
 from design_tools.formats.rebuilding.clips import clipped
 from design_tools.formats.rebuilding.proof import (
     difference,
@@ -26,7 +27,8 @@ from design_tools.formats.rebuilding.typefaces import Typefaces
 
 PAGE_SIDE, PART_SIDE = 900, 240  # of proofs, in pixels
 REASON = "a gradient, pattern or soft mask"
-TEXT_SIZE = 20  # pixels to the em, at which text is compared
+UNNAMED = "letters that the file does not name"
+TEXT_SIZE, FINEST_TEXT_SIZE = 20, 80  # pixels to the em, at which text is compared
 GROUND = Color(red=200, green=110, blue=60)  # on which every blend mode gives another result
 
 
@@ -59,7 +61,7 @@ def have_like_colors(one: Image, other: Image) -> bool:
 
 
 class Mender:
-    def __init__(self, sheet: Sheet, typefaces: Typefaces, reasons: dict[str, str], kept_fonts: list[str]) -> None:
+    def __init__(self, sheet: Sheet, typefaces: Typefaces, reasons: dict[str, str], kept_fonts: list[set[str]]) -> None:
         self.sheet, self.typefaces, self.reasons, self.kept_fonts = sheet, typefaces, reasons, kept_fonts
 
     def mend(self, parts: list[Part]) -> None:
@@ -78,19 +80,24 @@ class Mender:
 
     def mend_part(self, part: Part, bounds: Box) -> None:
         layer = part.layer
-        has_fonts = not isinstance(layer, Text) or all(self.typefaces.has(span.style) for span in layer.runs())
-        if not (layer and has_fonts and self.looks_right(part, bounds)):
+        styles = [span.style for span in layer.runs()] if isinstance(layer, Text) else []
+        is_legible = not (isinstance(layer, Text) and UNKNOWN in layer.text)
+        if not (
+            layer and is_legible and all(map(self.typefaces.has_widths, styles)) and self.looks_right(part, bounds)
+        ):
             if not (cutting := self.sheet.cutting(part.forms + part.handles, bounds)):
                 part.layer = layer and replace(layer, visible=False)
                 return
             part.is_flat = True
             if isinstance(layer, Text):
                 part.layer = with_saved_pixels(self.typefaces.placed(layer), cutting)
-                self.kept_fonts.append("" if has_fonts else layer.style.font)
+                self.kept_fonts.append({style.font for style in styles if not self.typefaces.has(style)})
+                if not is_legible:
+                    self.reasons[layer.id] = f"{UNKNOWN} marks {UNNAMED}; type them in when you edit it"
             else:
                 part.layer = flat_layer(cutting)
                 is_text = part.kind == raw.FPDF_PAGEOBJ_TEXT
-                self.reasons[part.layer.id] = "letters that the file does not name" if is_text else REASON
+                self.reasons[part.layer.id] = UNNAMED if is_text else REASON
         if part.layer and any(map(raw.FPDFPageObj_HasTransparency, part.forms + part.handles[:1])):
             self.find_blend(part, part.layer, bounds)
 
@@ -101,9 +108,14 @@ class Mender:
 
     def looks_right(self, part: Part, bounds: Box) -> bool:
         if isinstance(part.layer, Text):  # letters may lie a hair apart, and pdfium draws them a little heavier
-            zoom = min(TEXT_SIZE / part.layer.style.size, self.sheet.resolution)
-            pair = self.pictures(part, on_grid(bounds.grown(part.layer.style.size / 3), zoom), zoom)
-            return bool((difference(*pair, 2.5) > 64).mean() < 0.01) and have_like_colors(*pair)
+            style = part.layer.style
+            # A stand-in's letters have other shapes, which show in large type.
+            em = TEXT_SIZE if self.typefaces.has(style) else min(max(TEXT_SIZE, style.size), FINEST_TEXT_SIZE)
+            zoom = min(em / style.size, self.sheet.resolution)
+            pair = self.pictures(part, on_grid(bounds.grown(style.size / 3), zoom), zoom)
+            ours, theirs = (np.asarray(picture.getchannel("A")).sum() for picture in pair)
+            is_as_dark = self.typefaces.has(style) or 0.75 * theirs <= ours <= 1.15 * theirs  # Courier's is far bolder
+            return bool(is_as_dark and (difference(*pair, 2.5) > 64).mean() < 0.01) and have_like_colors(*pair)
         zoom = min(PART_SIDE / max(bounds[2:]), 8)
         pair = self.pictures(part, on_grid(bounds.grown(4 / zoom).overlap(self.sheet.area), zoom), zoom)
         misses = difference(*pair, 2)

@@ -13,12 +13,16 @@ from design_tools.document.document import Document, Page
 from design_tools.document.tree import rewrite
 from design_tools.errors import DesignError
 from design_tools.formats.job import Imported
+from design_tools.formats.pdf_import.fonts import with_legible_fonts
+from design_tools.formats.pdf_import.illustrator import refuse_placeholder, refuse_postscript
 from design_tools.formats.pdf_import.inks import InkValues
 from design_tools.formats.pdf_import.mending import Mender, assembled
 from design_tools.formats.pdf_import.objects import Part, image_of, parts_of, shape_of
 from design_tools.formats.pdf_import.sheet import Sheet, with_members
 from design_tools.formats.pdf_import.streams import streams_in
 from design_tools.formats.pdf_import.text import Lettering
+from design_tools.formats.pdf_import.unicode_maps import Doubt
+from design_tools.formats.pdf_import.used_fonts import UNSTATED
 from design_tools.formats.rebuilding.names import losses, with_names
 from design_tools.formats.rebuilding.proof import MAX_FLATTENED_PIXELS, flat_layer, on_grid, trimmed
 from design_tools.formats.rebuilding.typefaces import Typefaces
@@ -30,12 +34,16 @@ LOCKED = (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
 
 
 def read(data: bytes, path: Path, workspace: Workspace) -> Imported:
+    refuse_postscript(data, path.name)
     if b"%PDF-" in data[:1024] and b"%%EOF" not in data[-65_536:].rpartition(b"endobj")[2]:
         raise DesignError(f"{path.name} is cut short; ask for a new copy")
     reading, inks = Reading(Typefaces(workspace)), InkValues(streams_in(data, path.name), data)
     try:
         with pdfium.PdfDocument(data) as pdf:
             within(len(pdf), MAX_PDF_PAGES, f"pages in {path.name}")
+            refuse_placeholder(pdf, data, path.name)
+            legible, reading.doubts = with_legible_fonts(pdf)
+        with pdfium.PdfDocument(legible or data) as pdf:
             pages = tuple(reading.page(Sheet(page, reading.spend), f"page {n}") for n, page in enumerate(pdf, 1))
     except pdfium.PdfiumError as error:
         if getattr(error, "err_code", None) in LOCKED:
@@ -56,7 +64,8 @@ def read(data: bytes, path: Path, workspace: Workspace) -> Imported:
 class Reading:
     typefaces: Typefaces
     reasons: dict[str, str] = field(default_factory=dict)
-    kept_fonts: list[str] = field(default_factory=list)  # for each text that shows pixels, its font if that is missing
+    kept_fonts: list[set[str]] = field(default_factory=list)  # the missing fonts of each text that shows pixels
+    doubts: dict[str, Doubt] = field(default_factory=dict)
     links: int = 0
     objects: int = 0
     pixels: int = 0
@@ -68,7 +77,7 @@ class Reading:
     def page(self, sheet: Sheet, name: str) -> Page:
         self.objects += sum(1 for _ in with_members(sheet.objects))
         within(self.objects, 3 * MAX_LAYERS, "objects in the PDF")
-        lettering, parts = Lettering(sheet, self.typefaces), list[Part]()
+        lettering, parts = Lettering(sheet, self.typefaces, self.doubts), list[Part]()
         for kind, same in groupby(parts_of(sheet), lambda part: part.kind):
             for part in lettering.regrouped(list(same)) if kind == raw.FPDF_PAGEOBJ_TEXT else same:
                 if kind in (raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE):
@@ -88,7 +97,7 @@ class Reading:
     def notes(self) -> list[str]:
         notes = ["links and other annotations are no longer active"] if self.links else []
         if self.kept_fonts:
-            missing = sorted(set(filter(None, self.kept_fonts)))
+            missing = sorted(set[str]().union(*self.kept_fonts) - {UNSTATED})
             advice = f"; put {', '.join(missing[:8])} in the workspace's fonts folder" if missing else ""
             notes.append(f"{len(self.kept_fonts)} text layers show the PDF's pixels until they are edited{advice}")
         return notes
