@@ -15,6 +15,7 @@ from evolution import gate
 from evolution.config import Config
 from evolution.experiments.compare import rate, results
 from evolution.experiments.protocol import split, train
+from evolution.gate.hearing import Rules
 from evolution.rollouts.cases import brief_case
 from evolution.sidecar import open_sidecar
 from skill_store.bank import Bank
@@ -93,7 +94,7 @@ async def main(options):
             async with open_sidecar(Path(home), Config(only=only, parallel=2, **caps), endpoint, seeds=None) as sidecar:
                 sidecar.skills.commit(seeds, "seed", "planted")
                 if rule:
-                    await train(sidecar, shares, rule)
+                    await train(sidecar, shares, Rules(rule))
                 bank, proposals = Bank(()) if label == "no skills" else sidecar.bank(), sidecar.records.proposals()
                 stand_in.chance.seed(2)
                 passed = sum(bool(rollout.passed) for rollout in await results(sidecar, held_out, bank))

@@ -9,10 +9,13 @@ def test_the_whole_loop_with_server_and_sidecar_as_separate_processes(home, tmp_
     assert result.returncode == 0, result.stderr
     for said in (
         "stand-in",
-        "1 was refused: breaks a success",
-        "2 was accepted",
+        "32 of 32 new episodes passed",
+        "A critic wrote: The art covers",
+        "1 was refused: is not preferred; won 0 of",
+        "The old design has less clutter",
+        "2 was shipped: is preferred, and breaks no success; won 16 of 16",
         "was notified",
-        "errors in 0.",
+        "again. check_design finds errors in 0.",
         "Claude Desktop",
     ):
         assert said in result.stdout
@@ -21,9 +24,9 @@ def test_the_whole_loop_with_server_and_sidecar_as_separate_processes(home, tmp_
 
 
 def test_the_demo_follows_the_skill_that_it_is_given(home, tmp_path):
-    sound = STARTING_SKILL.read_text(encoding="utf-8").replace(
-        "## Tips", "## Tips\nRun `check_design` and apply each `fix`."
+    order = '- Call `scale_layer` with `{"layer": "art", "factor": 2}`.'
+    (tmp_path / "SKILL.md").write_text(
+        STARTING_SKILL.read_text("utf-8").replace("## Tips", f"{order}\n\n## Tips"), "utf-8"
     )
-    (tmp_path / "SKILL.md").write_text(sound, encoding="utf-8")
     said = shell(home, "demo", "--out", tmp_path, "--skill", tmp_path / "SKILL.md").stdout
-    assert "errors in 0." in said and "Proposal" not in said and "nothing to reload" in said
+    assert "none has been seen" in said and "Proposal" not in said and "nothing to reload" in said

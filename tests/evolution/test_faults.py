@@ -63,21 +63,21 @@ async def test_caps_hold_and_paid_work_is_never_bought_twice(graded, homes, cap,
     runs, unit = 0, cap.endswith("dollars")
     async with sidecar_in(graded, Spy(), **{cap: amount}) as sidecar:
         while runs := runs + 1:
-            sidecar.gateway.budget.new_run()
-            before = sidecar.records.spent()[unit]
+            sidecar.budget.new_run()
+            before = sidecar.records.ledger.spent()[unit]
             try:
                 await run_round(sidecar)
                 break
             except OverBudget:
                 assert runs < 40
             finally:
-                assert sidecar.records.spent()[unit] - before <= amount
+                assert sidecar.records.ledger.spent()[unit] - before <= amount
     assert runs > 1 and verdicts(graded) == verdicts(homes / "evolved")
-    assert Records(graded).spent()[0] == pytest.approx(Records(homes / "evolved").spent()[0], rel=0.002)
+    assert Records(graded).ledger.spent()[0] == pytest.approx(Records(homes / "evolved").ledger.spent()[0], rel=0.002)
 
 
 async def test_the_days_cap_spans_runs(graded):
-    spent = Records(graded).spent()[1]
+    spent = Records(graded).ledger.spent()[1]
     async with sidecar_in(graded, spy := Spy(), day_dollars=spent + 0.01) as sidecar:
         with pytest.raises(OverBudget, match="a day"):
             await run_round(sidecar)
@@ -88,7 +88,7 @@ async def test_batches_grade_alike_at_half_the_price(logged, homes):
     async with sidecar_in(logged, spy := Spy(), max_proposals=0, batch_grading=True) as sidecar:
         assert (await run_round(sidecar))["passed"] == 23
     assert [len(batch) for batch in spy.batches.values()] == [30] and len(spy.requests) == 7  # attributions go singly
-    assert Records(logged).spent("grade/")[1] < 0.6 * Records(homes / "graded").spent("grade/")[1]
+    assert Records(logged).ledger.spent("grade/")[1] < 0.6 * Records(homes / "graded").ledger.spent("grade/")[1]
 
 
 def test_a_killed_sidecar_resumes_without_paying_again(graded, homes):
@@ -106,7 +106,9 @@ def test_a_killed_sidecar_resumes_without_paying_again(graded, homes):
         assert shell(graded, "evolve", "run", endpoint=endpoint).returncode == 0
     assert verdicts(graded) == verdicts(homes / "evolved")
     (needed,) = (
-        Records(homes / "evolved").db.execute("select count(*) from spending where owner like 'proposal%'").fetchone()
+        Records(homes / "evolved")
+        .db.execute("select count(*) from spending where owner like 'proposal%' or owner like 'trial%'")
+        .fetchone()
     )
     assert len(spy.requests) <= needed + 2 * 4  # only the requests in flight at each kill
 
@@ -133,8 +135,8 @@ def test_without_a_key_commands_say_what_to_set(cli, words):
 
 
 def test_a_dry_run_estimates_and_sends_nothing(logged, cli):
-    before = Records(logged).spent()
-    assert "grade 30 episodes" in cli("evolve", "run", "--dry-run").output and Records(logged).spent() == before
+    before = Records(logged).ledger.spent()
+    assert "grade 30 episodes" in cli("evolve", "run", "--dry-run").output and Records(logged).ledger.spent() == before
 
 
 async def test_a_brief_that_the_api_drops_leaves_no_episode(home):

@@ -5,10 +5,11 @@ import pytest
 
 from designer_rsi.demo.stand_in import author, critic
 from evolution.gate import Verdict
+from evolution.gate.hearing import Rules
 from evolution.gate.monitor import chance_of_so_few
 from evolution.grading.grades import Grade, Shortfall
 from evolution.grading.grades import graded as evidence_in
-from evolution.proposing.agenda import agenda
+from evolution.proposing.agenda import Agenda
 from evolution.records import Proposal, Records
 from evolution.round import run_round
 from evolution.status import status
@@ -32,7 +33,7 @@ def test_a_round_refuses_the_edit_that_breaks_and_ships_the_one_that_repairs(evo
     assert not set(shipped.read) & {*shipped.failures, *shipped.successes}
     assert "apply the `fix`" in (evolved / "skills/poster/SKILL.md").read_text(encoding="utf-8")
     assert json.loads(SkillStore(evolved).history("poster")[-1].evidence)["proposal"] == shipped.id
-    _, was, before, now, after = Records(evolved).pairs(shipped.id)[0]
+    _, was, before, now, after = Records(evolved).replays.pairs(shipped.id)[0]
     assert (was, now) == (False, True) and before != after
     assert Journal(evolved).db.execute("select count(*) from episodes").fetchone() == (30,)
 
@@ -59,14 +60,14 @@ async def test_a_thin_log_waits_and_is_topped_up_from_the_suite_then_generated_b
     ]
 
     suite = briefs(3, PALE, start=50) + briefs(12, DARK, start=60)
-    for module in ("evidence", "replay"):
-        monkeypatch.setattr(f"evolution.{module}.suite", lambda: suite)
+    for module in ("evidence", "casebook"):
+        monkeypatch.setattr(f"evolution.gate.{module}.suite", lambda: suite)
     async with sidecar_in(home, stand_in := Spy(), top_up=40) as sidecar:
         await run_round(sidecar)
     (proposal,) = Records(home).proposals()
     assert proposal.status == "shipped"
     assert {case.partition("-")[0] for case in proposal.successes} == {"agent", "generated"}
-    (asked,) = [request for request in stand_in.requests if "subject" in str(request["messages"][0])[:120]]
+    (asked,) = [request for request in stand_in.requests if '"count"' in str(request["messages"][0])[:120]]
     assert "event" not in str(asked["messages"])
 
 
@@ -90,7 +91,7 @@ async def test_a_persons_edit_during_the_gate_is_not_overwritten(graded):
         return Verdict(True, "yes")
 
     async with sidecar_in(graded) as sidecar:
-        await run_round(sidecar, meddle)
+        await run_round(sidecar, Rules(meddle))
     assert SkillStore(graded).bank().skills["poster"].text == theirs
     assert Records(graded).proposals()[0].status == "refused"
 
@@ -173,7 +174,7 @@ def test_order_of_work_and_escalation(graded):
             + failing("menu", episodes[5:8], "retrieval")
             + failing("", episodes[8:10], "uncovered")
         )
-        return [(target.name, target.kind) for target in agenda(failed, bank, changed or {}, proposals)]
+        return [(target.name, target.kind) for target in Agenda(failed, bank, changed or {}, proposals).due()]
 
     assert order([]) == [("poster", "edit"), ("menu", "describe")]
     assert order(refusals(2, time.time())) == [("menu", "describe"), ("poster", "rewrite")]
@@ -206,7 +207,7 @@ async def test_a_proposal_that_a_person_rejects_during_the_gate_does_not_ship(gr
         return Verdict(True, "yes")
 
     async with sidecar_in(graded, max_proposals=1) as sidecar:
-        await run_round(sidecar, reject_meanwhile)
+        await run_round(sidecar, Rules(reject_meanwhile))
         assert sidecar.bank().skills["poster"].text == poster_skill().text
         assert sidecar.records.proposals()[0].reason == "rejected by a person"
 

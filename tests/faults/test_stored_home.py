@@ -48,4 +48,6 @@ def test_skills_episodes_and_verdicts_are_all_there(stored):
     assert [version.author for version in SkillStore(stored.home).history("poster")] == ["person", "sidecar"]
     assert status(stored.home).items() >= {"episodes": 30, "passed": 23}.items()
     assert [proposal.status for proposal in Records(stored.home).proposals()] == ["refused", "shipped"]
-    assert Records(stored.home).pairs(2) and frozen(stored.engine.store, Journal(stored.home).episodes()[0]).canvas
+    assert (
+        Records(stored.home).replays.pairs(2) and frozen(stored.engine.store, Journal(stored.home).episodes()[0]).canvas
+    )

@@ -6,13 +6,14 @@ from itertools import combinations
 from design_tools.document.presets import find_preset
 from evolution.rollouts.cases import are_variants, quoted_copy, read_briefs, suite, suite_entries
 from server.examples import INPUTS
+from skill_store.bank import EVERY_BRIEF
 from skill_store.store import SEEDS
 
 
 def test_every_seed_has_four_briefs():
     subjects = Counter(entry["subject"] for entry in suite_entries())
     assert len({case.id for case in suite()}) == subjects.total() >= 320
-    assert set(subjects) == {path.parent.name for path in SEEDS.glob("*/SKILL.md")}
+    assert set(subjects) == {path.parent.name for path in SEEDS.glob("*/SKILL.md")} - {EVERY_BRIEF}
     assert min(subjects.values()) >= 4
 
 

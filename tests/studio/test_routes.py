@@ -108,7 +108,7 @@ def test_layers_are_listed_top_first_and_in_reading_order_within_a_stack(studio,
 
 
 def test_a_verdicts_pictures_are_those_of_its_two_arms(studio):
-    ((case, _, before, _, after), *_) = Records(studio.home).pairs(2)
+    ((case, _, before, _, after), *_) = Records(studio.home).replays.pairs(2)
     assert get(studio, "proposals/2/picture", case=case, choice="before") == before
     assert get(studio, "proposals/2/picture", case=case, choice="after") == after != before
 

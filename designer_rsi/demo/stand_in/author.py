@@ -11,7 +11,7 @@ from designer_rsi.demo.stand_in.critic import Data, deliverable
 from skill_store.skill import Skill
 
 NOUNS = ("harbour", "orchard", "lantern", "summit", "meadow", "foundry", "compass", "thistle", "ember", "quarry")
-ORNAMENTS = ((8, 8), (88, 10), (14, 30), (84, 34), (9, 52), (87, 56), (26, 5), (70, 58))
+ORNAMENTS = ((8, 8), (88, 10), (14, 30), (84, 34), (9, 52), (87, 56))
 OCCASIONS = ("opening", "market", "festival", "workshop", "sale", "concert", "supper", "lecture", "fair", "retreat")
 
 
