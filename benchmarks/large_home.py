@@ -16,6 +16,7 @@ from benchmarks.kill_soak import Connection
 from design_tools.manifest import entries
 from evolution.gate import Verdict
 from evolution.rollouts.cases import suite
+from evolution.gate.hearing import Rules
 from evolution.round import run_round
 from evolution.status import status
 from server.journal import Journal
@@ -57,7 +58,7 @@ async def round_overhead(home):
 
     async with sidecar_in(home, max_proposals=1) as sidecar:
         began = time.perf_counter()
-        await run_round(sidecar, refuse)
+        await run_round(sidecar, Rules(refuse, refuse))
         return 1000 * (time.perf_counter() - began)
 
 

@@ -1,7 +1,8 @@
 """The stand-in as solver. All that it knows of design is the skills that it is given.
 
 It runs the skill's example with the brief's quoted copy and hex colours put in, and then two kinds of sentence:
-"`tool` with `{arguments}`", and "apply the `fix`" of findings, which may name their rules.
+"`tool` with `{arguments}`", and "apply the `fix`" of findings, which may name their rules. It always runs
+check_design, but acts on it only when told to.
 """
 
 import json
@@ -40,10 +41,10 @@ def next_call(messages: list[dict[str, Any]], slip: float, chance: random.Random
             calls += [{"tool": "add_text", "args": {"text": copy[0], "x": "99%", "y": "50%", "size": 90}}]
         return "batch", doc | {"calls": calls}
     rules = rules_to_fix(body)
-    if rules is None or len(since) > 2 * MOST_CHECKS:
-        return None
     if "findings" not in since[-1]:
         return "check_design", doc
+    if rules is None or len(since) >= 2 * MOST_CHECKS:
+        return None
     fixes = [
         f["fix"]
         for f in since[-1]["findings"]
