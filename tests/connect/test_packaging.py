@@ -10,7 +10,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[2]
 SETTINGS = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 PACKAGES = SETTINGS["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
-READ_AS_FILES = r"fontpkg-.*|manimgx-fonts.*|pymupdf-fonts|python-lucide"
+NOT_IMPORTED = r"fontpkg-.*|manimgx-fonts.*|pymupdf-fonts|python-lucide|cryptography"
 DISTRIBUTIONS = {
     "PIL": "pillow", "cv2": "opencv-python-headless", "pptx": "python-pptx", "skia": "skia-python", "yaml": "pyyaml",
     "zxingcpp": "zxing-cpp",
@@ -48,7 +48,9 @@ def test_the_dependencies_are_exactly_what_the_source_imports():
     optional = [each for extra in extras.keys() - {"test", "lint"} for each in extras[extra]]
     listed = set(map(canonical, [*SETTINGS["project"]["dependencies"], *optional]))
     used = {canonical(DISTRIBUTIONS.get(name, name)) for name in imported() - sys.stdlib_module_names - set(PACKAGES)}
-    assert used - listed == set() and {name for name in listed - used if not re.fullmatch(READ_AS_FILES, name)} == set()
+    assert (
+        used - listed == set() and {name for name in listed - used if not re.fullmatch(NOT_IMPORTED, name)} == set()
+    )
 
 
 def test_nothing_needs_posix():

@@ -1,4 +1,5 @@
 import math
+import sys
 
 import numpy as np
 import pytest
@@ -164,7 +165,10 @@ def test_a_blend_is_halfway_in_size_place_and_colour(bench):
     assert color_at(bench, 90, 100) == (100, 0, 0)
 
 
-def test_tracing_gives_one_shape_for_each_flat_colour(bench):
+@pytest.mark.parametrize("has_vtracer", [True, False])
+def test_tracing_gives_one_shape_for_each_flat_colour(bench, monkeypatch, has_vtracer):
+    if not has_vtracer:
+        monkeypatch.setitem(sys.modules, "vtracer", None)
     picture = Image.new("RGB", (800, 800), "white")
     ImageDraw.Draw(picture).ellipse((80, 80, 480, 480), "#d02030")
     ImageDraw.Draw(picture).rectangle((400, 400, 719, 719), "#102080")
