@@ -1,11 +1,31 @@
 """The user's folders: the only places where files are read and written."""
 
 import secrets
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
 from design_tools.errors import DesignError
 from design_tools.limits import MAX_FILE_BYTES, within
+
+LOOKALIKES = str.maketrans(
+    "‘’ʼ“”‐–—−", "'''\"\"----", "\u00ad\u200b\u200e\u200f\u202a\u202c\u2066\u2067\u2068\u2069\ufe0f\ufeff"
+)
+
+
+def as_typed(name: str) -> str:
+    """A name as someone who reads it would type it: with plain spaces, quotes and dashes, and accents composed."""
+    return " ".join(unicodedata.normalize("NFKC", name).translate(LOOKALIKES).split())
+
+
+def name_in(folder: Path, name: str) -> str:
+    if (folder / name).exists() or not folder.is_dir():
+        return name
+    wanted = as_typed(name)
+    alike = sorted(entry.name for entry in folder.iterdir() if as_typed(entry.name) == wanted)
+    if len(alike) > 1:
+        raise DesignError(f"{name!r} could be {' or '.join(map(ascii, alike))} in {folder}; give one, or rename one")
+    return alike[0] if alike else name
 
 
 class Workspace:
@@ -23,8 +43,18 @@ class Workspace:
             raise DesignError(f"{path} is outside the workspace ({', '.join(map(str, self.roots))})")
         return real
 
-    def existing(self, path: str | Path) -> Path:
+    def find(self, path: str | Path) -> Path:
+        """Like `resolve`, for reading: a name that is not there stands for the one that looks the same."""
         real = self.resolve(path)
+        if real.exists():
+            return real
+        found = next(root for root in self.roots if real.is_relative_to(root))
+        for name in real.relative_to(found).parts:
+            found = self.resolve(found / name_in(found, name))
+        return found
+
+    def existing(self, path: str | Path) -> Path:
+        real = self.find(path)
         if not real.is_file():
             raise DesignError(
                 f"no file {real}. A picture pasted into a chat never reaches this server: ask the user to save it in "

@@ -59,7 +59,7 @@ def find_assets(
     """See the workspace's pictures and SVGs on a numbered contact sheet, newest first. `query` matches words of
     file and folder names, not what is in the pictures."""
     words, scores = re.findall(r"\w+", query.casefold()), dict[Path, tuple[int, float]]()
-    for root in [ctx.workspace.resolve(folder)] if folder else ctx.workspace.roots:
+    for root in [ctx.workspace.find(folder)] if folder else ctx.workspace.roots:
         if folder and not root.is_dir():
             raise DesignError(f"no folder {root}")
         for path in islice(files_under(ctx.workspace, root), MOST_FILES):

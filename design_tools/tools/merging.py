@@ -35,8 +35,8 @@ def picture_reader(ctx: Context, folder: Path) -> Callable[[str], Picture]:
     @cache
     def picture_at(path: str) -> Picture:
         path = path.replace("\\", "/")
-        beside = folder / path if "://" not in path and "\0" not in path else None
-        if not (real := ctx.workspace.resolve(beside if beside and beside.is_file() else path)).is_file():
+        real = ctx.workspace.find(path if "://" in path or path.startswith("~/") else folder / path)
+        if not real.is_file() and not (real := ctx.workspace.find(path)).is_file():
             raise DesignError(f"no picture {path[:100]!r} in {folder}")
         return import_picture(ctx.workspace.existing(real).read_bytes(), real.name)
 

@@ -67,7 +67,7 @@ class Loader:
         if folder is None:
             raise DesignError("an SVG used as a picture cannot link to files")
         try:
-            source = self.workspace.resolve(link if "://" in link else folder / unquote(link))
+            source = self.workspace.find(link if "://" in link else folder / unquote(link))
             if not source.is_file():
                 raise DesignError(f"there is no file {source}")
         except OSError as error:
