@@ -14,19 +14,25 @@ from design_tools.storage.workspace import Workspace
 from designer_rsi.clients.config_file import ConfigFile
 from designer_rsi.clients.known import CLIENTS
 from evolution.config import Endpoint, load_config
-from server.settings import Settings
+from server.settings import Settings, usual_homes
 from server.token_file import load_token, token_path
 from server.workers import Workers
 from skill_store.store import SEEDS, SkillStore
 
 LEAST_FREE_BYTES = 200_000_000
 REINSTALL = "reinstall designer-rsi with `pip install --force-reinstall`, from where you got it"
+VISUAL_CPP = "install the Microsoft Visual C++ Redistributable (x64): https://aka.ms/vs/17/release/vc_redist.x64.exe"
 
 
 class Result(NamedTuple):
     state: Literal["ok", "skip", "FAIL"]
     found: str
     fix: str = ""
+
+
+def load_fix(error: Exception) -> str:
+    """Skia's Windows wheel needs MSVCP140.dll, which neither Windows nor Python brings."""
+    return VISUAL_CPP if "DLL load failed" in str(error) else REINSTALL
 
 
 def folder_fault(folder: Path) -> str | None:
@@ -52,6 +58,9 @@ def check_home(settings: Settings) -> Iterator[Result]:
         return
     store = SkillStore(home, SEEDS)
     yield Result("ok", f"{home}, with {len(store.bank().skills)} skills")
+    for other in usual_homes() if home in usual_homes() else ():
+        if other != home and other.is_dir():
+            yield Result("skip", f"{other} is another home, which is not used", "set DESIGNER_RSI_HOME to it")
     for name, problem in store.broken.items():
         yield Result("FAIL", f"the skill {name} is broken: {problem}", f"mend or delete {store.path(name)}")
     if token_path(home).exists():
@@ -124,7 +133,7 @@ def check_renderer(settings: Settings) -> Iterator[Result]:
             asyncio.run(draw(Settings(Path(folder, "home"), (Path(folder, "work"),))))
         except (DesignError, ImportError) as error:
             found, needs, fix = str(error).splitlines()[0].partition(": run ")
-            yield Result("FAIL", found, f"run {fix}" if needs else REINSTALL)
+            yield Result("FAIL", found, f"run {fix}" if needs else load_fix(error))
         else:
             yield Result("ok", "drew text, and exported a PNG and a PDF")
 
@@ -215,6 +224,6 @@ def results_of(area: str, settings: Settings) -> Iterator[Result]:
     try:
         yield from CHECKS[area](settings)
     except ImportError as error:
-        yield Result("FAIL", str(error), REINSTALL)
+        yield Result("FAIL", str(error), load_fix(error))
     except (OSError, ValueError, sqlite3.Error) as error:
         yield Result("FAIL", str(error), "mend that, and run `designer-rsi doctor` again")

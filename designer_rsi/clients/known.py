@@ -17,6 +17,7 @@ class Client:
     table: str = "mcpServers"
     profile: Profile = "compact"  # most clients cap the number of tools, or load every one into the context
     extras: dict[str, Any] = field(default_factory=dict)
+    overwrites_config: bool = False  # while it runs, with what it read when it started
 
 
 def folder_from(variable: str, *default: str) -> Path:
@@ -53,7 +54,7 @@ def windsurf() -> Path:
 
 STDIO = {"type": "stdio"}
 CLIENTS = {
-    "claude-desktop": Client("Claude Desktop", claude_desktop),
+    "claude-desktop": Client("Claude Desktop", claude_desktop, overwrites_config=True),
     "claude-code": Client(
         "Claude Code", lambda: folder_from("CLAUDE_CONFIG_DIR") / ".claude.json", profile="full", extras=STDIO
     ),

@@ -1,3 +1,5 @@
+import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import get_args
 
@@ -5,9 +7,11 @@ import click
 
 from designer_rsi.clients import jsonc, toml
 from designer_rsi.clients.config_file import NAME, ConfigFile, launch_entry
-from designer_rsi.clients.known import CLIENTS
+from designer_rsi.clients.known import CLIENTS, Client
 from designer_rsi.options import workspace_option
-from server.settings import Profile
+from server.settings import Profile, Settings
+
+GUARDED_ON_MACOS = ("Documents", "Desktop", "Downloads")
 
 
 @click.command()
@@ -20,7 +24,7 @@ def install(name: str, workspaces: tuple[Path, ...], profile: Profile | None, on
     """Add the server to claude-desktop, claude-code, cursor, vscode, codex or windsurf.
 
     Every other entry and comment is kept, and the file is backed up. Run again, it keeps the earlier workspaces,
-    tools and home unless you give new ones.
+    tools and home unless you give new ones. Quit Claude Desktop first: while it runs, it can overwrite the entry.
     """
     client = CLIENTS[name]
     if only_print and remove:
@@ -37,6 +41,8 @@ def install(name: str, workspaces: tuple[Path, ...], profile: Profile | None, on
         profile = profile or next((each for each in get_args(Profile) if each in config.values_of("--tools")), None)
         folders = workspaces or [Path(folder) for folder in config.values_of("--workspace")]
         text = config.with_entry(launch_entry(client, profile, folders))
+        make_inbox(folders)
+        warn_of_guarded_folder(client)
     if text == config.text:
         click.echo(f"{NAME} is {'not' if remove else 'already'} in {config.path}")
         return
@@ -44,4 +50,29 @@ def install(name: str, workspaces: tuple[Path, ...], profile: Profile | None, on
     click.echo(f"{'Removed' if remove else 'Wrote'} {NAME} {'from' if remove else 'to'} {config.path}")
     if backup:
         click.echo(f"The earlier file is {backup}")
-    click.echo(f"Quit {client.title} and start it again.")
+    if client.overwrites_config:
+        click.echo(f"Quit {client.title} first: while it runs, it can overwrite this change.")
+        click.echo("If it is running, quit it from the menu bar or tray, and run this command again. Then start it.")
+    else:
+        click.echo(f"Quit {client.title} and start it again.")
+
+
+def make_inbox(workspaces: Sequence[Path]) -> None:
+    inbox = Settings.of(workspaces).workspaces[0] / "inbox"
+    try:
+        inbox.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        click.echo(f"Warning: cannot make {inbox}: {error.strerror}", err=True)
+    else:
+        click.echo(f"Put photos, logos and tables for your designs in {inbox}")
+
+
+def warn_of_guarded_folder(client: Client) -> None:
+    for folder in GUARDED_ON_MACOS if sys.platform == "darwin" else ():
+        if Path(sys.prefix).is_relative_to(Path.home() / folder):
+            click.echo(
+                f"Warning: this Python environment is in ~/{folder}, which macOS may not let {client.title} read. "
+                "If the server does not start, make an environment elsewhere, such as ~/.venvs/designer-rsi, "
+                "and run `install` from that one.",
+                err=True,
+            )

@@ -82,3 +82,10 @@ def test_the_model_endpoint_is_tried_only_when_one_is_set(scratch_home, monkeypa
         unheard.bind(("127.0.0.1", 0))
         silent = Endpoint(f"http://127.0.0.1:{unheard.getsockname()[1]}", "none")
         assert model_result(silent, "any").found == "cannot reach 127.0.0.1"
+
+
+def test_a_dll_that_windows_lacks_names_the_redistributable(scratch_home, monkeypatch):
+    failure = "DLL load failed while importing skia: The specified module could not be found."
+    monkeypatch.syspath_prepend(written(scratch_home / "skia.py", f"raise ImportError({failure!r})").parent)
+    monkeypatch.delitem(sys.modules, "skia", raising=False)
+    assert "Visual C++ Redistributable" in faults("renderer", Settings(scratch_home, ()))[0]

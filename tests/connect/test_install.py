@@ -3,6 +3,7 @@ import os
 import sys
 import tomllib
 
+import platformdirs
 import pytest
 from click.testing import CliRunner
 from hypothesis import given
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 
 from designer_rsi.cli import main
 from designer_rsi.clients import jsonc
+from server.settings import default_home
 
 pytestmark = pytest.mark.usefixtures("scratch_home")
 NAME, CURSOR, CODEX = "designer-rsi", ".cursor/mcp.json", ".codex/config.toml"
@@ -201,3 +203,28 @@ def test_jsonc_edits_change_one_key_and_keep_the_comments(data, key, trailing, c
     removed = jsonc.drop(added, [key])
     assert jsonc.parse(removed) == {name: value for name, value in data.items() if name != key}
     assert removed.count("MINE") == text.count("MINE")
+
+
+def test_install_makes_the_inbox_and_says_what_could_stop_the_server(scratch_home, monkeypatch):
+    install("cursor", "--print")
+    monkeypatch.setattr(sys, "prefix", str(scratch_home / "Documents" / "clone" / ".venv"))
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "darwin")
+        output = install("claude-desktop", "--workspace", scratch_home / "work").output
+        assert "Quit Claude Desktop first" in output and "environment is in ~/Documents" in output
+        patch.setattr(sys, "prefix", str(scratch_home / "Documents old" / ".venv"))
+        assert "Warning" not in install("claude-desktop").output
+    assert (scratch_home / "work" / "inbox").is_dir()
+    assert "cannot make" in install("cursor", "--workspace", written(scratch_home / "file", "") / "under").stderr
+    assert NAME in read(scratch_home / CURSOR)["mcpServers"]
+
+
+def test_on_windows_a_new_home_is_outside_app_data_and_an_old_one_is_kept(scratch_home, monkeypatch):
+    local = scratch_home / "AppData" / "Local"
+    monkeypatch.setattr(platformdirs, "user_data_path", lambda name, appauthor: local / name)
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert default_home() == scratch_home / ".designer-rsi"
+    redirected = local / "Packages" / "Claude_x" / "LocalCache" / "Local" / NAME
+    for home in (local / NAME, redirected, scratch_home / ".designer-rsi"):
+        home.mkdir(parents=True)
+        assert default_home() == home
