@@ -100,7 +100,7 @@ def read_briefs(path: Path, origin: Origin = "agent") -> list[Case]:
 
 def entries_in(path: Path) -> list[Any]:
     if path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
-        rows = [row.cells for row in read_rows(path)]
+        rows = [list(map(row.text, range(len(row.cells)))) for row in read_rows(path)]
         headers = [[column_key(cell) for cell in cells] for cells in rows]
         top = next((index for index, keys in enumerate(headers) if "brief" in keys), None)
         if top is None:

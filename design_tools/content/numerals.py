@@ -1,13 +1,15 @@
 """A table's numbers, as people write them: 1,250.5 or 1.250,5, with signs, currencies and units."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from design_tools.content.chart_recipe import DecimalMark
 from design_tools.content.scales import MAX_VALUE
 from design_tools.errors import DesignError
+from design_tools.formats.cells import Amount
 
+Cell = str | Amount
 MAX_CELL = 60
 GAPS = {"", "-", "--", "—", "na", "n/a", "#n/a", "n.a.", "nan", "null", "none"}
 CURRENCY = r"[A-Z]{0,2}[$¢-¥\u20a0-\u20c0]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|BRL|kr\.?|zł|Kč"
@@ -26,7 +28,7 @@ class Numeral(NamedTuple):
     place: str
     readings: dict[DecimalMark, float]  # under each decimal mark that makes sense of it
     format: str  # what surrounds the digits, such as '${}'
-    is_stored: bool  # as a number in a workbook, so its spelling is ours and says nothing of its author's
+    is_stored: bool  # as a number in a workbook, so it says nothing of its author's decimal mark
 
     @property
     def unit(self) -> str:
@@ -48,7 +50,10 @@ def readings_of(digits: str) -> dict[DecimalMark, float]:
     return readings
 
 
-def numeral(text: str, place: str, is_stored: bool) -> Numeral | None:
+def numeral(cell: Cell, place: str) -> Numeral | None:
+    if isinstance(cell, Amount) and abs(cell.value) <= MAX_VALUE:
+        return Numeral(cell.format.replace("{}", f"{cell.value:g}"), place, {".": cell.value}, cell.format, True)
+    text = cell if isinstance(cell, str) else f"{cell.value:g}"
     plain = text.translate(PLAIN).removeprefix("'").strip()
     if plain.lower() in GAPS:
         return None
@@ -62,11 +67,11 @@ def numeral(text: str, place: str, is_stored: bool) -> Numeral | None:
         )
     before, after = found["before"] or "", found["after"] or ""
     # Where these signs lead, a comma groups thousands. A point proves nothing: $1.250 is over a thousand pesos.
-    if "." in readings and (is_stored or (before in ("$", "£", "¥", "₹") and "," in found["digits"])):
+    if "." in readings and before in ("$", "£", "¥", "₹") and "," in found["digits"]:
         readings = {".": readings["."]}
     if signs in ("-", "()"):
         readings = {mark: -value for mark, value in readings.items()}
-    return Numeral(text, place, readings, f"{before}{{}}{after}", is_stored)
+    return Numeral(text, place, readings, f"{before}{{}}{after}", False)
 
 
 def marks_in(cells: Iterable[Numeral]) -> set[DecimalMark]:
@@ -102,15 +107,17 @@ def check_units(cells: Sequence[Numeral]) -> None:
             )
 
 
-def read_numbers(rows: Sequence[Sequence[str]], decimal: DecimalMark | None, stored: Collection[str] = ()) -> Numbers:
-    """The values under a header and right of a label column. `stored` are the cells that a workbook holds as numbers.
+def read_numbers(labels: list[str], names: list[str], table: list[list[Cell]], decimal: DecimalMark | None) -> Numbers:
+    """The values of a table's columns.
 
     A cell such as 1.250 follows `decimal`, or else the cells of its column, or of the table, that read only one way.
     """
-    header, *body = rows
     columns = [
-        [numeral(row[at], f"(row {row[0][:30]!r}, column {name[:30]!r})", row[at] in stored) for row in body]
-        for at, name in enumerate(header[1:], 1)
+        [
+            numeral(cell, f"(row {label[:30]!r}, column {name[:30] or number!r})")
+            for label, cell in zip(labels, column, strict=True)
+        ]
+        for number, (name, column) in enumerate(zip(names, table, strict=True), 2)
     ]
     filled = [[cell for cell in column if cell] for column in columns]
     cells = [cell for column in filled for cell in column]

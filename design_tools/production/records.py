@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from design_tools.errors import DesignError, unknown
-from design_tools.formats.tables import ROWS_SAMPLED, Row, column_key
+from design_tools.formats.cells import Row, some_rows
+from design_tools.formats.delimited import ROWS_SAMPLED
+from design_tools.formats.tables import column_key
 
 FIELD = re.compile(r"\{\{([^{}\n]+)\}\}")
 TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?", re.IGNORECASE)
@@ -57,13 +59,14 @@ def records_of(rows: list[Row], fields: Iterable[str], notes: list[str]) -> list
     at = header_of(rows, wanted)
     header = [column_key(cell) for cell in rows[at].cells]
     columns, records, empty = {key: header.index(key) for key in wanted}, [], []
-    for number, cells, _ in rows[at + 1 :]:
+    for row in rows[at + 1 :]:
+        number, cells = row.number, row.cells
         if len(cells) > len(header):
             raise DesignError(
                 f"row {number} has {len(cells)} cells, and the header has {len(header)}; "
                 "put quotes round a cell that holds the separator, or name the extra column"
             )
-        values = {key: cells[column] if column < len(cells) else "" for key, column in columns.items()}
+        values = {key: row.text(column) for key, column in columns.items()}
         if not any(values.values()):
             empty.append(number)
         elif kind := not_data(cells, header, is_first=number == rows[at + 1].number, is_last=number == rows[-1].number):
@@ -78,8 +81,3 @@ def records_of(rows: list[Row], fields: Iterable[str], notes: list[str]) -> list
         if lacking := [record.row for record in records if not record.values[key]]:
             notes.append(f"{name!r} is empty in {some_rows(lacking)}")
     return records
-
-
-def some_rows(numbers: list[int]) -> str:
-    rest = f" and {len(numbers) - 6} more" if len(numbers) > 6 else ""
-    return f"row{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:6]))}{rest}"

@@ -9,9 +9,9 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from design_tools.content.chart_recipe import MAX_SERIES, MAX_VALUES, Chart, ChartKind, DecimalMark
+from design_tools.content.chart_tables import from_table
 from design_tools.content.charts import drawn_chart
 from design_tools.content.look import look_at
-from design_tools.content.numerals import read_numbers
 from design_tools.content.scales import MAX_VALUE
 from design_tools.context import Context
 from design_tools.document import tree
@@ -20,17 +20,16 @@ from design_tools.document.document import Document
 from design_tools.document.geometry import Box
 from design_tools.document.layers import Frame, Shape, Text
 from design_tools.errors import DesignError
-from design_tools.formats.tables import Row, grid
 from design_tools.layout.pages import on_page
 from design_tools.limits import within
 from design_tools.registry import tool
 from design_tools.tools.arguments import ColorArg, LayerRef, record
 from design_tools.tools.content import ContentOptions, made_from, put_back, reserve, with_fonts
-from design_tools.tools.tables import FileSource, file_rows, sized
+from design_tools.tools.table_sources import FileSource, file_rows
+from design_tools.tools.tables import sized
 
 Label = Annotated[str, Field(max_length=200)]
 Value = Annotated[float, Field(ge=-MAX_VALUE, le=MAX_VALUE)]
-TOTAL = re.compile(r"(?:(?:grand )?total[es]?|sum(?:me|a)?|gesamt(?:summe)?|totaal|итого|合計|合计):?", re.IGNORECASE)
 COLOURED_PART = re.compile(r" (?:key|bar|line|dot) (\d+)(?:\.\d+)?$")
 
 
@@ -48,27 +47,17 @@ class ChartData(FileSource, total=False):
     format: Annotated[str, Field(max_length=40)]
     show_values: bool
     decimal: DecimalMark
+    header: bool
 
 
 class ChartOptions(ChartData, ContentOptions, total=False):
     pass
 
 
-def from_table(ctx: Context, rows: list[Row], decimal: DecimalMark | None) -> dict[str, Any]:
-    """What a table says of a chart's recipe."""
-    header, *body = grid(rows)
-    if len(body) > 2 and TOTAL.fullmatch(body[-1][0]):
-        ctx.note(f"the last row, {body.pop()[0]!r}, is left out; give labels and series to chart it too")
-    within(len(body) * (len(header) - 1), MAX_VALUES, "values")
-    numbers = read_numbers([header, *body], decimal, {cell for row in rows for cell in row.stored})
-    series = [{"name": name, "values": values} for name, values in zip(header[1:], numbers.columns, strict=True)]
-    shown = {key: value for key, value in (("decimal", numbers.decimal), ("format", numbers.format)) if value}
-    return shown | {"labels": [row[0] for row in body], "series": series}
-
-
 def chart_of(ctx: Context, recipe: dict[str, Any], data: ChartData) -> Chart:
-    if rows := file_rows(ctx, data):
-        recipe = recipe | from_table(ctx, rows, data.get("decimal"))
+    with file_rows(ctx, data) as rows:
+        if rows:
+            recipe = recipe | from_table(rows, data.get("decimal"), data.get("header"), ctx.note)
     recipe = recipe | {key: value for key, value in data.items() if key in Chart.__struct_fields__}
     if not (recipe.get("labels") and any(v is not None for one in recipe.get("series", ()) for v in one["values"])):
         raise DesignError("a chart needs labels and series, or a table of a label column and value columns")

@@ -14,16 +14,17 @@ from design_tools.document.document import Document, Page
 from design_tools.document.layers import Image, Text, descendants
 from design_tools.document.paint import Picture
 from design_tools.errors import DesignError
+from design_tools.formats.cells import some_rows
 from design_tools.formats.raster_reader import import_picture
-from design_tools.formats.tables import parse_rows, read_rows
 from design_tools.layout.pages import arranged, on_page
 from design_tools.limits import MAX_DOCUMENT_LAYERS, MAX_PAGES, within
 from design_tools.production.merging import Template, with_own_ids
-from design_tools.production.records import FIELD, Record, records_of, some_rows
+from design_tools.production.records import FIELD, Record, records_of
 from design_tools.production.refitting import Refitter
 from design_tools.registry import tool
 from design_tools.text.embedding import fonts_for
 from design_tools.tools.production import sheets_of
+from design_tools.tools.table_sources import FileSource, file_rows
 
 MISFITS_SHOWN = 10
 NAME_FIELD = [("set_text", {"layer": "headline", "text": "{{Name}}"})]
@@ -91,6 +92,7 @@ def merge_data(
     *,
     csv: str | None = None,
     worksheet: str | None = None,
+    include_hidden: bool = False,
     images: Annotated[dict[str, str], Field(max_length=50)] | None = None,
     page_name: Annotated[str, Field(max_length=200)] | None = None,
     sheet: str | None = None,
@@ -100,11 +102,14 @@ def merge_data(
     Long text shrinks; `misfits` lists rows that still do not fit. `sheet` ('a4') imposes them with crop marks."""
     if (path is None) == (csv is None):
         raise DesignError("give either path, a table file, or csv, its text")
-    source = ctx.workspace.existing(path) if path is not None else None
-    rows = read_rows(source, worksheet) if source else parse_rows(csv or "")
+    source: FileSource = {"csv": csv or ""} if path is None else {"path": path, "include_hidden": include_hidden}
+    if worksheet is not None:
+        source["worksheet"] = worksheet
+    folder = ctx.workspace.roots[0] if path is None else ctx.workspace.existing(path).parent
     doc, paths = bound_images(doc, images or {})
-    template = Template(doc, paths, picture_reader(ctx, source.parent if source else ctx.workspace.roots[0]))
-    records = records_of(rows, template.fields + FIELD.findall(page_name or ""), ctx.notes)
+    template = Template(doc, paths, picture_reader(ctx, folder))
+    with file_rows(ctx, source, by_name=True) as rows:
+        records = records_of(rows, template.fields + FIELD.findall(page_name or ""), ctx.notes)
     within(len(records) * len(doc.pages), MAX_PAGES, "pages")
     within(len(records) * template.layer_count, MAX_DOCUMENT_LAYERS, "layers; put what never changes on a master")
     doc = template.doc = with_fonts(ctx, doc, template, records)

@@ -18,23 +18,18 @@ from design_tools.document.color import contrast_ratio
 from design_tools.document.document import Document
 from design_tools.document.layers import Frame
 from design_tools.errors import DesignError
-from design_tools.formats.tables import Row, grid, parse_rows, read_rows
+from design_tools.formats.tables import grid
 from design_tools.layout.pages import on_page
 from design_tools.limits import within
 from design_tools.registry import tool
 from design_tools.tools.arguments import ColorArg, LayerRef, record
 from design_tools.tools.content import ContentOptions, made_from, put_back, reserve, with_fonts
+from design_tools.tools.table_sources import FileSource, file_rows
 from design_tools.tools.text_arguments import FontArg
 
 Rows = Annotated[list[Annotated[list[Words | None], Field(max_length=500)]], Field(min_length=1, max_length=5_000)]
 Position = Annotated[int, Field(ge=1, le=tables.MAX_CELLS)]
 record(Entry)
-
-
-class FileSource(TypedDict, total=False):
-    csv: str
-    path: str
-    worksheet: str
 
 
 class TableLayout(FileSource, total=False):
@@ -48,16 +43,9 @@ class TableOptions(TableLayout, ContentOptions, total=False):
     pass
 
 
-def file_rows(ctx: Context, source: FileSource) -> list[Row]:
-    if len(source.keys() & {"rows", "series", "csv", "path"}) > 1:
-        raise DesignError("give the data in one way only: directly, as csv or as path")
-    if "path" in source:
-        return read_rows(ctx.workspace.existing(source["path"]), source.get("worksheet"))
-    return parse_rows(source["csv"]) if "csv" in source else []
-
-
 def given_rows(ctx: Context, layout: TableLayout) -> list[list[str]]:
-    return grid(file_rows(ctx, layout)) or [[cell or "" for cell in row] for row in layout.get("rows", ())]
+    with file_rows(ctx, layout) as rows:
+        return grid(rows) if rows else [[cell or "" for cell in row] for row in layout.get("rows", ())]
 
 
 def room_for(doc: Document, frame: Frame) -> float:

@@ -48,9 +48,7 @@ def test_the_dependencies_are_exactly_what_the_source_imports():
     optional = [each for extra in extras.keys() - {"test", "lint"} for each in extras[extra]]
     listed = set(map(canonical, [*SETTINGS["project"]["dependencies"], *optional]))
     used = {canonical(DISTRIBUTIONS.get(name, name)) for name in imported() - sys.stdlib_module_names - set(PACKAGES)}
-    assert (
-        used - listed == set() and {name for name in listed - used if not re.fullmatch(NOT_IMPORTED, name)} == set()
-    )
+    assert used - listed == set() and {name for name in listed - used if not re.fullmatch(NOT_IMPORTED, name)} == set()
 
 
 def test_nothing_needs_posix():

@@ -92,3 +92,52 @@ def test_a_workbooks_numbers_are_never_in_doubt_but_its_text_is(bench):
     assert charted(bench, path=saved(1.125, 2.375)) == [[1.125, 2.375]]
     assert charted(bench, path=saved(1.125, "3,5", "1.250")) == [[1.125, 3.5, 1250]]
     assert "could be" in bench.refusal("add_chart", path=saved(1.5, "1.250"))
+
+
+@pytest.mark.parametrize(
+    ("code", "stored", "values", "wrapping"),
+    [
+        ("0.00;[Red]0.00", [-40, 60], [-40, 60], "{}"),
+        ("0", [0.4, 1.26], [0.4, 1.26], "{}"),
+        ('$#,##0,"K"', [25_400, 900], [25_400, 900], "${}"),
+        ('[>=1000000]0.0,,"M";[>=1000]0,"K";0', [2e6, 3000, 7], [2e6, 3000, 7], "{}"),
+        ('"▲"0%;"▼"0%', [0.07, -0.125], [7, -12.5], "{}%"),
+        (r'_("$"* #,##0.00_);_("$"* \(#,##0.00\);_("$"* "-"??_);_(@_)', [-3, 0], [-3, 0], "${}"),
+        ("#,##0.00 [$€-407];;", [4.5, 0], [4.5, 0], "{} €"),
+        ('# ?/8" in"', [1.5, "#N/A"], [1.5, None], "{} in"),
+        ("[h]:mm", [1.5, 0.25], [36, 6], "{} h"),
+    ],
+)
+def test_a_workbooks_values_are_charted_however_they_are_shown(bench, code, stored, values, wrapping):
+    book = openpyxl.Workbook()
+    book.active.append(["Item", "Sales"])
+    for row, value in enumerate(stored, 2):
+        book.active.cell(row, 1, "r")
+        book.active.cell(row, 2, value).number_format = code
+    book.save(bench.work / "t.xlsx")
+    assert charted(bench, path="t.xlsx") == [values]
+    assert json.loads(bench.layer("chart").recipe)["format"] == wrapping
+
+
+@pytest.mark.parametrize(
+    ("csv", "values"),
+    [
+        ("Apples,10\nPears,20", [[10, 20]]),
+        ("Apples,10", [[10]]),
+        ("Fruit sold\n\nApples,$10,n/a\nPears,20,3", [[10, 20], [None, 3]]),
+        ("2025,2010\n2026,40", [[2010, 40]]),
+        ("Rent,2000\nWages,1990", [[2000, 1990]]),
+        ("Region,2025,2026\nNorth,4,5", [[4], [5]]),
+        ("Region,2026\nNorth,4\nSouth,5", [[4, 5]]),
+        ("Week,1,2,3\nNorth,4,5,6", [[4], [5], [6]]),
+        ("Dose,10mg,20mg\nAdults,4,5", [[4], [5]]),
+        (",Sales\nNorth,4\nSouth,5", [[4, 5]]),
+    ],
+)
+def test_a_first_row_is_charted_unless_it_names_the_series(bench, csv, values):
+    assert charted(bench, csv=csv) == values
+
+
+def test_the_caller_can_say_whether_there_is_a_header(bench):
+    assert charted(bench, csv="Rent,2000\nFood,450", header=False) == [[2000, 450]]
+    assert charted(bench, csv="Size,38\nSold,4", header=True) == [[4]]

@@ -1,0 +1,1 @@
+"""Reading workbooks as Excel shows them."""
