@@ -29,6 +29,13 @@ def units_in(row: Row, columns: Sequence[int]) -> set[str] | None:
     return {re.sub(CURRENCY, "", cell.unit) for cell in cells if cell}
 
 
+def holds_remarks(rows: list[Row], column: int) -> bool:
+    written = [row for row in rows if value_in(row, column)]
+    return bool(written) and all(
+        units_in(row, [column]) is None and not re.search(r"\A\W*\d", row.text(column)) for row in written
+    )
+
+
 def has_header(rows: list[Row], label: int, columns: list[int], note: Callable[[str], None]) -> bool:
     """Series may be named by numbers: years, a count such as 1, 2, 3, or sizes in a unit that the values lack."""
     first, *rest = rows
@@ -57,6 +64,8 @@ def from_table(
     if not columns:
         raise DesignError("the table has one column; a chart needs a label column and value columns")
     within((len(body) - 2) * len(columns), MAX_VALUES, "values")
+    while len(columns) > 1 and holds_remarks(body[1:], columns[-1]):
+        note(f"the column that starts {body[0].text(columns.pop())[:30]!r} holds words, and is left out")
     names = [""] * len(columns)
     if has_header(body, label, columns, note) if header is None else header:
         names, body = [body[0].text(column) for column in columns], body[1:]

@@ -131,6 +131,7 @@ def test_a_workbooks_values_are_charted_however_they_are_shown(bench, code, stor
         ("Region,2026\nNorth,4\nSouth,5", [[4, 5]]),
         ("Week,1,2,3\nNorth,4,5,6", [[4], [5], [6]]),
         ("Dose,10mg,20mg\nAdults,4,5", [[4], [5]]),
+        ("Apples,10,ripe\nPears,20,\nFigs,5,due 4 May", [[10, 20, 5]]),
         (",Sales\nNorth,4\nSouth,5", [[4, 5]]),
     ],
 )

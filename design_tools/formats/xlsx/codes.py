@@ -10,7 +10,7 @@ TOKEN = re.compile(
     r'"[^"]*"?|\\.|\[[^\]]*\]|[_*].|general|am/pm|a/p|上午/下午|e[-+]|b[12]|y+|m+|d+|h+|s+|b+|g+|e+|a{3,}|.',
     re.IGNORECASE | re.DOTALL,
 )
-CONDITION = re.compile(r"\[ *(<=|>=|<>|<|>|=) *([-+]?[\d.]+(?:[eE][-+]?\d+)?) *\]")
+CONDITION = re.compile(r"\[ *(<=|>=|<>|<|>|=) *([-+]?\d*\.?\d+(?:[eE][-+]?\d+)?) *\]")
 CURRENCY_AND_LOCALE = re.compile(r"\[\$([^-\]]*)-?([^\]]*)\]")
 ELAPSED = re.compile(r"\[(h+|m+|s+)\]", re.IGNORECASE)
 DATE_PART = re.compile(rf"{ELAPSED.pattern}|[ymdhsbge]+|a{{3,}}|am/pm|a/p", re.IGNORECASE)
@@ -19,11 +19,13 @@ COMPARISONS = {
 }  # fmt: skip
 SLOTS = ("0", "#", "?")
 MAX_CODE = 255  # as in Excel
+Condition = tuple[str, float] | None
+IMPLIED: dict[int, list[Condition]] = {1: [None], 2: [(">=", 0), None], 3: [(">", 0), ("<", 0), None]}  # by sections
 
 
 class Section(NamedTuple):
     tokens: tuple[str, ...]
-    condition: tuple[str, float] | None
+    condition: Condition
     locale: str
     is_date: bool
 
@@ -53,16 +55,17 @@ def sections(code: str) -> tuple[list[Section], Section | None]:
 def section_for(value: float, code: str) -> tuple[Section, bool]:
     """The section, and whether it leaves the minus sign to us. One that only negatives reach writes its own."""
     parts, _ = sections(code)
-    implied = {1: [None], 2: [(">=", 0.0), None], 3: [(">", 0.0), ("<", 0.0), None]}[len(parts)]
-    conditions = [part.condition or default for part, default in zip(parts, implied, strict=True)]
+    conditions = [part.condition or default for part, default in zip(parts, IMPLIED[len(parts)], strict=True)]
+    # Where only its colour tells a loss from a gain, plain text needs the sign back.
+    is_unmarked = len(parts) > 1 and printed(parts[0]) == printed(parts[1]) and parts[0].tokens != parts[1].tokens
     for part, condition in zip(parts, conditions, strict=True):
         if condition is None:
             takes_the_negatives = len(parts) == 2 and conditions[0] in ((">=", 0), (">", 0))
-            return part, value < 0 and not takes_the_negatives
+            return part, value < 0 and (is_unmarked or not takes_the_negatives)
         sign, bound = condition
         if COMPARISONS[sign](value, bound):
             only_negatives = (sign, bound) == ("<", 0) or (sign in ("<", "<=", "=") and bound < 0)
-            return part, value < 0 and not only_negatives
+            return part, value < 0 and (is_unmarked or not only_negatives)
     return section_of(["General"]), value < 0
 
 
@@ -71,6 +74,10 @@ def literal(token: str) -> str:
     if currency := CURRENCY_AND_LOCALE.fullmatch(token):
         return currency[1]
     return {'"': token.strip('"'), "\\": token[1:], "[": "", "_": "", "*": ""}.get(token[0], token)
+
+
+def printed(section: Section) -> str:
+    return "".join(map(literal, section.tokens)).strip()
 
 
 def shown_text(text: str, code: str) -> str:

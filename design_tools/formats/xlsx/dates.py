@@ -72,7 +72,8 @@ def shown_date(days: float, section: Section, is_1904: bool) -> str:
         if ELAPSED.fullmatch(token):
             return str(seconds // SECONDS[token[1]]).zfill(len(token) - 2)
         if token in ("am/pm", "a/p", "上午/下午"):
-            return (section.tokens[at] if token == "a/p" else token.upper()).split("/")[hour >= 12]
+            morning, afternoon = (section.tokens[at] if token == "a/p" else token.upper()).split("/")
+            return afternoon if hour >= 12 else morning
         if at in decimals:
             return str(ticks).zfill(len(decimals))[decimals.index(at)]
         if at not in parts:

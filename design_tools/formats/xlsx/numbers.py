@@ -23,6 +23,7 @@ def shown_number(value: float, tokens: Sequence[str], is_negative: bool) -> str:
         text = scientific(amount, tokens[:exponent], tokens[exponent], tokens[exponent + 1 :])
     elif bar := next((at for at in range(slots[0], len(tokens) - 1) if is_bar(tokens, at)), None):
         text = fraction(amount, tokens[:bar], tokens[bar + 1 :])
+        is_negative = is_negative and bool(re.match(r"[^/]*[1-9]", text))
     else:
         text, is_negative = fixed(amount, tokens), is_negative and bool(rounded(amount, places_in(tokens)))
     return "-" + text.lstrip() if is_negative and text else text
