@@ -15,8 +15,8 @@ from benchmarks.every_tool import milliseconds
 from benchmarks.kill_soak import Connection
 from design_tools.manifest import entries
 from evolution.gate import Verdict
-from evolution.rollouts.cases import suite
 from evolution.gate.hearing import Rules
+from evolution.rollouts.cases import suite
 from evolution.round import run_round
 from evolution.status import status
 from server.journal import Journal

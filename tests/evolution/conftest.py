@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from designer_rsi.cli import main
 from evolution.round import run_round
-from tests.evolution.lab import DARK, PALE, briefs, do, plant, poster_skill, sidecar_in
+from tests.evolution.lab import DARK, PALE, Spy, briefs, do, plant, poster_skill, sidecar_in
 
 
 @pytest.fixture(scope="session")
@@ -27,6 +27,35 @@ def homes(tmp_path_factory):
 
     asyncio.run(build())
     return folder
+
+
+@pytest.fixture(scope="session")
+def sound_homes(tmp_path_factory):
+    """A home of six sound designs with one weakness: after their critique, and after a whole round."""
+    folder = tmp_path_factory.mktemp("sound")
+
+    async def build():
+        plant(home := folder / "home", poster_skill(art=True))
+        async with sidecar_in(home, max_proposals=0) as sidecar:
+            await do(sidecar, briefs(6, DARK))
+            await run_round(sidecar)
+        shutil.copytree(home, folder / "criticised")
+        async with sidecar_in(home, spy := Spy(), top_up=1) as sidecar:
+            await run_round(sidecar)
+        shutil.copytree(home, folder / "improved")
+        return spy
+
+    return folder, asyncio.run(build())
+
+
+@pytest.fixture
+def criticised(sound_homes, home):
+    return shutil.copytree(sound_homes[0] / "criticised", home)
+
+
+@pytest.fixture
+def improved(sound_homes, home):
+    return shutil.copytree(sound_homes[0] / "improved", home)
 
 
 @pytest.fixture

@@ -2,11 +2,12 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from contextlib import asynccontextmanager
 
-from designer_rsi.demo.stand_in.api import StandIn, serving
+from designer_rsi.demo.stand_in.api import StandIn, answer_schema, serving
 from evolution.config import Config
 from evolution.rollouts.cases import brief_case
 from evolution.rollouts.logged import design
@@ -35,8 +36,8 @@ DARK, PALE = "#14213d", "#f8efe0"
 SETTINGS = {"solver_model": "claude-sonnet-5-6", "top_up": 0, "run_dollars": 1000, "day_dollars": 1000}
 
 
-def poster_skill(steps="- Stack the copy.", name="poster", description="Poster layouts."):
-    """Its text is always cream, so it fails on pale paper."""
+def poster_skill(steps="- Stack the copy.", name="poster", description="Poster layouts.", art=False):
+    """Its text is always cream, so it fails on pale paper. Its `art` is so small that the critic objects."""
     calls = [
         {"tool": "define_swatch", "args": {"name": "paper", "color": DARK}},
         {"tool": "set_background", "args": {"fill": "paper"}},
@@ -45,6 +46,12 @@ def poster_skill(steps="- Stack the copy.", name="poster", description="Poster l
             "args": {"name": "title", "text": "Title", "x": 20, "y": 40, "size": 12, "color": "#fff3e2"},
         },
     ]
+    calls += [
+        {
+            "tool": "add_ellipse",
+            "args": {"name": "art", "x": 170, "y": 90, "width": 60, "height": 60, "fill": "#f4a11d"},
+        }
+    ] * art
     example = json.dumps({"document": {"width": 300, "height": 200}, "calls": calls})
     sections = f"## When to use\nPosters.\n\n## Clarify\nThe copy.\n\n## Steps\n{steps}\n\n## Tips\nBe bold.\n\n"
     body = f"{sections}## Errors\nNone known.\n\n## Example\n```json\n{example}\n```"
@@ -79,6 +86,16 @@ class Spy(StandIn):
         if isinstance(step, int):
             return step, {"type": "error", "error": {"type": "api_error", "message": "scripted"}}
         return 200, step(self.message(request)) if step else self.message(request)
+
+    def asked(self, field):
+        """The data, and the count of pictures, of each question whose answer has that field."""
+        found = []
+        for request in self.requests:
+            if field in (answer_schema(request) or {}).get("properties", ()):
+                content = request["messages"][0]["content"]
+                *pictures, text = [{"text": content}] if isinstance(content, str) else content
+                found.append((json.loads(re.search("<data>(.*)</data>", text["text"], re.DOTALL)[1]), len(pictures)))
+        return found
 
     @property
     def sent(self):

@@ -7,8 +7,10 @@ import psutil
 import pytest
 
 from designer_rsi.demo.stand_in.api import serving
+from evolution.config import Config
 from evolution.control import holding
 from evolution.faults import Halt, OverBudget
+from evolution.models.budget import Budget
 from evolution.records import Records
 from evolution.round import run_round
 from skill_store.store import SkillStore
@@ -159,3 +161,49 @@ async def test_a_cluster_reaches_the_same_verdicts_with_a_worker_killed(graded, 
         async with sidecar_in(graded, Spy([None] * 60 + [kill]), scheduler=cluster.scheduler_address) as sidecar:
             await run_round(sidecar)
     assert killed and verdicts(graded) == verdicts(homes / "evolved")
+
+
+@pytest.mark.parametrize(
+    ("status", "detail"),
+    [(400, {}), (429, {"details": {"error_code": "enforced_spend_limit_reached"}})],
+)
+async def test_a_spend_limit_stops_the_run_with_the_apis_message(logged, status, detail):
+    said = "You have reached your specified API usage limits." if status == 400 else "Access returns on 1 May."
+
+    class Capped(Spy):
+        def respond(self, request):
+            self.requests.append(request)
+            return status, {"type": "error", "error": {"type": "error", "message": said} | detail}
+
+    async with sidecar_in(logged, spy := Capped(), parallel=1) as sidecar:
+        with pytest.raises(Halt, match=said):
+            await run_round(sidecar)
+    assert len(spy.requests) == 1
+
+
+@pytest.mark.parametrize(("times", "passed"), [(1, True), (12, None)])
+async def test_a_reply_that_is_all_thinking_is_retried_once_and_fails_no_design(home, times, passed):
+    def thinking(reply):
+        return reply | {
+            "stop_reason": "max_tokens",
+            "content": [{"type": "thinking", "thinking": "", "signature": "s"}],
+        }
+
+    plant(home, poster_skill())
+    async with sidecar_in(home, spy := Spy([thinking] * times)) as sidecar:
+        assert (await sidecar.rollout(briefs(1, DARK)[0], sidecar.bank(), "test")).passed is passed
+    assert spy.requests[1]["output_config"] == {"effort": "low"} and (passed or len(spy.requests) == 2)
+
+
+@pytest.mark.parametrize(
+    ("model", "dollars"),
+    [
+        ("claude-opus-5-6", 24.2),
+        ("claude-opus-5", 30.5),
+        ("claude-sonnet-5-6", 12.1),
+        ("claude-haiku-4-5-20251001", 6.1),
+    ],
+)
+def test_each_model_has_its_own_price(home, model, dollars):
+    usage = dict.fromkeys(("input_tokens", "cache_read_input_tokens", "output_tokens"), 10**6)
+    assert Budget(Records(home).ledger, Config(), False).cost(model, usage).dollars == pytest.approx(dollars)
