@@ -75,7 +75,10 @@ class OutlineEffect(BaseEffect, frozen=True, kw_only=True):
     width: float
     paint: Paint
     position: Literal["outside", "center", "inside"] = "outside"
-    from_faintest: bool = False  # as in Photoshop, every pixel that is partly clear counts as the edge
+    from_faintest: bool = False  # a layer that is mostly clear inside is outlined as if it were solid
+    traced: bool = False  # as in Photoshop: every partly clear pixel holds an edge, and outlines stack as listed
+    knocks_out: bool = False  # a traced outline takes the place of what the layer paints under it
+    across: bool = False  # a traced outline's gradient runs from its outer edge to its inner edge
 
     @property
     def outer_width(self) -> float:

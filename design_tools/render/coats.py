@@ -3,24 +3,26 @@
 import math
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import skia
 from msgspec.structs import replace
 
 from design_tools.document import effects as fx
-from design_tools.document.color import Color
+from design_tools.document.color import WHITE, Color
 from design_tools.document.geometry import Box, Matrix
-from design_tools.document.layers import Shape
-from design_tools.document.paint import Paint
+from design_tools.document.layers import Image, Shape, Text
+from design_tools.document.paint import Gradient, Paint
 from design_tools.layout.placed import Placed
 from design_tools.pixels.adjusting import LEVELS, looked_up, ramp
 from design_tools.pixels.planes import Floats, alpha_of, edge_distance, masked, shifted, softened, times, to_bytes
 from design_tools.render.extent import body_box, outline_reach
+from design_tools.render.masks import mask_coverage
 from design_tools.render.paints import fill_paint
 from design_tools.render.paths import layer_path
-from design_tools.render.surface import Pixels, Plane, canvas_on, skia_matrix, stencil_of
+from design_tools.render.surface import Patch, Pixels, Plane, canvas_on, skia_matrix, stencil_of
+from design_tools.render.traced_outlines import Side, Tracing
 
 ORDER = (
     fx.LongShadow, fx.DropShadow, fx.OuterGlow,
@@ -28,7 +30,6 @@ ORDER = (
 )  # fmt: skip
 WIDEST_MASK_FILTER = 128  # Skia caps a mask filter's sigma a little above this
 WIDEST_KERNEL = 24  # a sigma, in pixels
-Side = Literal["outside", "inside"]
 
 
 class Coat(NamedTuple):
@@ -38,6 +39,7 @@ class Coat(NamedTuple):
     pixels: Pixels
     blend: fx.BlendMode
     opacity: float
+    erases: bool = False  # it paints nothing, and brings the backdrop back as far as it is opaque
 
 
 def flat_color(placed: Placed) -> Color | None:
@@ -91,6 +93,20 @@ class Silhouette:
             return self
         return Silhouette(self.placed, self.matrix, np.dstack([np.maximum(inner, self.alpha)] * 4))
 
+    @cached_property
+    def tracing(self) -> Tracing:
+        """A filled shape is traced by its path, however its fill fades."""
+        import cv2
+
+        layer, shape = self.placed.layer, self.alpha
+        if isinstance(layer, Shape) and layer.fill and not (layer.filters or layer.distortion):
+            path = alpha_of(blurred_path(self.placed, self.matrix, WHITE, 0, shape.shape))
+            if (shape[cv2.erode(path, np.ones((3, 3), np.uint8)) == 255] < 255).any():
+                shown = mask_coverage(self.placed, self.matrix, Patch(self.body, 0, 0).box)
+                shape = np.maximum(shape, times(path, shown))
+        is_picture = isinstance(layer, Image) or (isinstance(layer, Text) and layer.saved)
+        return Tracing(self.alpha, shape, self.scale, self.scale if is_picture else 1)
+
     def grown(self, by: float) -> Plane:
         return to_bytes(by * self.scale + 0.5 - self.distance) if by else self.alpha
 
@@ -109,10 +125,12 @@ class Silhouette:
         # The widest outline is painted first, so that all of them show.
         outlines = [effect for effect in listed if isinstance(effect, fx.OutlineEffect)]
         for kind in ORDER:
-            widest_first = sorted(outlines, key=lambda outline: -outline.width)
+            widest_first = sorted(outlines, key=lambda outline: -math.inf if outline.traced else -outline.width)
             for effect in widest_first if kind is fx.OutlineEffect else (one for one in listed if type(one) is kind):
                 if isinstance(effect, fx.Bevel):
                     yield from self.bevel(effect)
+                elif isinstance(effect, fx.OutlineEffect) and effect.traced:
+                    yield from self.traced(effect)
                 else:
                     yield from (Coat(side, paint, effect.blend, effect.opacity) for side, paint in self.paints(effect))
 
@@ -145,6 +163,17 @@ class Silhouette:
                     band = ~self.grown(outer - effect.width)
                     band = band if whole is self else np.maximum(band, (whole.alpha > self.alpha) * np.uint8(255))
                     yield "inside", self.painted(band, effect.paint, box)
+
+    def traced(self, outline: fx.OutlineEffect) -> Iterator[Coat]:
+        paint = outline.paint
+        for side, band in self.tracing.bands(outline) if outline.width > 0 else ():
+            if outline.knocks_out:
+                yield Coat(side, np.dstack([band] * 4), "normal", 1, erases=True)
+            if outline.across and isinstance(paint, Gradient):
+                pixels = masked(looked_up(self.tracing.depth(outline), to_bytes(ramp(paint.stops, LEVELS))), band)
+            else:
+                pixels = self.painted(band, paint, self.placed.box.grown(outline.outer_width))
+            yield Coat(side, pixels, outline.blend, outline.opacity)
 
     def beyond_outline(self, effect: fx.SoftEffect, pixels: Pixels) -> Pixels:
         """In Photoshop, a shadow does not show through an outline, however faint that is."""

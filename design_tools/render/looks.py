@@ -71,24 +71,28 @@ def enlarged(look: Look, matrix: Matrix, area: Box) -> Look:
     return Look(transformed(look.body, matrix, area), coats)
 
 
-def with_coats(backdrop: Pixels, coats: tuple[Coat, ...], side: str, anchor: Anchor = (0, 0)) -> Pixels:
-    """Paints on `backdrop` itself."""
-    surface = Surface(backdrop)
+def with_coats(
+    pixels: Pixels, coats: tuple[Coat, ...], side: str, anchor: Anchor = (0, 0), backdrop: Pixels | None = None
+) -> Pixels:
+    """Paints on `pixels` themselves. `backdrop` is what lies under the layer, if anything does."""
+    surface = Surface(pixels)
     for coat in coats:
-        if coat.side == side:
+        if coat.side == side and coat.erases:
+            pixels[:] = mixed(pixels, np.zeros_like(pixels) if backdrop is None else backdrop, alpha_of(coat.pixels))
+        elif coat.side == side:
             blend(surface, Patch(coat.pixels, 0, 0), coat.blend, coat.opacity, anchor)
-    return backdrop
+    return pixels
 
 
 def laid_on(backdrop: Pixels, look: Look, mode: BlendMode, fill_opacity: float, anchor: Anchor = (0, 0)) -> Pixels:
     """The layer's shape chooses between two stacks: outside coats, and its colours under the inside coats."""
-    outside = Surface(with_coats(backdrop.copy(), look.coats, "outside", anchor))
+    outside = Surface(with_coats(backdrop.copy(), look.coats, "outside", anchor, backdrop))
     if mode == "normal" and fill_opacity == 1 and all(coat.side == "outside" for coat in look.coats):
         outside.draw(Patch(look.body, 0, 0))
         return outside.pixels
     inside = Surface(backdrop.copy())
     blend_fill(inside, solid(look.body), mode, fill_opacity, anchor)
-    return mixed(outside.pixels, with_coats(inside.pixels, look.coats, "inside", anchor), alpha_of(look.body))
+    return mixed(outside.pixels, with_coats(inside.pixels, look.coats, "inside", anchor, backdrop), alpha_of(look.body))
 
 
 def merged(look: Look, fill_opacity: float) -> Pixels:

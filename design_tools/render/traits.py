@@ -10,6 +10,7 @@ from design_tools.document.effects import (
     Effect,
     LongShadow,
     OuterGlow,
+    OutlineEffect,
     Reflection,
 )
 from design_tools.document.layers import Adjustment, Container, Frame, Image, Layer, Shape
@@ -54,6 +55,7 @@ def effects_need_backdrop(layer: Layer) -> bool:
         return layer.fill_opacity < 1 and layer.blend != "normal"
     return layer.blend != "normal" or any(
         isinstance(effect, BackdropBlur)
+        or (isinstance(effect, OutlineEffect) and effect.knocks_out and effect.position != "outside")
         or (blends_of(effect) != {"normal"} and (layer.fill_opacity < 1 or reaches_outside(effect)))
         for effect in layer.effects
     )

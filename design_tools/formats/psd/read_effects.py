@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from design_tools.document import effects as fx
 from design_tools.document.color import WHITE
 from design_tools.document.geometry import Box, Point
+from design_tools.document.paint import Gradient
 from design_tools.formats.psd.descriptors import BEVELS, BLEND_NAMED, MULTIPLE, POSITIONS, SIGMA_PER_SIZE, Settings
 from design_tools.formats.psd.opening import Opening
 from design_tools.formats.psd.read_paints import fitted, paint_of, stops_of
@@ -45,11 +46,13 @@ def effect_of(job: Opening, entry: Entry, kind: str, settings: Settings, placed:
         position: Any = next((ours for ours, theirs in POSITIONS.items() if theirs == settings["Styl"]), "outside")
         width = size_of(settings, "Sz")
         reach = fx.OutlineEffect(width=width, paint=WHITE, position=position).outer_width
-        if settings.get("Type") == "shapeburst":
-            job.lose(entry, "a shape burst gradient is only approximated")
         grown = Placed(placed.layer, placed.box.grown(reach), placed.matrix)
         paint = fitted(paint_of(job, entry, settings, box.grown(reach)), grown)
-        return fx.OutlineEffect(width=width, paint=paint, position=position, from_faintest=True, **mixing)
+        is_faded = any(color.alpha < 1 for _, color in getattr(paint, "stops", ()))
+        is_sheer = is_faded or mixing != {"blend": "normal", "opacity": 1}
+        mixing["knocks_out"] = is_sheer and not settings.get("overprint")
+        mixing["across"] = isinstance(paint, Gradient) and settings["Type"] == "shapeburst"
+        return fx.OutlineEffect(width=width, paint=paint, position=position, traced=True, **mixing)
     if kind in ("patternFill", "GrFl", "SoFi"):
         return fx.Overlay(paint=fitted(paint_of(job, entry, settings, box), placed), **mixing)
     size, choke = size_of(settings, "blur"), share(settings, "Ckmt", 0)
