@@ -1,7 +1,7 @@
 """Turning a layer's effects into coats of paint, in Photoshop's order."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -120,11 +120,11 @@ class Silhouette:
         canvas.drawPaint(brush)
         return pixels if coverage is None else masked(pixels, coverage)
 
-    def coats(self) -> Iterator[Coat]:
+    def coats(self, kinds: Collection[type] = ORDER) -> Iterator[Coat]:
         listed = self.placed.layer.effects
         # The widest outline is painted first, so that all of them show.
         outlines = [effect for effect in listed if isinstance(effect, fx.OutlineEffect)]
-        for kind in ORDER:
+        for kind in (kind for kind in ORDER if kind in kinds):
             widest_first = sorted(outlines, key=lambda outline: -math.inf if outline.traced else -outline.width)
             for effect in widest_first if kind is fx.OutlineEffect else (one for one in listed if type(one) is kind):
                 if isinstance(effect, fx.Bevel):

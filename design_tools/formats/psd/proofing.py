@@ -1,95 +1,120 @@
-"""Photoshop blends in a file's own colour space and we blend in sRGB. Where that shows, its result is kept."""
+"""Our layers are checked against Photoshop's compositing. One that looks different gives way to its exact pixels."""
 
+import dataclasses
+import math
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
-from msgspec.structs import replace
 from PIL import Image as Pillow
-from PIL import ImageFilter
 
-from design_tools.document.document import Page
-from design_tools.document.geometry import IDENTITY
-from design_tools.document.layers import Container, Layer, Text
+from design_tools.document.geometry import Box
+from design_tools.document.layers import Container
+from design_tools.formats.psd.advanced_blending import options_of, within_group
+from design_tools.formats.psd.channel_mixing import mixed_page, reach_of
+from design_tools.formats.psd.knockouts import Layers, knocks_out, with_knockouts
 from design_tools.formats.psd.opening import Opening
-from design_tools.formats.psd.read_layers import MOST_WRONG, PROOF_PIXELS, as_if_linear, picture_layer, wrong_pixels
-from design_tools.formats.rebuilding.proof import difference, our_picture, trimmed
-from design_tools.layout.placed import Placed, PlacedPage, walk
+from design_tools.formats.psd.patching import Run, patched
+from design_tools.formats.psd.read_adjustments import adjustment_key
+from design_tools.formats.psd.read_layers import MOST_WRONG, PROOF_PIXELS, wrong_pixels
+from design_tools.formats.psd.source import Entry
+from design_tools.formats.rebuilding.proof import our_picture
+from design_tools.layout.placed import Placed
+from design_tools.pixels.planes import to_bytes
 from design_tools.render import traits
 from design_tools.render.flattening import up_to
 
 MOST_PROOFS = 200
-Layers = tuple[Layer, ...]
+NEARLY_VISIBLY = 20  # levels, leaving room for the edges and effects that both pictures draw our way
+SAMPLED_BANDS, BAND_PIXELS = 4, 2_000_000
+MOST_WRONG_IN_LAYER = 0.02  # the share of its own box that a layer with blending options may have wrong
+Suspect = tuple[Run, Box, list[str]]  # with all that it can change, and its blending options
 
 
-def proofed(job: Opening, layers: Layers, plates: Sequence[Layers]) -> Layers:
-    """`plates` are the same layers, with the same ids, in the file's own channels."""
-    zoom = min(1, (PROOF_PIXELS / job.page.area) ** 0.5)
-    own = [tuple(map(job.placed, plate)) for plate in plates]
-
-    def theirs(ids: list[str], scale: float) -> Pillow.Image:
-        shown = [
-            our_picture(up_to(plate, ids, True) if ids else plate, job.page, scale).convert("RGBA") for plate in own
-        ]
-        image = job.space.from_plates([np.asarray(plate)[..., :3] for plate in shown])
-        image.putalpha(shown[0].getchannel("A"))
-        return image
-
-    def ours(ids: list[str], scale: float, inclusive: bool = True) -> Pillow.Image:
-        placed = tuple(map(job.placed, layers))
-        return our_picture(up_to(placed, ids, inclusive) if ids else placed, job.page, scale)
-
-    def is_wrong(ids: list[str]) -> bool:
-        return wrong_pixels(ours(ids, zoom), theirs(ids, zoom)) > MOST_WRONG * job.page.area * zoom**2
-
-    if not is_wrong([]):
+def proofed(job: Opening, entries: list[Entry], layers: Layers) -> Layers:
+    """Adds the knockouts too. They come last, since their holes make the layers below look wrong until their turn."""
+    every = {one.id: one for entry in entries for one in (entry, *within_group(entry))}
+    is_fine = entries[0].header.depth > 8 and any(map(adjustment_key, every.values()))
+    if not (job.space.plates or is_fine or any(map(options_of, every.values()))):
         return layers
-    reason = f"blending it in sRGB differs from this file's {job.space.mode.replace('L', 'grey')}"
-    for parents, run in list(runs_in(tuple(map(job.placed, layers)), []))[:MOST_PROOFS]:
-        first, last = ([*parents, placed.layer.id] for placed in (run[0], run[-1]))
-        if not is_wrong(last):
+    is_wrong = wrong_share(job, entries, with_knockouts(job, entries, layers), job.page) > MOST_WRONG
+
+    def suspects(layers: Layers, of_knockouts: bool) -> Iterator[Suspect]:
+        for run in runs_in(tuple(map(job.placed, layers)), [], every):
+            members = [one for layer_id in run.ids for one in (every[layer_id], *within_group(every[layer_id]))]
+            options = list(dict.fromkeys(option for member in members for option in options_of(member)))
+            area = reach_of(job, members[0]).overlap(job.page)
+            if area.area and (is_wrong or options) and any(map(knocks_out, members)) == of_knockouts:
+                yield run, area, options
+
+    layers = with_knockouts(job, entries, mended(job, entries, layers, suspects(layers, False)))
+    return mended(job, entries, layers, suspects(layers, True))
+
+
+def mended(job: Opening, entries: list[Entry], layers: Layers, suspects: Iterator[Suspect]) -> Layers:
+    for run, area, options in islice(suspects, MOST_PROOFS):
+        stages = ([*run.parents, run.ids[0]], False), ([*run.parents, run.ids[-1]], True)
+        before, after = (entries_up_to(entries, *stage) for stage in stages)
+        allowed = min(MOST_WRONG / 8 * job.page.area / area.area, MOST_WRONG_IN_LAYER if options else 1)
+        if (wrong := wrong_share(job, after, layers, area, stages[1])) <= allowed:
             continue
-        exact = theirs(last, 1)
-        changed = Pillow.fromarray((difference(ours(first, 1, False), exact, 0) > 2) * np.uint8(255))
-        patch = Pillow.composite(exact, Pillow.new("RGBA", exact.size), changed.filter(ImageFilter.MaxFilter(3)))
-        if not (cutting := trimmed(patch, job.page)):
-            continue
-        so_far = up_to(tuple(map(job.placed, layers)), last, True)
-        page = PlacedPage(Page(width=job.page.width, height=job.page.height), so_far)
-        outward = page.at(parents).matrix if parents else IDENTITY
-        if any(isinstance(here.layer, Text) and here.bounds.overlap(cutting[1]).area for here in walk(so_far)):
-            # A picture of the page would hide every edit to the text under it.
-            is_text = any(isinstance(here.layer, Text) for here in walk(run))
-            if is_text or traits.reads_backdrop(run[0]) or not job.space.is_linear:
-                job.notes.append(f"{run[0].layer.name!r} looks a little different, since {reason}")
-                continue
-            alone = tuple(replace(placed, matrix=outward @ placed.matrix) for placed in run)
-            cutting = trimmed(as_if_linear(our_picture(alone, job.page, 1)), job.page) or cutting
-        box = outward.inverse().box(cutting[1])
-        flat = replace(picture_layer(cutting[0], box), id=run[-1].layer.id, name=run[0].layer.name)
-        layers = swapped(layers, parents, {placed.layer.id for placed in run}, flat)
-        job.reasons[flat.id] = f"{reason}, so it is pixels, which may hold the layers under it"
+        if wrong - wrong_share(job, before, layers, area, stages[0]) > allowed:
+            layers = patched(job, layers, run, (their_picture(job, after, area), area), reason_for(job, options))
     return layers
 
 
-def runs_in(layers: tuple[Placed, ...], parents: list[str]) -> Iterator[tuple[list[str], tuple[Placed, ...]]]:
-    """The smallest parts that can be swapped for a picture of the page, with the ids of their groups."""
-    for base, clipped in traits.clip_runs(layers):
-        layer = base.layer
-        is_open = layer.opacity == 1 and layer.blend == "normal" and not (clipped or traits.is_reworked(layer))
-        if isinstance(layer, Container) and is_open:
-            yield from runs_in(base.children, [*parents, layer.id])
-        else:
-            yield parents, (base, *clipped)
+def reason_for(job: Opening, options: list[str]) -> str:
+    if options:
+        return f"we have no setting for its {' or '.join(options)}"
+    if not job.space.plates:
+        return "in 8 bits it gives another result"
+    name = "32 bits" if job.space.is_linear else {"L": "grey", "LAB": "Lab"}.get(job.space.mode, job.space.mode)
+    return f"blending it in sRGB differs from this file's {name}"
 
 
-def swapped(layers: Layers, parents: list[str], gone: set[str], flat: Layer) -> Layers:
-    if not parents:
-        return tuple(
-            flat if layer.id == flat.id else layer for layer in layers if layer.id == flat.id or layer.id not in gone
-        )
-    return tuple(
-        replace(layer, children=swapped(layer.children, parents[1:], gone, flat))
-        if isinstance(layer, Container) and layer.id == parents[0]
-        else layer
-        for layer in layers
+def their_picture(job: Opening, entries: Sequence[Entry], area: Box) -> Pillow.Image:
+    image, rows = Pillow.new("RGBA", (int(area.width), int(area.height))), math.ceil(BAND_PIXELS / area.width)
+    for top in range(0, image.height, rows):
+        colors, alpha = mixed_page(job, entries, Box(area.x, area.y + top, area.width, min(rows, image.height - top)))
+        band = job.space.shown(colors)
+        band.putalpha(Pillow.fromarray(to_bytes(alpha[..., 0])))
+        image.paste(band, (0, top))
+    return image
+
+
+def wrong_share(
+    job: Opening, entries: Sequence[Entry], layers: Layers, area: Box, stage: tuple[list[str], bool] | None = None
+) -> float:
+    """A large area is judged by a few bands across it."""
+    placed, bands = tuple(map(job.placed, layers)), [area]
+    if area.area > PROOF_PIXELS:
+        rows = math.ceil(PROOF_PIXELS / SAMPLED_BANDS / area.width)
+        middles = (np.arange(SAMPLED_BANDS) + 0.5) / SAMPLED_BANDS * area.height
+        bands = [Box(area.x, area.y + int(middle - rows / 2), area.width, rows) for middle in middles]
+    shown = up_to(placed, *stage) if stage else placed
+    wrong = sum(
+        wrong_pixels(our_picture(shown, band, 1), their_picture(job, entries, band), NEARLY_VISIBLY) for band in bands
     )
+    return wrong / sum(band.area for band in bands)
+
+
+def entries_up_to(entries: Sequence[Entry], ids: list[str], inclusive: bool) -> list[Entry]:
+    at = [entry.id for entry in entries].index(ids[0])
+    if len(ids) == 1:
+        return list(entries[: at + inclusive])
+    inside = entries_up_to(entries[at].children or (), ids[1:], inclusive)
+    return [*entries[:at], dataclasses.replace(entries[at], children=inside)]
+
+
+def runs_in(layers: tuple[Placed, ...], parents: list[str], entries: dict[str, Entry]) -> Iterator[Run]:
+    """The smallest parts that can be swapped for a picture of the page: a layer and those clipped to it."""
+    starts = [at for at, placed in enumerate(layers) if not (at and entries[placed.layer.id].record.clipping)]
+    for start, end in zip(starts, [*starts[1:], len(layers)], strict=False):
+        layer, entry = layers[start].layer, entries[layers[start].layer.id]
+        is_plain = layer.opacity == 1 and layer.blend == "normal" and not (layer.masks or traits.is_reworked(layer))
+        if not layer.visible:
+            continue
+        if isinstance(layer, Container) and entry.children and is_plain and end == start + 1 and not options_of(entry):
+            yield from runs_in(layers[start].children, [*parents, layer.id], entries)
+        else:
+            yield Run(parents, [placed.layer.id for placed in layers[start:end]])

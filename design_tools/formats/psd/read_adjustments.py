@@ -9,8 +9,6 @@ from typing import Any, get_args
 import numpy as np
 
 from design_tools.document import adjustments as nodes
-from design_tools.document.color import WHITE
-from design_tools.document.paint import Stop
 from design_tools.errors import DesignError
 from design_tools.formats.cube import read_cube
 from design_tools.formats.psd.descriptors import name_of, plain
@@ -18,10 +16,7 @@ from design_tools.formats.psd.opening import Opening
 from design_tools.formats.psd.read_paints import stops_of
 from design_tools.formats.psd.source import Entry
 from design_tools.formats.psd.spaces import Space, packed_color
-from design_tools.pixels.adjusting import adjusted, unit_cube
-from design_tools.pixels.planes import to_bytes
 from design_tools.pixels.tone_curves import toned
-from design_tools.storage.assets import put_asset
 
 KEYS = (
     "brit", "levl", "curv", "expA", "vibA", "hue2", "hue", "blnc", "blwh", "phfl", "mixr", "clrL", "nvrt", "post",
@@ -30,53 +25,10 @@ KEYS = (
 CHANNELS: tuple[nodes.Channel, ...] = get_args(nodes.Channel)
 RANGES: tuple[nodes.ColorRange, ...] = get_args(nodes.ColorRange)
 GREYS = {"reds": "Rd", "yellows": "Yllw", "greens": "Grn", "cyans": "Cyn", "blues": "Bl", "magentas": "Mgnt"}
-MIXES_INKS = ("thrs", "grdm", "mixr", "selc", "phfl")  # in CMYK, these cannot be done one plate at a time
-LOOKUP_SIDE = 33
-Steps = tuple[nodes.ColorAdjustment, ...]
 
 
 def adjustment_key(entry: Entry) -> str | None:
     return next((key for key in KEYS if key in entry.blocks), None)
-
-
-def filters_of(job: Opening, entry: Entry, key: str) -> Steps:
-    space = job.space
-    if space.mode == "LAB":
-        job.lose(entry, "it was made for Lab colour, and is only approximated")
-    if space.mode == "CMYK" and not space.plate and key in MIXES_INKS:
-        black = space.color({"Gry": 100})
-        in_black_ink = [nodes.GradientMap(colors=(Stop(0, black), Stop(1, WHITE)))] * (key == "thrs")
-        job.lose(entry, "it was made for CMYK, and is only approximated")
-        return (*steps_of(job, space, entry, key), *in_black_ink)
-    if space.plate or not space.plates:
-        return tuple(steps_of(job, space, entry, key))
-    # The settings mean something else in sRGB, so what they do in the file's own space becomes a table.
-    plates = [tuple(steps_of(job, plate, entry, key)) for plate in space.plates]
-    if space.mode != "CMYK":
-        there, back = lookup(own_colors(space)[0]), lookup(np.asarray(space.from_plates([cube_colors()])))
-        return (there, *plates[0], back) if plates[0] else ()
-    job.lose(entry, "its CMYK settings became a colour lookup table")
-    results = []
-    for colors, steps in zip(own_colors(space), plates, strict=True):
-        colors = np.dstack([colors, np.full(colors.shape[:2], 255, np.uint8)])
-        for step in steps:
-            colors = adjusted(colors, step)
-        results.append(colors[..., :3])
-    return (lookup(np.asarray(space.from_plates(results))),)
-
-
-def cube_colors() -> Any:
-    return to_bytes(unit_cube(LOOKUP_SIDE))[None]
-
-
-def own_colors(space: Space) -> list[Any]:
-    """A cube of sRGB colours on each of the space's plates."""
-    planes = list(to_bytes(space.separated(unit_cube(LOOKUP_SIDE))).T[:, None])
-    return [np.asarray(plate.image(planes)) for plate in space.plates]
-
-
-def lookup(colors: Any) -> nodes.ColorLookup:
-    return nodes.ColorLookup(table=put_asset((colors / 255).astype("<f4").tobytes()))
 
 
 def channels_in(space: Space, stored: Collection[int]) -> list[tuple[int, nodes.Channel]]:
@@ -84,9 +36,11 @@ def channels_in(space: Space, stored: Collection[int]) -> list[tuple[int, nodes.
     numbers: list[tuple[int, nodes.Channel]] = [(number, CHANNELS[number]) for number in (1, 2, 3, 0)]
     if space.mode == "L":
         numbers = [(int(1 in stored), "rgb")]
+    elif space.mode == "LAB":
+        numbers = numbers[:3]
     elif space.plate == "black":
         numbers = [(4, "rgb"), (0, "rgb")]
-    return [(number, channel) for number, channel in numbers if number in stored and space.mode != "LAB"]
+    return [(number, channel) for number, channel in numbers if number in stored]
 
 
 def exposure_of(space: Space, data: Any) -> nodes.ColorAdjustment:

@@ -29,13 +29,18 @@ def effects_of(job: Opening, entry: Entry, placed: Placed, box: Box) -> Iterator
     if not style and "lrFX" in entry.blocks:
         job.lose(entry, "effects from before Photoshop 6 were left out")
     for kind in ORDER:
-        for settings in reversed(style.get(MULTIPLE.get(kind, "")) or ([style[kind]] if kind in style else [])):
+        for settings in reversed(listed_in(style, kind)):
             if settings.get("enab") and style.get("masterFXSwitch", True):
                 if settings.get("Nose") or settings.get("useTexture") or settings.get("useShape"):
                     job.lose(entry, "an effect's noise, texture or bevel contour was left out")
                 yield effect_of(job, entry, kind, settings, placed, box)
             elif settings.get("present", True):
                 job.notes.append("effects that were switched off were left out")
+
+
+def listed_in(style: Settings, kind: str) -> list[Settings]:
+    """Top first."""
+    return style.get(MULTIPLE.get(kind, "")) or ([style[kind]] if kind in style else [])
 
 
 def effect_of(job: Opening, entry: Entry, kind: str, settings: Settings, placed: Placed, box: Box) -> fx.Effect:

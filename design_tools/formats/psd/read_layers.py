@@ -9,26 +9,26 @@ import numpy as np
 from msgspec.structs import replace
 from PIL import Image as Pillow
 
-from design_tools.document.color import BLACK, WHITE
 from design_tools.document.geometry import Box, union
 from design_tools.document.layers import Adjustment, Frame, Group, Image, Layer, Text, descendants
+from design_tools.document.masks import Mask
 from design_tools.errors import DesignError
-from design_tools.formats.psd.advanced_blending import with_advanced_blending, with_masks
-from design_tools.formats.psd.descriptors import BLEND_NAMED, PASS_THROUGH, Settings
-from design_tools.formats.psd.opening import Opening
-from design_tools.formats.psd.read_adjustments import adjustment_key, filters_of
+from design_tools.formats.psd.advanced_blending import in_frame, with_advanced_blending, with_masks
+from design_tools.formats.psd.channel_adjustments import filters_of
+from design_tools.formats.psd.descriptors import Settings
+from design_tools.formats.psd.opening import Content, Opening
+from design_tools.formats.psd.read_adjustments import adjustment_key
 from design_tools.formats.psd.read_effects import STYLES, effects_of
-from design_tools.formats.psd.read_shapes import FILLS, is_cut_by_path, pixel_mask, shape_layer, vector_mask, vector_of
+from design_tools.formats.psd.read_shapes import FILLS, is_cut_by_path, masks_of, shape_layer, vector_of
 from design_tools.formats.psd.read_text import text_layer
 from design_tools.formats.psd.source import UNREADABLE, Entry, box_of
 from design_tools.formats.raster_reader import store_picture
-from design_tools.formats.rebuilding.clips import plain
 from design_tools.formats.rebuilding.proof import difference, our_picture, with_saved_pixels
 from design_tools.pixels.planes import to_bytes
 from design_tools.pixels.tone_curves import from_linear
 
 SMART_OBJECTS = {"SoLd", "SoLE", "PlLd", "plLd"}
-ARTBOARD_GROUNDS = {1: WHITE, 2: BLACK, 3: None}
+ARTBOARD_GROUNDS = {1: dict.fromkeys(("Rd", "Grn", "Bl"), 255), 2: dict.fromkeys(("Rd", "Grn", "Bl"), 0), 3: None}
 LOCK_ALL = 0x80000000
 VISIBLY, MOST_WRONG = 24, 0.004  # levels; the share of a page that may be that far off
 PROOF_PIXELS = 1_000_000
@@ -47,26 +47,21 @@ def plain_layers(job: Opening, entries: Sequence[Entry]) -> tuple[Layer, ...]:
 
 
 def layer_of(job: Opening, entry: Entry) -> Layer:
-    masks = list(pixel_mask(entry))
-    if not (entry.blocks.keys() & FILLS and is_cut_by_path(entry)):
-        masks += vector_mask(job, entry)
-    layer, record = content_of(job, entry, bool(masks)), entry.record
-    mode = ((entry.divider and entry.divider.blend_mode) or record.blend_mode).value
-    layer = replace(layer, id=entry.id, name=entry.name)
+    masks, record = masks_of(job, entry), entry.record
+    layer = replace(content_of(job, entry, bool(masks)), id=entry.id, name=entry.name)
     if isinstance(layer, Group | Frame):
-        layer = replace(layer, isolated=layer.isolated or mode != PASS_THROUGH)
-    extent = extent_of(job, entry, layer)
-    hides_effects = masks and (entry.value("lmgm") or entry.value("vmgm")) and entry.settings(*STYLES)
-    if hides_effects:
-        layer = with_effects(job, entry, layer, extent)
+        layer = replace(layer, isolated=layer.isolated or not entry.passes_through)
+    extent, are_hidden = extent_of(job, entry, layer), masks and hides_effects(entry)
+    if are_hidden:
+        layer = with_effects(job, entry, layer, extent, masks)
     # A mask follows its layer's box, which changes with a text's words; and it comes before the layer's effects.
-    if hides_effects or (masks and isinstance(layer, Text)):
+    if are_hidden or (masks and isinstance(layer, Text)):
         inner = replace(layer, id=f"{entry.id}i")
         layer = replace(in_frame((inner,), job.room), id=entry.id, name=f"{entry.name} mask")
-    if not hides_effects:
-        layer = with_effects(job, entry, layer, extent)
-    opacity, fill_opacity = record.opacity / 255, entry.value("iOpa", 255) / 255
-    if mode == PASS_THROUGH and not layer.effects and not holds_adjustment(getattr(layer, "children", ())):
+    if not are_hidden:
+        layer = with_effects(job, entry, layer, extent, masks)
+    opacity, fill_opacity = entry.opacity, entry.fill_opacity
+    if entry.passes_through and not layer.effects and not holds_adjustment(getattr(layer, "children", ())):
         opacity, fill_opacity = opacity * fill_opacity, 1  # our fill opacity would stop its children blending through
     return replace(
         with_masks(job.placed(layer), masks),
@@ -74,19 +69,25 @@ def layer_of(job: Opening, entry: Entry) -> Layer:
         locked=bool(entry.value("lspf", 0) & LOCK_ALL),
         opacity=round(opacity, 3),
         fill_opacity=round(fill_opacity, 3),
-        blend=BLEND_NAMED.get(mode, "normal"),
+        blend=entry.blend,
         clipped=bool(record.clipping),
     )
 
 
-def with_effects(job: Opening, entry: Entry, layer: Layer, extent: Box) -> Layer:
-    if isinstance(layer, Adjustment):
-        return layer
+def hides_effects(entry: Entry) -> bool:
+    """Its masks cut its effects off, instead of shaping them."""
+    return bool((entry.value("lmgm") or entry.value("vmgm")) and entry.settings(*STYLES))
+
+
+def with_effects(job: Opening, entry: Entry, layer: Layer, extent: Box, masks: list[Mask]) -> Layer:
+    placed = job.placed(layer)
     try:
-        return replace(layer, effects=tuple(effects_of(job, entry, job.placed(layer), extent)))
+        if not isinstance(layer, Adjustment):
+            layer = replace(layer, effects=tuple(effects_of(job, entry, placed, extent)))
     except UNREADABLE:
         job.lose(entry, "its effects cannot be read, and were left out")
-        return layer
+    job.contents[entry.id] = Content(replace(placed, layer=layer), extent, masks)
+    return layer
 
 
 def holds_adjustment(children: tuple[Layer, ...]) -> bool:
@@ -104,8 +105,8 @@ def extent_of(job: Opening, entry: Entry, layer: Layer) -> Box:
 
 def content_of(job: Opening, entry: Entry, is_masked: bool) -> Layer:
     if entry.children is not None:
-        if board := entry.settings("artb", "artd", "abdd"):
-            return artboard(job, entry.children, board)
+        if board := artboard_of(job, entry):
+            return artboard(job, entry.children, *board)
         children = plain_layers(job, entry.children)
         return (
             in_frame(children, job.room) if is_masked and not holds_adjustment(children) else Group(children=children)
@@ -118,7 +119,7 @@ def content_of(job: Opening, entry: Entry, is_masked: bool) -> Layer:
             text = text_layer(job, entry)
             if entry.box.height > 1.3 * job.placed(text).bounds.height + text.style.size:
                 job.lose(entry, "it follows a path or a shape only until the text is edited")
-            saved = as_if_linear(saved) if saved and job.space.is_linear and not job.space.plate else saved
+            saved = as_if_linear(saved) if saved and job.space.is_linear else saved
             return with_saved_pixels(job.placed(text), (saved, entry.box)) if saved else text
         if entry.blocks.keys() & FILLS:
             shape = shape_layer(job, entry)
@@ -167,15 +168,14 @@ def as_if_linear(letters: Pillow.Image) -> Pillow.Image:
     return Pillow.fromarray(pixels)
 
 
-def in_frame(children: tuple[Layer, ...], box: Box) -> Frame:
-    inside = tuple(replace(child, x=plain(child.x) - box.x, y=plain(child.y) - box.y) for child in children)
-    return Frame(children=inside, x=box.x, y=box.y, width=box.width, height=box.height)
+def artboard_of(job: Opening, entry: Entry) -> tuple[Box, Settings | None] | None:
+    """Its box and the colour of its ground."""
+    if entry.children is None or not (board := entry.settings("artb", "artd", "abdd")):
+        return None
+    box = box_of(*(round(board["artboardRect"][side]) for side in ("Left", "Top", "Rght", "Btom")))
+    return box, ARTBOARD_GROUNDS.get(board.get("artboardBackgroundType", 3), board.get("Clr"))
 
 
-def artboard(job: Opening, entries: list[Entry], board: Settings) -> Frame:
-    box = box_of(*(board["artboardRect"][side] for side in ("Left", "Top", "Rght", "Btom")))
-    kind = board.get("artboardBackgroundType", 3)
-    fill = ARTBOARD_GROUNDS[kind] if kind in ARTBOARD_GROUNDS else job.space.color(board["Clr"])
-    return replace(
-        in_frame(plain_layers(dataclasses.replace(job, room=box), entries), box), fill=fill, clip=True, isolated=True
-    )
+def artboard(job: Opening, entries: list[Entry], box: Box, ground: Settings | None) -> Frame:
+    frame = in_frame(plain_layers(dataclasses.replace(job, room=box), entries), box)
+    return replace(frame, fill=job.space.color(ground) if ground else None, clip=True, isolated=True)

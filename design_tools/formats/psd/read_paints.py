@@ -14,7 +14,7 @@ from design_tools.document.geometry import Box, Point, rotation, scaling, transl
 from design_tools.document.paint import Gradient, Paint, Pattern, Stop
 from design_tools.formats.psd.descriptors import Settings
 from design_tools.formats.psd.opening import Opening
-from design_tools.formats.psd.source import Entry, plane_of
+from design_tools.formats.psd.source import Entry, plane_of, samples_of
 from design_tools.formats.psd.spaces import MODES, Space
 from design_tools.formats.raster_reader import store_picture
 from design_tools.formats.rebuilding.shapes import paint_in
@@ -153,7 +153,7 @@ def tile_of(pattern: Any, document: Space) -> Pillow.Image:
     top, left, bottom, right = pattern.data.rectangle
     within((right - left) * (bottom - top), MAX_PIXELS, "pixels in a pattern")
     written = [channel for channel in pattern.data.channels if channel.is_written]
-    planes = [plane_of(channel.get_data(), right - left, bottom - top, channel.depth) for channel in written]
+    planes = [plane_of(samples_of(one.get_data(), right - left, bottom - top, one.depth)) for one in written]
     mode, palette = MODES.get(pattern.image_mode, "L"), np.array(pattern.color_table or [], np.uint8).T.tobytes()
     space = document if mode == document.mode != "P" else Space(mode, palette=palette)
     image = space.image(planes[: space.channels])

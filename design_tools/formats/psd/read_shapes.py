@@ -106,6 +106,11 @@ def pixel_mask(entry: Entry) -> Iterator[Mask]:
     yield replace(mask, strength=0) if flags.mask_disabled else mask
 
 
+def masks_of(job: Opening, entry: Entry) -> list[Mask]:
+    is_outline = entry.blocks.keys() & FILLS and is_cut_by_path(entry)
+    return [*pixel_mask(entry), *(() if is_outline else vector_mask(job, entry))]
+
+
 def is_cut_by_path(entry: Entry) -> bool:
     """Its path can be a shape's outline, where a soft or faint one has to stay a mask."""
     vector = vector_of(entry)

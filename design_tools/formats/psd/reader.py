@@ -1,6 +1,5 @@
 """Opening a PSD or PSB file as a document."""
 
-import dataclasses
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +12,10 @@ from design_tools.document.geometry import Box
 from design_tools.document.layers import Layer
 from design_tools.document.units import CSS_DPI
 from design_tools.formats.job import Imported
-from design_tools.formats.psd.advanced_blending import within_group
 from design_tools.formats.psd.opening import Opening
 from design_tools.formats.psd.proofing import proofed
-from design_tools.formats.psd.read_adjustments import MIXES_INKS, adjustment_key
 from design_tools.formats.psd.read_layers import layers_of, picture_layer
-from design_tools.formats.psd.source import blocks_of, entries_of, parsed, plane_of, refusing_damage
+from design_tools.formats.psd.source import blocks_of, entries_of, parsed, plane_of, refusing_damage, samples_of
 from design_tools.formats.psd.spaces import space_of
 from design_tools.formats.rebuilding.names import losses, with_names
 from design_tools.formats.rebuilding.typefaces import Typefaces
@@ -36,14 +33,7 @@ def read(data: bytes, path: Path, workspace: Workspace) -> Imported:
     with refusing_damage(path.name):
         file = parsed(data, path.name)
         job, entries = opening(file, workspace), entries_of(file)
-        layers = layers_of(job, entries) if entries else (merged_picture(job, file),)
-        every = [one for entry in entries for one in (entry, *within_group(entry))]
-        mixes_inks = job.space.mode == "CMYK" and any(adjustment_key(entry) in MIXES_INKS for entry in every)
-        if entries and job.space.plates and not mixes_inks:
-            jobs = (
-                dataclasses.replace(job, space=plate, reasons={}, notes=[], misses=[]) for plate in job.space.plates
-            )
-            layers = proofed(job, layers, [layers_of(plate, entries) for plate in jobs])
+        layers = proofed(job, entries, layers_of(job, entries)) if entries else (merged_picture(job, file),)
     layers = with_names(layers)
     document = Document(
         medium="print" if job.dpi >= LEAST_PRINT_DPI else "screen",
@@ -98,7 +88,8 @@ def merged_picture(job: Opening, file: Any) -> Layer:
     """A file with no layers has only this."""
     header, count = file.header, job.space.channels
     channels = file.image_data.get_data(header)[: count + has_clear_ground(file)]
-    planes = [plane_of(data, header.width, header.height, header.depth, n < count) for n, data in enumerate(channels)]
+    size = header.width, header.height, header.depth
+    planes = [plane_of(samples_of(data, *size), n < count) for n, data in enumerate(channels)]
     image = job.space.image(planes[:count])
     if len(planes) > count:
         image.putalpha(Pillow.fromarray(planes[count]))

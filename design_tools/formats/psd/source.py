@@ -10,13 +10,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+import numpy.typing as npt
 from psd_tools.compression import PSDDecompressionWarning
 from psd_tools.psd import PSD
 
+from design_tools.document.effects import BlendMode
 from design_tools.document.geometry import Box
 from design_tools.document.layers import new_id
 from design_tools.errors import DesignError
-from design_tools.formats.psd.descriptors import Settings, name_of, plain
+from design_tools.formats.psd.descriptors import BLEND_NAMED, PASS_THROUGH, Settings, name_of, plain
 from design_tools.formats.raster_decoding import DAMAGE
 from design_tools.limits import MAX_LAYERS, MAX_LENGTH, MAX_NESTING, MAX_PIXELS, within
 from design_tools.pixels.planes import to_bytes
@@ -28,6 +30,7 @@ MAX_LAYER_PIXELS = 1_500_000_000  # of all the layers together
 UNREADABLE = (*DAMAGE, AssertionError, AttributeError, ArithmeticError, zlib.error, PSDDecompressionWarning)
 ALPHA, MASK, REAL_MASK = -1, -2, -3  # channel ids
 OPEN_GROUP, CLOSED_GROUP, GROUP_END = 1, 2, 3
+Samples = npt.NDArray[Any]  # one channel, at the file's own depth
 
 
 @contextmanager
@@ -52,17 +55,20 @@ def parsed(data: bytes, name: str) -> Any:
     return PSD.read(io.BytesIO(data))
 
 
-def plane_of(data: bytes, width: int, height: int, depth: int, is_light: bool = False) -> Plane:
-    """`is_light` marks a colour channel, which at 32 bits is linear and is given sRGB's curve."""
+def samples_of(data: bytes, width: int, height: int, depth: int) -> Samples:
     if depth == 1:
         return np.asarray(
             255 - 255 * np.unpackbits(np.frombuffer(data, np.uint8).reshape(height, -1), axis=1)[:, :width]
         )
     values = np.frombuffer(data, {8: "u1", 16: ">u2", 32: ">f4"}[depth]).reshape(height, width)
-    if depth == 32:
-        values = np.nan_to_num(values)
+    return np.nan_to_num(values) if depth == 32 else values
+
+
+def plane_of(values: Samples, is_light: bool = False) -> Plane:
+    """`is_light` marks a colour channel, which at 32 bits is linear and is given sRGB's curve."""
+    if values.itemsize == 4:
         return to_bytes(from_linear(values) if is_light else values)
-    return values if depth == 8 else (values >> 8).astype(np.uint8)
+    return values if values.itemsize == 1 else (values >> 8).astype(np.uint8)
 
 
 def box_of(left: float, top: float, right: float, bottom: float) -> Box:
@@ -96,6 +102,26 @@ class Entry:
     def divider(self) -> Any:
         return self.blocks.get("lsdk", self.blocks.get("lsct"))
 
+    @property
+    def mode(self) -> bytes:
+        return bytes(((self.divider and self.divider.blend_mode) or self.record.blend_mode).value)
+
+    @property
+    def blend(self) -> BlendMode:
+        return BLEND_NAMED.get(self.mode, "normal")
+
+    @property
+    def passes_through(self) -> bool:
+        return self.children is not None and self.mode == PASS_THROUGH
+
+    @property
+    def opacity(self) -> float:
+        return int(self.record.opacity) / 255
+
+    @property
+    def fill_opacity(self) -> float:
+        return int(self.value("iOpa", 255)) / 255
+
     def value(self, key: str, default: Any = None) -> Any:
         return plain(self.blocks[key]) if key in self.blocks else default
 
@@ -104,11 +130,14 @@ class Entry:
         return next((dict(plain(self.blocks[key])) for key in keys if key in self.blocks), {})
 
     def plane(self, channel: int, box: Box, is_light: bool = False) -> Plane | None:
+        return None if (samples := self.samples(channel, box)) is None else plane_of(samples, is_light)
+
+    def samples(self, channel: int, box: Box) -> Samples | None:
         if channel not in self.channels or not box.area or not self.channels[channel].data:
             return None
         within(box.area, MAX_PIXELS, f"pixels in layer {self.name[:40]!r}")
         size = int(box.width), int(box.height), self.header.depth
-        return plane_of(self.channels[channel].get_data(*size, self.header.version), *size, is_light)
+        return samples_of(self.channels[channel].get_data(*size, self.header.version), *size)
 
 
 def entries_of(file: Any) -> list[Entry]:

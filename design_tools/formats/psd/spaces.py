@@ -32,7 +32,7 @@ Plate = Literal["color", "black"]
 class Space:
     """Channels are as Photoshop stores them, where 255 is light or no ink.
 
-    With a `plate`, colours are not converted. Compositing the plates gives what Photoshop's own arithmetic does.
+    With a `plate`, colours are not converted: up to three of the file's channels pass for red, green and blue.
     """
 
     mode: str = "RGB"  # Pillow's
@@ -47,11 +47,11 @@ class Space:
 
     @cached_property
     def plates(self) -> tuple["Space", ...]:
-        """None where the file's arithmetic is sRGB's, or has nothing in common with it."""
+        """None where the file's arithmetic is sRGB's."""
         if self.mode == "CMYK":
             return replace(self, plate="color"), replace(self, plate="black")
         is_other = self.mode in ("L", "RGB") and self.profile and srgb_transform(self.profile, self.mode)
-        return (replace(self, plate="color"),) if is_other or self.is_linear else ()
+        return (replace(self, plate="color"),) if is_other or self.is_linear or self.mode == "LAB" else ()
 
     def image(self, planes: Sequence[Plane]) -> Image.Image:
         """In mode RGB."""
@@ -63,12 +63,10 @@ class Space:
         bands = [Image.fromarray(~plane if self.mode == "CMYK" else plane) for plane in planes]
         return in_srgb(Image.merge(self.mode, bands), self.profile).convert("RGB")
 
-    def from_plates(self, plates: Sequence[Plane]) -> Image.Image:
-        """Each plate is height x width x 3."""
-        planes = [plate[..., band] for plate in plates for band in range(3)][: self.channels]
-        if self.is_linear:
-            planes = [to_bytes(from_linear(plane / 255)) for plane in planes]
-        return self.image([np.ascontiguousarray(plane) for plane in planes])
+    def shown(self, values: Any) -> Image.Image:
+        """Height x width x channels, from 0 to 1, as a picture in mode RGB."""
+        levels = to_bytes(from_linear(values) if self.is_linear and not self.plate else values)
+        return self.image(list(np.ascontiguousarray(levels.transpose(2, 0, 1))))
 
     def separated(self, rgb: Values) -> Values:
         """Rows of sRGB as rows of channels, all from 0 to 1."""
@@ -102,9 +100,8 @@ class Space:
 
     def colors(self, rows: Values) -> list[Color]:
         """An ink colour keeps its percentages for the press."""
-        shown = from_linear(rows) if self.is_linear and not self.plate else rows
         space = replace(self, mode="RGB", profile=None) if self.mode == "P" else self
-        picture = np.asarray(space.image(list(np.ascontiguousarray(to_bytes(shown).T[:, None]))))
+        picture = np.asarray(space.shown(rows[None]))
         is_ink = self.mode == "CMYK" and not self.plate
         inks: list[Any] = [tuple(row) if is_ink else None for row in np.round(100 - 100 * rows.clip(0, 1), 1).tolist()]
         return [

@@ -1,0 +1,92 @@
+"""What each layer brings to the mix, in the file's own channels: its pixels, its masks and its effects' coats."""
+
+import dataclasses
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec.structs import replace
+
+from design_tools.document.geometry import IDENTITY, Box, translation
+from design_tools.document.layers import Shape
+from design_tools.formats.psd.advanced_blending import with_masks
+from design_tools.formats.psd.channel_blends import Share, Sheet, clear_sheet
+from design_tools.formats.psd.opening import Opening
+from design_tools.formats.psd.read_effects import effects_of
+from design_tools.formats.psd.read_shapes import shape_layer
+from design_tools.formats.psd.source import ALPHA, Entry
+from design_tools.formats.psd.spaces import Space
+from design_tools.formats.rebuilding.proof import our_picture
+from design_tools.layout.placed import Placed
+from design_tools.pixels.planes import Floats, solid, to_bytes
+from design_tools.render.cache import remembered
+from design_tools.render.coats import Coat, Silhouette
+from design_tools.render.masks import mask_coverage
+from design_tools.render.surface import Pixels, from_pillow
+
+Coating = tuple[Coat, Sheet]  # how a coat is laid, and its paint
+
+
+def part(area: Box, whole: Box) -> tuple[slice, slice]:
+    """The rows and columns of `whole` that `area` covers."""
+    x, y, width, height = area.moved(-whole.x, -whole.y).whole_pixels()
+    return slice(y, y + height), slice(x, x + width)
+
+
+def cut_out(sheet: Sheet, area: Box, whole: Box) -> Sheet:
+    """A view."""
+    return Sheet(sheet.colors[part(area, whole)], sheet.alpha[part(area, whole)])
+
+
+def clear(job: Opening, area: Box) -> Sheet:
+    return clear_sheet(int(area.height), int(area.width), job.space.channels)
+
+
+def plate_jobs(job: Opening) -> list[Opening]:
+    plates = job.space.plates or (job.space,)
+    return [dataclasses.replace(job, space=plate, reasons={}, notes=[]) for plate in plates]
+
+
+def from_plates(space: Space, plates: Sequence[Pixels]) -> Sheet:
+    colors = np.dstack([solid(plate)[..., :3] for plate in plates])[..., : space.channels]
+    return Sheet(colors / np.float32(255), plates[0][..., 3:] / np.float32(255))
+
+
+def own_pixels(job: Opening, entry: Entry, area: Box) -> Sheet:
+    """What Photoshop saved of a layer. A shape that it saved nothing of is drawn."""
+    stored = remembered(("psd", entry.id), lambda: samples_in(job, entry), lambda kept: sum(s.nbytes for s in kept))
+    if not stored and isinstance(job.contents[entry.id].placed.layer, Shape):
+        shapes = (job.placed(shape_layer(plate, entry)) for plate in plate_jobs(job))
+        return from_plates(job.space, [from_pillow(our_picture((shape,), area, 1)) for shape in shapes])
+    sheet, shown = clear(job, area), entry.box.overlap(area)
+    if stored and shown.area:
+        white = np.float32({8: 255, 16: 65535}.get(entry.header.depth, 1))
+        values = np.clip(np.dstack([samples[part(shown, entry.box)] for samples in stored]) / white, 0, 1)
+        colors, alpha = cut_out(sheet, shown, area)
+        colors[:] = values[..., : job.space.channels]
+        alpha[:] = values[..., -1:] if len(stored) > job.space.channels else 1
+    return sheet
+
+
+def samples_in(job: Opening, entry: Entry) -> list[Floats]:
+    found = [entry.samples(channel, entry.box) for channel in (*range(job.space.channels), ALPHA)]
+    return [] if any(one is None for one in found[:-1]) else [one for one in found if one is not None]
+
+
+def mask_share(job: Opening, entry: Entry, area: Box) -> Share:
+    if not (masks := job.contents[entry.id].masks):
+        return 1
+    holder = Placed(Shape(), job.page, IDENTITY)
+    coverage = mask_coverage(replace(holder, layer=with_masks(holder, masks)), IDENTITY, area)
+    return coverage[..., None] / np.float32(255)
+
+
+def coatings(job: Opening, entry: Entry, shape: Floats, area: Box, kinds: tuple[type, ...]) -> list[Coating]:
+    """The coats of these kinds of effect, cast by `shape`."""
+    placed, extent, _ = job.contents[entry.id]
+    if not any(isinstance(effect, kinds) for effect in placed.layer.effects):
+        return []
+    matrix, body, plates = translation(-area.x, -area.y) @ placed.matrix, to_bytes(shape.repeat(4, 2)), []
+    for plate in plate_jobs(job):
+        layer = replace(placed.layer, effects=tuple(effects_of(plate, entry, placed, extent)))
+        plates.append(list(Silhouette(replace(placed, layer=layer), matrix, body).coats(kinds)))
+    return [(same[0], from_plates(job.space, [coat.pixels for coat in same])) for same in zip(*plates, strict=True)]
