@@ -31,6 +31,7 @@ class Export:
     max_bytes: int | None = None
     progress: Callable[[float, float], None] = lambda done, total: None
     notes: list[str] = field(default_factory=list)  # the writer adds whatever the format could not keep
+    fonts: list[str] = field(default_factory=list)  # the writer adds those that an editor must have installed
 
     def scale(self, page: Page) -> float:
         """Output pixels for each of the document's."""

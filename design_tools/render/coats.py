@@ -42,6 +42,11 @@ class Coat(NamedTuple):
     erases: bool = False  # it paints nothing, and brings the backdrop back as far as it is opaque
 
 
+def as_stacked(effects: tuple[fx.Effect, ...]) -> list[fx.Effect]:
+    """Bottom first within each kind. The widest outline goes lowest, so that all of them show."""
+    return sorted(effects, key=lambda one: -one.width if isinstance(one, fx.OutlineEffect) and not one.traced else 0)
+
+
 def flat_color(placed: Placed) -> Color | None:
     """The colour of a shape that is nothing more than its path in one colour."""
     layer = placed.layer
@@ -121,12 +126,9 @@ class Silhouette:
         return pixels if coverage is None else masked(pixels, coverage)
 
     def coats(self, kinds: Collection[type] = ORDER) -> Iterator[Coat]:
-        listed = self.placed.layer.effects
-        # The widest outline is painted first, so that all of them show.
-        outlines = [effect for effect in listed if isinstance(effect, fx.OutlineEffect)]
+        listed = as_stacked(self.placed.layer.effects)
         for kind in (kind for kind in ORDER if kind in kinds):
-            widest_first = sorted(outlines, key=lambda outline: -math.inf if outline.traced else -outline.width)
-            for effect in widest_first if kind is fx.OutlineEffect else (one for one in listed if type(one) is kind):
+            for effect in (one for one in listed if type(one) is kind):
                 if isinstance(effect, fx.Bevel):
                     yield from self.bevel(effect)
                 elif isinstance(effect, fx.OutlineEffect) and effect.traced:

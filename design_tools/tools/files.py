@@ -20,7 +20,7 @@ from design_tools.production.flat_pages import layer_as_page
 from design_tools.registry import tool
 from design_tools.tools.arguments import LayerRefs, PageRef
 
-PATHS_SHOWN = 12
+PATHS_SHOWN, FONTS_SHOWN = 12, 60
 Profile = Literal["screen", "print"]
 Format = Literal["png", "jpg", "webp", "svg", "pdf", "psd", "pptx", "tif"]
 Kilobytes = Annotated[float, Field(ge=1, le=1e6)]
@@ -47,6 +47,10 @@ def listed(paths: Sequence[Path]) -> dict[str, Any]:
         return {"path": str(paths[0])}
     more = {"count": len(paths)} if len(paths) > PATHS_SHOWN else {}
     return {"paths": [str(path) for path in paths[:PATHS_SHOWN]]} | more
+
+
+def fonts_needed(names: Sequence[str]) -> dict[str, Any]:
+    return {"fonts": sorted(set(names))[:FONTS_SHOWN]} if names else {}
 
 
 @tool(
@@ -82,13 +86,13 @@ def export(
     if suffix == ".pdf" and job.profile == "screen" and any(sheet.bleed for sheet in pages):
         ctx.note("this PDF is RGB, for the screen; a printer needs profile: 'print'")
     if suffix in MULTI_PAGE or len(pages) == 1:
-        return listed([write_file(ctx, job, target, overwrite)])
+        return listed([write_file(ctx, job, target, overwrite)]) | fonts_needed(job.fonts)
     paths = []
     for number, sheet in enumerate(pages, 1):
         ctx.progress(number - 1, len(pages))
         named = target.with_stem(f"{target.stem}-{number:0{len(str(len(pages)))}}")
         paths.append(write_file(ctx, dataclasses.replace(job, pages=(sheet,)), named, overwrite))
-    return listed(paths)
+    return listed(paths) | fonts_needed(job.fonts)
 
 
 @tool(
@@ -124,15 +128,15 @@ def export_all(
         for stem, group in [(whole, pages)] if suffix in MULTI_PAGE and not (separate or layers) else singles:
             for scale in dict.fromkeys(scales or [1]) if suffix in RASTER_OUTPUTS else [1]:
                 jobs.append((stem + f"@{scale:g}x" * (scale != 1) + suffix, group, scale))
-    paths: list[Path] = []
+    paths, fonts = list[Path](), list[str]()
     for file, group, scale in jobs:
         ctx.progress(len(paths), len(jobs))
-        job = Export(doc, group, profile=profile if file.endswith(".pdf") else "screen")
+        job = Export(doc, group, profile=profile if file.endswith(".pdf") else "screen", fonts=fonts)
         if file.endswith(RASTER_OUTPUTS):
             job.ppi, job.max_bytes = job.scale(group[0]) * doc.dpi * scale, int(1000 * (max_kb or 0)) or None
         paths.append(write_file(ctx, job, home / file, overwrite))
     more = {"count": len(paths)} if len(paths) > 2 * PATHS_SHOWN else {}
-    return {"folder": str(home), "files": [path.name for path in paths[: 2 * PATHS_SHOWN]]} | more
+    return {"folder": str(home), "files": [path.name for path in paths[: 2 * PATHS_SHOWN]]} | more | fonts_needed(fonts)
 
 
 @tool({"path": "poster.zip"}, words="archive collect for output hand off backup share native file", kind="destroy")

@@ -11,6 +11,7 @@ from design_tools.document.layers import Text
 from design_tools.document.type_styles import ParagraphStyle, TextAlign, TextFlow, TextStyle
 from design_tools.formats.psd.descriptors import Settings, plain
 from design_tools.formats.psd.opening import Opening
+from design_tools.formats.psd.postscript_names import static_name
 from design_tools.formats.psd.source import Entry
 from design_tools.formats.rebuilding.lettering import ANCHORS, main_style
 from design_tools.limits import MAX_LENGTH, MAX_TEXT, within
@@ -77,9 +78,11 @@ def style_of(job: Opening, run: Settings, font: str, zoom: float) -> TextStyle:
         baseline_shift=round(run.get("BaselineShift", 0) * zoom / size + script * SCRIPT_SHIFT / SCRIPT_SIZE, 4),
         features=tuple((tag, 1) for tag, is_on in switches.items() if is_on),
     )
-    job.typefaces.face(style)
-    if match_name(font, embedded_cuts(job.typefaces.files)):  # a missing font keeps the name that Photoshop knows
-        style = plainly_named(style, job.typefaces.files)
+    for name in (font, static_name(font)):  # a missing font keeps the name that Photoshop knows
+        job.typefaces.face(named := replace(style, font=name))
+        if match_name(name, embedded_cuts(job.typefaces.files)):
+            style = plainly_named(named, job.typefaces.files)
+            break
     weight = max(style.weight, 700) if run.get("FauxBold") else style.weight
     return replace(style, weight=weight, italic=style.italic or run.get("FauxItalic", False))
 

@@ -11,11 +11,13 @@ from psd_tools.psd.descriptor import DescriptorBlock
 from design_tools.document import adjustments as nodes
 from design_tools.document.color import WHITE, Color
 from design_tools.document.filters import Filter
+from design_tools.formats.psd.channel_adjustments import LOOKUP_SIDE
 from design_tools.formats.psd.descriptors import Choice, described
-from design_tools.formats.psd.read_adjustments import CHANNELS, GREYS, LOOKUP_SIDE, RANGES, cube_colors
+from design_tools.formats.psd.read_adjustments import CHANNELS, GREYS, RANGES
 from design_tools.formats.psd.read_paints import WHOLE
 from design_tools.formats.psd.write_paints import color_of
-from design_tools.pixels.adjusting import adjusted
+from design_tools.pixels.adjusting import adjusted, unit_cube
+from design_tools.pixels.planes import to_bytes
 from design_tools.pixels.tone_curves import toned
 
 Blocks = dict[str, Any]
@@ -76,7 +78,7 @@ def sampled_curves(steps: Sequence[nodes.ToneCurve]) -> Blocks:
 
 
 def lookup_blocks(steps: Sequence[nodes.ColorAdjustment]) -> Blocks:
-    colors = np.pad(cube_colors(), ((0, 0), (0, 0), (0, 1)), constant_values=255)
+    colors = np.pad(to_bytes(unit_cube(LOOKUP_SIDE))[None], ((0, 0), (0, 0), (0, 1)), constant_values=255)
     for step in steps:
         colors = np.round(colors + step.strength * (adjusted(colors, step).astype(float) - colors)).astype(np.uint8)
     rows = "".join(f"{red:.4f} {green:.4f} {blue:.4f}\n" for red, green, blue, _ in (colors[0] / 255).tolist())

@@ -8,17 +8,20 @@ from msgspec.structs import replace
 from psd_tools.psd.descriptor import DescriptorBlock
 
 from design_tools.document.color import WHITE, Color
-from design_tools.document.effects import BackdropBlur
-from design_tools.document.geometry import IDENTITY, Box, Matrix, scaling
+from design_tools.document.effects import BackdropBlur, OutlineEffect
+from design_tools.document.geometry import IDENTITY, Box, Matrix, scaling, union
 from design_tools.document.layers import Adjustment, Container, Frame, Image, Layer, Shape, Text
 from design_tools.formats.exporting import frame_parts, within_outline
 from design_tools.formats.job import Export
 from design_tools.formats.psd.descriptors import described
 from design_tools.formats.psd.write_adjustments import adjustment_blocks
 from design_tools.formats.psd.write_paints import alpha_of, color_of, effect_settings, shape_blocks, style_blocks
-from design_tools.formats.psd.write_text import changes_when_edited, is_settable, type_block
+from design_tools.formats.psd.write_text import changes_when_edited, families_in, is_settable, type_block
 from design_tools.layout.placed import Placed, PlacedPage
+from design_tools.pixels.blending import NEUTRAL
+from design_tools.pixels.planes import times
 from design_tools.render import traits
+from design_tools.render.coats import as_stacked
 from design_tools.render.compositor import render_layer
 from design_tools.render.extent import ink_box
 from design_tools.render.flattening import render_behind, render_in_place
@@ -38,6 +41,7 @@ class Record:
     children: list["Record"] | None = None
     passes_through: bool = False
     ink: float = 1  # the alpha of its one colour, which Photoshop keeps as fill opacity
+    masks_ink: bool = False  # the mask holds that alpha instead
 
 
 @dataclass
@@ -103,8 +107,8 @@ def layer_records(canvas: Canvas, placed: Placed, matrix: Matrix) -> Iterator[Re
     extent = matrix.box(placed.box)
     settings = {effect: effect_settings(effect, placed, matrix, extent) for effect in layer.effects}
     foreign = tuple(effect for effect in layer.effects if not settings[effect])
-    style = style_blocks([one for one in map(settings.get, layer.effects) if one])
-    if style is None or not all(isinstance(effect, traits.BEHIND) for effect in foreign):
+    style = style_blocks([one for one in map(settings.get, as_stacked(layer.effects)) if one])
+    if style is None or floods(layer) or not all(isinstance(effect, traits.BEHIND) for effect in foreign):
         canvas.rasterised.append(repr(layer.name))
         yield Record(replace(layer, fill_opacity=1), canvas.drawn(placed, matrix))
         return
@@ -115,6 +119,18 @@ def layer_records(canvas: Canvas, placed: Placed, matrix: Matrix) -> Iterator[Re
     record = content(canvas, placed, matrix)
     record.blocks |= style
     yield record
+
+
+def floods(layer: Layer) -> bool:
+    """Photoshop takes every partly clear pixel for an edge, so its inner stroke would cover a translucent fill."""
+    outlines = [effect for effect in layer.effects if isinstance(effect, OutlineEffect) and not effect.traced]
+    return any(outline.position != "outside" for outline in outlines) and ink_of(layer) < 1
+
+
+def ink_of(layer: Layer) -> float:
+    if isinstance(layer, Text) and not layer.saved:
+        return max((alpha_of(span.style.fill) for span in layer.runs()), default=1)
+    return alpha_of(layer.fill) if isinstance(layer, Shape) else 1
 
 
 def in_place(canvas: Canvas, layer: Layer) -> Record:
@@ -135,16 +151,20 @@ def content(canvas: Canvas, placed: Placed, matrix: Matrix) -> Record:
     blocks = None
     if isinstance(layer, Shape) and not is_changed:
         blocks = shape_blocks(layer, placed, matrix, canvas.box)
-        record.ink = alpha_of(layer.fill) if blocks else 1
     elif isinstance(layer, Text) and is_settable(layer) and not is_changed:
         block = placed.text or typeset(layer, placed.box.width if layer.width else None, None, canvas.job.doc.fonts)
         box = placed.box if placed.text or layer.width else Box(0, 0, block.width, block.height)
         blocks = {"TySh": type_block(layer, block, box, matrix, canvas.job.doc.fonts)} if block.lines else {}
-        record.ink = max(alpha_of(span.style.fill) for span in layer.runs()) if layer.text and not layer.saved else 1
+        canvas.job.fonts += families_in(layer, canvas.job.doc.fonts)
         canvas.fragile += [repr(layer.name)] * changes_when_edited(layer)
     if blocks is None and (is_changed or not isinstance(layer, Image)):
         canvas.rasterised.append(f"filters of {layer.name!r}" if isinstance(layer, Image) else repr(layer.name))
-    record.blocks = blocks or {}
+    record.blocks, record.ink = blocks or {}, ink_of(layer) if blocks else 1
+    if record.ink < 1 and (layer.effects or layer.blend in (*NEUTRAL, "hard-mix")):
+        # Fill opacity would leave its effects at full strength, and means something else in these modes.
+        area = union([canvas.box, record.pixels.box] if record.pixels else [canvas.box])
+        x, y, _, _ = area.whole_pixels()
+        record.mask, record.masks_ink = Patch(times(mask_coverage(placed, matrix, area), record.ink), x, y), True
     return record
 
 

@@ -217,6 +217,9 @@ def effect_settings(effect: fx.Effect, placed: Placed, matrix: Matrix, extent: B
                 "PntT": Choice("FrFl", "GrFl" if "Grad" in own else "SClr"),
             }
             own |= {"class": "FrFX", "Sz": pixels(effect.width * matrix.scale), **kinds}
+            own["overprint"] = not effect.knocks_out
+            if effect.across and "Grad" in own:
+                own["Type"] = Choice("GrdT", "shapeburst")
     if not own or any(own[key].value > WIDEST for key in ("blur", "Sz") if key in own):
         return None
     return {"enab": True, "present": True, "showInDialog": True, "Md": blend_choice(effect.blend)} | own
@@ -279,7 +282,6 @@ def style_blocks(effects: list[Settings]) -> dict[str, Any] | None:
         some = [effect for effect in reversed(effects) if effect["class"] == kind]
         if len(some) > (MOST_OF_A_KIND if kind in MULTIPLE else 1):
             return None
-        some.sort(key=lambda effect: effect.get("Sz", 0))
         style |= {kind: some[0]} if len(some) == 1 else {MULTIPLE[kind]: some}
     block = described(style, DescriptorBlock2)
     block.version = 0

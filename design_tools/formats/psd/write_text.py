@@ -12,6 +12,7 @@ from design_tools.document.layers import Text
 from design_tools.document.paint import Gradient
 from design_tools.document.type_styles import ParagraphStyle, TextStyle
 from design_tools.formats.psd.descriptors import Amount, Choice, Settings, described, for_text_engine
+from design_tools.formats.psd.postscript_names import postscript_name
 from design_tools.formats.psd.read_text import ALIGNMENTS, LINE_BREAK, SOFT_BREAK, first_ascent
 from design_tools.formats.rebuilding.lettering import ANCHORS
 from design_tools.formats.svg.sheet import legal
@@ -21,8 +22,6 @@ from design_tools.text.fonts import Fonts, embedded_cuts, face_for, match_name
 from design_tools.text.paragraph import cased
 from design_tools.text.spans import Piece, paragraph_ranges, slicer
 
-WEIGHT_NAMES = ("Thin", "ExtraLight", "Light", "Regular", "Medium", "SemiBold", "Bold", "ExtraBold", "Black")
-POSTSCRIPT_NAME = 6  # in a font's name table
 BREAKS = str.maketrans({"\r": " ", SOFT_BREAK: LINE_BREAK})
 NO_ADJUSTMENTS = {"Axis": [1.0, 0.0, 1.0], "XY": [0.0, 0.0]}
 NO_WARP = {
@@ -40,21 +39,22 @@ def changes_when_edited(layer: Text) -> bool:
     styles = [layer.style, *(span.style for span in layer.spans)]
     paragraphs = [layer.paragraph, *(style.paragraph for style in styles if style.paragraph)]
     is_painted = any(style.stroke or style.highlight or not isinstance(style.fill, Color) for style in styles)
+    is_painted |= len({style.fill.alpha for style in styles if isinstance(style.fill, Color)}) > 1
     return bool(is_painted or layer.flow.wraps or any(one.marker or one.drop_cap or one.tabs for one in paragraphs))
 
 
-def font_name(style: TextStyle, fonts: Fonts) -> str:
+def missing_font(style: TextStyle, fonts: Fonts) -> str | None:
     """A font that is missing here keeps its own name, since whoever sent it may well have it."""
     names = names_in(style.font)
-    if names and not any(match_name(name, embedded_cuts(fonts)) for name in names):
-        return legal(names[0]).replace(" ", "")
-    face = face_for(style, fonts)
-    if not face.axes and (name := face.shaper.face.get_name(POSTSCRIPT_NAME)):
-        return str(name)
-    cut = WEIGHT_NAMES[min(max(round(face.weight / 100), 1), 9) - 1] + "Italic" * (
-        face.italic and not face.synthetic_slant
-    )
-    return f"{face.family.replace(' ', '')}-{cut.replace('RegularItalic', 'Italic')}"
+    return legal(names[0]) if names and not any(match_name(name, embedded_cuts(fonts)) for name in names) else None
+
+
+def font_name(style: TextStyle, fonts: Fonts) -> str:
+    return (missing_font(style, fonts) or postscript_name(face_for(style, fonts))).replace(" ", "")
+
+
+def families_in(layer: Text, fonts: Fonts) -> list[str]:
+    return [missing_font(span.style, fonts) or face_for(span.style, fonts).family for span in layer.runs()]
 
 
 def character_settings(style: TextStyle, line_height: float, zoom: float, number: int, fonts: Fonts) -> Settings:

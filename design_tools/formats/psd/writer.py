@@ -61,7 +61,9 @@ def write(job: Export) -> bytes:
     file.image_data.set_data([band.tobytes() for band in on_white(merged).split()], header)
     file.write(output := io.BytesIO())
     note_layers(job, canvas.rasterised, "Photoshop has no settings for these, so they are pixels")
-    note_layers(job, canvas.fragile, "editing these in Photoshop loses their gradient, stroke, list or tab stops")
+    note_layers(
+        job, canvas.fragile, "editing these in Photoshop loses their gradient, alphas, stroke, list or tabs"
+    )
     return output.getvalue()
 
 
@@ -120,7 +122,7 @@ def one_record(record: Record) -> tuple[Any, Any]:
     for key, data in record.blocks.items():
         result.tagged_blocks[key.encode()] = TaggedBlock(key=key.encode(), data=data)
     result.tagged_blocks.set_data(b"luni", name)
-    result.tagged_blocks.set_data(b"iOpa", round(255 * layer.fill_opacity * record.ink))
+    result.tagged_blocks.set_data(b"iOpa", round(255 * layer.fill_opacity * (1 if record.masks_ink else record.ink)))
     result.tagged_blocks.set_data(b"lspf", LOCK_ALL * layer.locked)
     if record.mask:
         result.mask_data, planes[MASK] = parts.MaskData(*edges(record.mask.box)), record.mask.pixels
