@@ -100,11 +100,11 @@ class Silhouette:
 
     @cached_property
     def tracing(self) -> Tracing:
-        """A filled shape is traced by its path, however its fill fades."""
+        """A shape is traced by its path, however little of it is filled."""
         import cv2
 
         layer, shape = self.placed.layer, self.alpha
-        if isinstance(layer, Shape) and layer.fill and not (layer.filters or layer.distortion):
+        if isinstance(layer, Shape) and not (layer.filters or layer.distortion):
             path = alpha_of(blurred_path(self.placed, self.matrix, WHITE, 0, shape.shape))
             if (shape[cv2.erode(path, np.ones((3, 3), np.uint8)) == 255] < 255).any():
                 shown = mask_coverage(self.placed, self.matrix, Patch(self.body, 0, 0).box)

@@ -10,7 +10,6 @@ import numpy as np
 
 from design_tools.document import effects as fx
 from design_tools.document.geometry import Box, union
-from design_tools.document.layers import Shape
 from design_tools.formats.psd.advanced_blending import blend_if, blend_ranges, shows_own_shadow, within_group
 from design_tools.formats.psd.channel_adjustments import adjusted_channels
 from design_tools.formats.psd.channel_blends import Share, Sheet, faded_to, laid, over
@@ -89,7 +88,7 @@ def reach_of(job: Opening, entry: Entry) -> Box:
 
 def is_shapeless(job: Opening, entry: Entry) -> bool:
     """ "Transparency Shapes Layer" is off, so its transparency acts as fill opacity does."""
-    is_pixels = entry.children is None and not isinstance(job.contents[entry.id].placed.layer, Shape)
+    is_pixels = entry.children is None and entry.id not in job.shapes
     return is_pixels and not entry.value("tsly", 1)
 
 

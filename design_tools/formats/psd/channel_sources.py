@@ -12,6 +12,7 @@ from design_tools.formats.psd.advanced_blending import with_masks
 from design_tools.formats.psd.channel_blends import Share, Sheet, clear_sheet
 from design_tools.formats.psd.opening import Opening
 from design_tools.formats.psd.read_effects import effects_of
+from design_tools.formats.psd.read_layers import hides_effects
 from design_tools.formats.psd.read_shapes import shape_layer
 from design_tools.formats.psd.source import ALPHA, Entry
 from design_tools.formats.psd.spaces import Space
@@ -54,7 +55,7 @@ def from_plates(space: Space, plates: Sequence[Pixels]) -> Sheet:
 def own_pixels(job: Opening, entry: Entry, area: Box) -> Sheet:
     """What Photoshop saved of a layer. A shape that it saved nothing of is drawn."""
     stored = remembered(("psd", entry.id), lambda: samples_in(job, entry), lambda kept: sum(s.nbytes for s in kept))
-    if not stored and isinstance(job.contents[entry.id].placed.layer, Shape):
+    if not stored and entry.id in job.shapes:
         shapes = (job.placed(shape_layer(plate, entry)) for plate in plate_jobs(job))
         return from_plates(job.space, [from_pillow(our_picture((shape,), area, 1)) for shape in shapes])
     sheet, shown = clear(job, area), entry.box.overlap(area)
@@ -82,9 +83,11 @@ def mask_share(job: Opening, entry: Entry, area: Box) -> Share:
 
 def coatings(job: Opening, entry: Entry, shape: Floats, area: Box, kinds: tuple[type, ...]) -> list[Coating]:
     """The coats of these kinds of effect, cast by `shape`."""
-    placed, extent, _ = job.contents[entry.id]
+    placed, extent, masks = job.contents[entry.id]
     if not any(isinstance(effect, kinds) for effect in placed.layer.effects):
         return []
+    if outline := job.shapes.get(entry.id):
+        placed = replace(outline, layer=with_masks(outline, () if hides_effects(entry) else masks))
     matrix, body, plates = translation(-area.x, -area.y) @ placed.matrix, to_bytes(shape.repeat(4, 2)), []
     for plate in plate_jobs(job):
         layer = replace(placed.layer, effects=tuple(effects_of(plate, entry, placed, extent)))

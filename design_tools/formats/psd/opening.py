@@ -35,6 +35,7 @@ class Opening:
     reasons: dict[str, str] = field(default_factory=dict)  # by layer id: what is no longer editable
     notes: list[str] = field(default_factory=list)
     misses: list[float] = field(default_factory=list)  # how many pixels each shape that was kept has visibly wrong
+    shapes: dict[str, Placed] = field(default_factory=dict)  # by layer id, also of those that became pixels
     contents: dict[str, Content] = field(default_factory=dict)  # by layer id
 
     def lose(self, entry: Entry, reason: str) -> None:

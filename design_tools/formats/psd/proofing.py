@@ -8,6 +8,7 @@ from itertools import islice
 import numpy as np
 from PIL import Image as Pillow
 
+from design_tools.document.effects import OutlineEffect
 from design_tools.document.geometry import Box
 from design_tools.document.layers import Container
 from design_tools.formats.psd.advanced_blending import options_of, within_group
@@ -35,7 +36,10 @@ def proofed(job: Opening, entries: list[Entry], layers: Layers) -> Layers:
     """Adds the knockouts too. They come last, since their holes make the layers below look wrong until their turn."""
     every = {one.id: one for entry in entries for one in (entry, *within_group(entry))}
     is_fine = entries[0].header.depth > 8 and any(map(adjustment_key, every.values()))
-    if not (job.space.plates or is_fine or any(map(options_of, every.values()))):
+    # A stroke effect magnifies whatever we draw differently at a shape's edge.
+    effects = (effect for layer_id in job.shapes for effect in job.contents[layer_id].placed.layer.effects)
+    is_traced = any(isinstance(effect, OutlineEffect) for effect in effects)
+    if not (job.space.plates or is_fine or is_traced or any(map(options_of, every.values()))):
         return layers
     is_wrong = wrong_share(job, entries, with_knockouts(job, entries, layers), job.page) > MOST_WRONG
 
@@ -67,7 +71,7 @@ def reason_for(job: Opening, options: list[str]) -> str:
     if options:
         return f"we have no setting for its {' or '.join(options)}"
     if not job.space.plates:
-        return "in 8 bits it gives another result"
+        return "we would draw it differently"
     name = "32 bits" if job.space.is_linear else {"L": "grey", "LAB": "Lab"}.get(job.space.mode, job.space.mode)
     return f"blending it in sRGB differs from this file's {name}"
 

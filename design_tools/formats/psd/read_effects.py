@@ -52,7 +52,9 @@ def effect_of(job: Opening, entry: Entry, kind: str, settings: Settings, placed:
         width = size_of(settings, "Sz")
         reach = fx.OutlineEffect(width=width, paint=WHITE, position=position).outer_width
         grown = Placed(placed.layer, placed.box.grown(reach), placed.matrix)
-        paint = fitted(paint_of(job, entry, settings, box.grown(reach)), grown)
+        # Its gradient spans the layer's saved pixels and the stroke, or one more pixel around an inner stroke.
+        span = (entry.box if entry.box.area and entry.children is None else box).grown(math.ceil(reach) or 1)
+        paint = fitted(paint_of(job, entry, settings, span), grown)
         is_faded = any(color.alpha < 1 for _, color in getattr(paint, "stops", ()))
         is_sheer = is_faded or mixing != {"blend": "normal", "opacity": 1}
         mixing["knocks_out"] = is_sheer and not settings.get("overprint")

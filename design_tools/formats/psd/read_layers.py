@@ -122,7 +122,7 @@ def content_of(job: Opening, entry: Entry, is_masked: bool) -> Layer:
             saved = as_if_linear(saved) if saved and job.space.is_linear else saved
             return with_saved_pixels(job.placed(text), (saved, entry.box)) if saved else text
         if entry.blocks.keys() & FILLS:
-            shape = shape_layer(job, entry)
+            job.shapes[entry.id] = job.placed(shape := shape_layer(job, entry))
             if not saved or (entry.id not in job.reasons and looks_like(job, entry, shape, saved)):
                 return shape
             job.reasons[entry.id] = "we would draw this shape or fill differently, so it is Photoshop's pixels"

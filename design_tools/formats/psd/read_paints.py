@@ -20,10 +20,14 @@ from design_tools.formats.raster_reader import store_picture
 from design_tools.formats.rebuilding.shapes import paint_in
 from design_tools.layout.placed import Placed
 from design_tools.limits import MAX_PIXELS, within
+from design_tools.pixels.adjusting import LEVELS, looked_up, ramp
+from design_tools.pixels.planes import to_bytes
 from design_tools.pixels.tone_curves import Values
+from design_tools.render.surface import to_pillow
 
 WHOLE = 4096  # a gradient's length, and its full smoothness
 SAMPLES, MOST_STOPS, TOLERANCE = 32, 256, 2.5
+DIAMOND_SIDE = 2_000  # pixels at most
 MIXED_IN = {"Lnr": "srgb-linear", "Perc": "oklab", "Smoo": "oklab"}
 
 
@@ -31,9 +35,13 @@ def paint_of(job: Opening, entry: Entry, settings: Settings, box: Box) -> Paint:
     """`box` is what a gradient is aligned with."""
     kind = settings.get("PntT") or ("GrFl" if "Grad" in settings else "Ptrn" if "Ptrn" in settings else "SClr")
     if kind == "GrFl":
-        if settings["Type"] == "Dmnd" or "Clrs" not in settings["Grad"]:
-            job.lose(entry, "a diamond or noise gradient is only approximated")
-        return gradient_of(job.space, settings, box if settings.get("Algn", True) else job.room)
+        if "Clrs" not in settings["Grad"]:
+            job.lose(entry, "a noise gradient is only approximated")
+        gradient = gradient_of(job.space, settings, box if settings.get("Algn", True) else job.room)
+        if settings["Type"] != "Dmnd":
+            return gradient
+        job.lose(entry, "a diamond gradient became a picture")
+        return diamond_of(gradient, box)
     return pattern_of(job, entry, settings) if kind == "Ptrn" else job.space.color(settings["Clr"])
 
 
@@ -69,14 +77,27 @@ def gradient_of(space: Space, settings: Settings, box: Box) -> Gradient:
     stops = stops_of(space, settings["Grad"], method, settings.get("Rvrs", False))
     if kind == "Angl":
         return Gradient(kind="conic", stops=stops, end=middle, angle=90 - angle)
-    if kind in ("Rdl", "Dmnd"):
-        radius = math.dist(middle, end) * (0.8 if kind == "Dmnd" else 1)
-        return Gradient(kind="radial", stops=stops, start=middle, end=middle, radius=radius)
+    if kind == "Dmnd":
+        return Gradient(kind="linear", stops=stops, start=middle, end=end)
+    if kind == "Rdl":
+        return Gradient(kind="radial", stops=stops, start=middle, end=middle, radius=math.dist(middle, end))
     if kind == "Rflc":
         start = 2 * middle[0] - end[0], 2 * middle[1] - end[1]
         halves = enumerate((reversed_stops(stops), stops))
         stops = tuple(Stop((half + at) / 2, color) for half, some in halves for at, color in some)
     return Gradient(kind="linear", stops=stops, start=start, end=end)
+
+
+def diamond_of(ray: Gradient, box: Box) -> Pattern:
+    """`ray` runs from the diamond's centre to one of its corners."""
+    x, y, width, height = box.grown(2).whole_pixels()
+    step = math.ceil(max(width, height) / DIAMOND_SIDE)
+    across, down = (at + step * (np.arange(math.ceil(side / step)) + 0.5) for at, side in ((x, width), (y, height)))
+    centre = complex(*ray.start)
+    turned = (across + 1j * down[:, None] - centre) / (complex(*ray.end) - centre)
+    pixels = looked_up(to_bytes(np.abs(turned.real) + np.abs(turned.imag)), to_bytes(ramp(ray.stops, LEVELS)))
+    picture, matrix = store_picture(to_pillow(pixels)), translation(x, y) @ scaling(step, step)
+    return Pattern(width=picture.width, height=picture.height, picture=picture, matrix=matrix)
 
 
 def reversed_stops(stops: tuple[Stop, ...]) -> tuple[Stop, ...]:
