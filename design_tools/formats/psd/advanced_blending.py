@@ -1,6 +1,6 @@
 """Blend If and loose clipping, which we have no settings for. Each becomes a mask that gives its look."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from design_tools.document.masks import Mask
 from design_tools.formats.psd.opening import Opening
 from design_tools.formats.psd.read_adjustments import adjustment_key
 from design_tools.formats.psd.read_effects import STYLES, listed_in
-from design_tools.formats.psd.source import Entry
+from design_tools.formats.psd.source import Entry, every_entry
 from design_tools.formats.raster_reader import store_picture
 from design_tools.formats.rebuilding.clips import plain
 from design_tools.formats.rebuilding.proof import our_picture
@@ -57,7 +57,7 @@ def with_advanced_blending(
         return (*under, *map(job.placed, done))
 
     for entry, layer in zip(entries, layers, strict=True):
-        if any(map(is_advanced, within_group(entry))):
+        if any(map(is_advanced, every_entry(entry.children))):
             layer = with_children_blended(job, entry, layer, area, below())
         if entry.value("brst"):
             job.lose(entry, "it was limited to some channels, and now shows in all")
@@ -96,11 +96,6 @@ def with_children_blended(job: Opening, entry: Entry, layer: Layer, view: Box, u
 
 def freed(layer: Layer, base: Layer) -> Layer:
     return replace(layer, clipped=False, opacity=layer.opacity * base.opacity, visible=layer.visible and base.visible)
-
-
-def within_group(entry: Entry) -> Iterator[Entry]:
-    for child in entry.children or ():
-        yield from (child, *within_group(child))
 
 
 def options_of(entry: Entry) -> list[str]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from design_tools.document import effects as fx
 from design_tools.document.geometry import Box, union
-from design_tools.formats.psd.advanced_blending import blend_if, blend_ranges, shows_own_shadow, within_group
+from design_tools.formats.psd.advanced_blending import blend_if, blend_ranges, shows_own_shadow
 from design_tools.formats.psd.channel_adjustments import adjusted_channels
 from design_tools.formats.psd.channel_blends import Share, Sheet, faded_to, laid, over
 from design_tools.formats.psd.channel_sources import Coating, clear, coatings, cut_out, mask_share, own_pixels
@@ -18,7 +18,7 @@ from design_tools.formats.psd.knockouts import DEEP, is_background
 from design_tools.formats.psd.opening import Opening
 from design_tools.formats.psd.read_adjustments import adjustment_key
 from design_tools.formats.psd.read_layers import artboard_of, hides_effects
-from design_tools.formats.psd.source import Entry
+from design_tools.formats.psd.source import Entry, every_entry
 from design_tools.pixels.blending import anchor_of, dissolved
 from design_tools.pixels.planes import Floats, to_bytes
 from design_tools.render.extent import effect_reach
@@ -112,11 +112,11 @@ def with_layer(job: Opening, entry: Entry, clipped: list[Entry], bed: Bed) -> Sh
 
 
 def holds_adjustment(entry: Entry) -> bool:
-    return any(map(adjustment_key, within_group(entry)))
+    return any(map(adjustment_key, every_entry(entry.children)))
 
 
 def holds_blend(entry: Entry) -> bool:
-    return any(child.blend != "normal" and child.record.flags.visible for child in within_group(entry))
+    return any(child.blend != "normal" and child.record.flags.visible for child in every_entry(entry.children))
 
 
 def shown_share(job: Opening, entry: Entry, colors: Floats, backdrop: Sheet) -> Share:

@@ -14,7 +14,7 @@ from design_tools.formats.psd.opening import Opening
 from design_tools.formats.psd.read_effects import effects_of
 from design_tools.formats.psd.read_layers import hides_effects
 from design_tools.formats.psd.read_shapes import shape_layer
-from design_tools.formats.psd.source import ALPHA, Entry
+from design_tools.formats.psd.source import ALPHA, WHITE_SAMPLE, Entry, Samples
 from design_tools.formats.psd.spaces import Space
 from design_tools.formats.rebuilding.proof import our_picture
 from design_tools.layout.placed import Placed
@@ -60,7 +60,7 @@ def own_pixels(job: Opening, entry: Entry, area: Box) -> Sheet:
         return from_plates(job.space, [from_pillow(our_picture((shape,), area, 1)) for shape in shapes])
     sheet, shown = clear(job, area), entry.box.overlap(area)
     if stored and shown.area:
-        white = np.float32({8: 255, 16: 65535}.get(entry.header.depth, 1))
+        white = np.float32(WHITE_SAMPLE[entry.header.depth])
         values = np.clip(np.dstack([samples[part(shown, entry.box)] for samples in stored]) / white, 0, 1)
         colors, alpha = cut_out(sheet, shown, area)
         colors[:] = values[..., : job.space.channels]
@@ -68,7 +68,7 @@ def own_pixels(job: Opening, entry: Entry, area: Box) -> Sheet:
     return sheet
 
 
-def samples_in(job: Opening, entry: Entry) -> list[Floats]:
+def samples_in(job: Opening, entry: Entry) -> list[Samples]:
     found = [entry.samples(channel, entry.box) for channel in (*range(job.space.channels), ALPHA)]
     return [] if any(one is None for one in found[:-1]) else [one for one in found if one is not None]
 

@@ -8,9 +8,9 @@ from PIL import Image as Pillow
 from design_tools.document.geometry import Box
 from design_tools.document.layers import Container, Layer
 from design_tools.document.masks import Mask
-from design_tools.formats.psd.advanced_blending import alone, in_frame, with_masks, within_group
+from design_tools.formats.psd.advanced_blending import alone, in_frame, with_masks
 from design_tools.formats.psd.opening import Opening
-from design_tools.formats.psd.source import ALPHA, Entry
+from design_tools.formats.psd.source import ALPHA, Entry, every_entry
 from design_tools.formats.raster_reader import store_picture
 from design_tools.render.extent import footprint
 from design_tools.render.traits import is_isolated
@@ -25,7 +25,7 @@ def is_background(entry: Entry) -> bool:
 
 
 def knocks_out(entry: Entry) -> bool:
-    return any(one.value("knko") for one in (entry, *within_group(entry)))
+    return any(one.value("knko") for one in every_entry([entry]))
 
 
 def with_knockouts(job: Opening, entries: list[Entry], layers: Layers, view: Box | None = None) -> Layers:

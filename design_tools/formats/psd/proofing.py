@@ -11,14 +11,14 @@ from PIL import Image as Pillow
 from design_tools.document.effects import OutlineEffect
 from design_tools.document.geometry import Box
 from design_tools.document.layers import Container
-from design_tools.formats.psd.advanced_blending import options_of, within_group
+from design_tools.formats.psd.advanced_blending import options_of
 from design_tools.formats.psd.channel_mixing import mixed_page, reach_of
 from design_tools.formats.psd.knockouts import Layers, knocks_out, with_knockouts
 from design_tools.formats.psd.opening import Opening
 from design_tools.formats.psd.patching import Run, patched
 from design_tools.formats.psd.read_adjustments import adjustment_key
 from design_tools.formats.psd.read_layers import MOST_WRONG, PROOF_PIXELS, wrong_pixels
-from design_tools.formats.psd.source import Entry
+from design_tools.formats.psd.source import Entry, every_entry
 from design_tools.formats.rebuilding.proof import our_picture
 from design_tools.layout.placed import Placed
 from design_tools.pixels.planes import to_bytes
@@ -34,7 +34,7 @@ Suspect = tuple[Run, Box, list[str]]  # with all that it can change, and its ble
 
 def proofed(job: Opening, entries: list[Entry], layers: Layers) -> Layers:
     """Adds the knockouts too. They come last, since their holes make the layers below look wrong until their turn."""
-    every = {one.id: one for entry in entries for one in (entry, *within_group(entry))}
+    every = {entry.id: entry for entry in every_entry(entries)}
     is_fine = entries[0].header.depth > 8 and any(map(adjustment_key, every.values()))
     # A stroke effect magnifies whatever we draw differently at a shape's edge.
     effects = (effect for layer_id in job.shapes for effect in job.contents[layer_id].placed.layer.effects)
@@ -45,7 +45,7 @@ def proofed(job: Opening, entries: list[Entry], layers: Layers) -> Layers:
 
     def suspects(layers: Layers, of_knockouts: bool) -> Iterator[Suspect]:
         for run in runs_in(tuple(map(job.placed, layers)), [], every):
-            members = [one for layer_id in run.ids for one in (every[layer_id], *within_group(every[layer_id]))]
+            members = every_entry([every[layer_id] for layer_id in run.ids])
             options = list(dict.fromkeys(option for member in members for option in options_of(member)))
             area = reach_of(job, members[0]).overlap(job.page)
             if area.area and (is_wrong or options) and any(map(knocks_out, members)) == of_knockouts:
@@ -86,15 +86,19 @@ def their_picture(job: Opening, entries: Sequence[Entry], area: Box) -> Pillow.I
     return image
 
 
+def bands_of(area: Box) -> list[Box]:
+    """A large area is judged by a few bands across it."""
+    if area.area <= PROOF_PIXELS:
+        return [area]
+    rows = math.ceil(PROOF_PIXELS / SAMPLED_BANDS / area.width)
+    middles = (np.arange(SAMPLED_BANDS) + 0.5) / SAMPLED_BANDS * area.height
+    return [Box(area.x, area.y + int(middle - rows / 2), area.width, rows) for middle in middles]
+
+
 def wrong_share(
     job: Opening, entries: Sequence[Entry], layers: Layers, area: Box, stage: tuple[list[str], bool] | None = None
 ) -> float:
-    """A large area is judged by a few bands across it."""
-    placed, bands = tuple(map(job.placed, layers)), [area]
-    if area.area > PROOF_PIXELS:
-        rows = math.ceil(PROOF_PIXELS / SAMPLED_BANDS / area.width)
-        middles = (np.arange(SAMPLED_BANDS) + 0.5) / SAMPLED_BANDS * area.height
-        bands = [Box(area.x, area.y + int(middle - rows / 2), area.width, rows) for middle in middles]
+    placed, bands = tuple(map(job.placed, layers)), bands_of(area)
     shown = up_to(placed, *stage) if stage else placed
     wrong = sum(
         wrong_pixels(our_picture(shown, band, 1), their_picture(job, entries, band), NEARLY_VISIBLY) for band in bands

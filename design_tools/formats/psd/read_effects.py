@@ -62,10 +62,11 @@ def effect_of(job: Opening, entry: Entry, kind: str, settings: Settings, placed:
         return fx.OutlineEffect(width=width, paint=paint, position=position, traced=True, **mixing)
     if kind in ("patternFill", "GrFl", "SoFi"):
         return fx.Overlay(paint=fitted(paint_of(job, entry, settings, box), placed), **mixing)
-    size, choke = size_of(settings, "blur"), share(settings, "Ckmt", 0)
+    size = size_of(settings, "blur")
+    spread = min(size, math.floor(size * share(settings, "Ckmt", 0) + 0.5))  # Photoshop spreads by whole pixels
     soft: dict[str, Any] = mixing | {
-        "blur": round(SIGMA_PER_SIZE * size * (1 - choke), 3),
-        "spread": size * choke,
+        "blur": round(SIGMA_PER_SIZE * (size - spread), 3),
+        "spread": spread,
         "color": job.space.color(settings["Clr"]) if "Clr" in settings else WHITE,
         "contour": contour_of(settings.get("TrnS") or settings.get("MpgS") or {}),
         "outlined": False,
@@ -73,6 +74,8 @@ def effect_of(job: Opening, entry: Entry, kind: str, settings: Settings, placed:
     if kind in ("OrGl", "IrGl"):
         soft["intensity"] = 1 / max(0.01, share(settings, "Inpr", 50))
         soft["stops"] = stops_of(job.space, settings["Grad"]) if "Grad" in settings else ()
+        if settings.get("GlwT") == "PrBL":  # a precise glow fades evenly with distance, from twice a soft one's start
+            soft |= {"spread": (size + spread) / 2, "blur": (size - spread) / 3, "intensity": soft["intensity"] / 2}
         if kind == "OrGl":
             return fx.OuterGlow(**soft)
         return fx.InnerGlow(source="center" if settings.get("glwS") == "SrcC" else "edge", **soft)

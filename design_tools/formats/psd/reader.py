@@ -4,18 +4,25 @@ from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
-from PIL import Image as Pillow
 from psd_tools.constants import ColorMode, Resource
 
 from design_tools.document.document import Document, Page
 from design_tools.document.geometry import Box
-from design_tools.document.layers import Layer
 from design_tools.document.units import CSS_DPI
 from design_tools.formats.job import Imported
+from design_tools.formats.psd.descriptors import plain
+from design_tools.formats.psd.layer_comps import comp_notes
+from design_tools.formats.psd.merged_picture import has_clear_ground, merged_image, with_merged_look
 from design_tools.formats.psd.opening import Opening
 from design_tools.formats.psd.proofing import proofed
 from design_tools.formats.psd.read_layers import layers_of, picture_layer
-from design_tools.formats.psd.source import blocks_of, entries_of, parsed, plane_of, refusing_damage, samples_of
+from design_tools.formats.psd.source import (
+    blocks_of,
+    entries_of,
+    every_entry,
+    parsed,
+    refusing_damage,
+)
 from design_tools.formats.psd.spaces import space_of
 from design_tools.formats.rebuilding.names import losses, with_names
 from design_tools.formats.rebuilding.typefaces import Typefaces
@@ -33,8 +40,12 @@ def read(data: bytes, path: Path, workspace: Workspace) -> Imported:
     with refusing_damage(path.name):
         file = parsed(data, path.name)
         job, entries = opening(file, workspace), entries_of(file)
-        layers = proofed(job, entries, layers_of(job, entries)) if entries else (merged_picture(job, file),)
-    layers = with_names(layers)
+        if entries:
+            layers = with_names(with_merged_look(job, file, proofed(job, entries, layers_of(job, entries))))
+        else:
+            layers = (replace(picture_layer(merged_image(job, file), job.page), name="Background"),)
+        comps = plain(file.image_resources.get_data(Resource.LAYER_COMPS))
+        job.notes += comp_notes(comps.get("list", []) if isinstance(comps, dict) else [], every_entry(entries), layers)
     document = Document(
         medium="print" if job.dpi >= LEAST_PRINT_DPI else "screen",
         dpi=job.dpi,
@@ -66,31 +77,10 @@ def opening(file: Any, workspace: Workspace) -> Opening:
         header.channels > job.space.channels and not has_clear_ground(file)
     ):
         job.notes.append("saved selections and spot channels were left out")
-    if "Anno" in blocks or resource(Resource.LAYER_COMPS):
-        job.notes.append("the file's notes and layer comps were left out")
+    if "Anno" in blocks:
+        job.notes.append("the file's notes were left out")
     if getattr(resource(Resource.GRID_AND_GUIDES_INFO), "data", None):
         job.notes.append("the file's guides were left out")
     if any(Resource.is_path_info(key) for key in file.image_resources):
         job.notes.append("the file's saved paths were left out")
     return job
-
-
-def has_clear_ground(file: Any) -> bool:
-    """Whether the channel after the colours is the merged picture's transparency."""
-    section = file.layer_and_mask_information
-    is_marked = (
-        blocks_of(section).keys() & {"Mtrn", "Mt16", "Mt32"} or getattr(section.layer_info, "layer_count", 0) < 0
-    )
-    return bool(is_marked or 0 in (file.image_resources.get_data(Resource.ALPHA_IDENTIFIERS) or ()))
-
-
-def merged_picture(job: Opening, file: Any) -> Layer:
-    """A file with no layers has only this."""
-    header, count = file.header, job.space.channels
-    channels = file.image_data.get_data(header)[: count + has_clear_ground(file)]
-    size = header.width, header.height, header.depth
-    planes = [plane_of(samples_of(data, *size), n < count) for n, data in enumerate(channels)]
-    image = job.space.image(planes[:count])
-    if len(planes) > count:
-        image.putalpha(Pillow.fromarray(planes[count]))
-    return replace(picture_layer(image, job.page), name="Background")

@@ -4,7 +4,7 @@ import io
 import struct
 import warnings
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -30,6 +30,7 @@ MAX_LAYER_PIXELS = 1_500_000_000  # of all the layers together
 UNREADABLE = (*DAMAGE, AssertionError, AttributeError, ArithmeticError, zlib.error, PSDDecompressionWarning)
 ALPHA, MASK, REAL_MASK = -1, -2, -3  # channel ids
 OPEN_GROUP, CLOSED_GROUP, GROUP_END = 1, 2, 3
+WHITE_SAMPLE = {1: 255, 8: 255, 16: 65535, 32: 1}  # by depth
 Samples = npt.NDArray[Any]  # one channel, at the file's own depth
 
 
@@ -138,6 +139,11 @@ class Entry:
         within(box.area, MAX_PIXELS, f"pixels in layer {self.name[:40]!r}")
         size = int(box.width), int(box.height), self.header.depth
         return samples_of(self.channels[channel].get_data(*size, self.header.version), *size)
+
+
+def every_entry(entries: Sequence[Entry] | None) -> list[Entry]:
+    """These and all that they hold, each group before its children."""
+    return [one for entry in entries or () for one in (entry, *every_entry(entry.children))]
 
 
 def entries_of(file: Any) -> list[Entry]:

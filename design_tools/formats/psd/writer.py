@@ -61,9 +61,7 @@ def write(job: Export) -> bytes:
     file.image_data.set_data([band.tobytes() for band in on_white(merged).split()], header)
     file.write(output := io.BytesIO())
     note_layers(job, canvas.rasterised, "Photoshop has no settings for these, so they are pixels")
-    note_layers(
-        job, canvas.fragile, "editing these in Photoshop loses their gradient, alphas, stroke, list or tabs"
-    )
+    note_layers(job, canvas.fragile, "editing these in Photoshop loses their gradient, alphas, stroke, list or tabs")
     return output.getvalue()
 
 
