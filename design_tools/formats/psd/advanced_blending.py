@@ -23,6 +23,7 @@ from design_tools.pixels.blending import NEUTRAL, luma
 from design_tools.pixels.planes import Floats, to_bytes
 from design_tools.render.masks import frame_matrix
 
+KNOCKOUT = "knockout"
 FULL_RANGE = (0, 0xFFFF)
 
 
@@ -103,7 +104,7 @@ def options_of(entry: Entry) -> list[str]:
     is_mixed = entry.blend != "normal" or entry.fill_opacity < 1
     is_special = entry.blend == "hard-mix" or (entry.blend in NEUTRAL and adjustment_key(entry))
     used = {
-        "knockout": entry.value("knko"),
+        KNOCKOUT: entry.value("knko"),
         "Blend If": blend_ranges(entry),
         "choice of channels": entry.value("brst"),
         "fill opacity in this blend mode": is_special and entry.fill_opacity < 1,

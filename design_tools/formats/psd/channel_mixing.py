@@ -14,7 +14,7 @@ from design_tools.formats.psd.advanced_blending import blend_if, blend_ranges, s
 from design_tools.formats.psd.channel_adjustments import adjusted_channels
 from design_tools.formats.psd.channel_blends import Share, Sheet, faded_to, laid, over
 from design_tools.formats.psd.channel_sources import Coating, clear, coatings, cut_out, mask_share, own_pixels
-from design_tools.formats.psd.knockouts import DEEP, is_background
+from design_tools.formats.psd.knockouts import DEEP, SHALLOW, is_background
 from design_tools.formats.psd.opening import Opening
 from design_tools.formats.psd.read_adjustments import adjustment_key
 from design_tools.formats.psd.read_layers import artboard_of, hides_effects
@@ -37,7 +37,10 @@ class Bed(NamedTuple):
     deep: Sheet
 
     def within(self, area: Box) -> "Bed":
-        return Bed(area, *(cut_out(sheet, area, self.area) for sheet in self[1:]))  # type: ignore[arg-type]
+        return Bed(area, *(cut_out(sheet, area, self.area) for sheet in (self.sheet, self.shallow, self.deep)))
+
+    def under(self, entry: Entry) -> Sheet:
+        return {SHALLOW: self.shallow, DEEP: self.deep}.get(entry.value("knko"), self.sheet)
 
 
 def sealed(area: Box, sheet: Sheet) -> Bed:
@@ -103,7 +106,7 @@ def restricted(entry: Entry, before: Sheet, after: Sheet) -> Sheet:
 def with_layer(job: Opening, entry: Entry, clipped: list[Entry], bed: Bed) -> Sheet:
     if key := adjustment_key(entry):
         return with_adjustment(job, entry, key, clipped, bed)
-    is_open = entry.passes_through and not (margin_of(job, entry) or entry.value("knko") or artboard_of(job, entry))
+    is_open = entry.passes_through and not (margin_of(job, entry) or artboard_of(job, entry))
     if holds_adjustment(entry):  # clipping to its group, or fading its fill, keeps an adjustment inside
         is_open = is_open and not clipped and entry.fill_opacity == 1
     if is_open and (not clipped or holds_blend(entry)):
@@ -138,12 +141,15 @@ def with_adjustment(job: Opening, entry: Entry, key: str, clipped: list[Entry], 
 
 
 def passed_through(job: Opening, entry: Entry, clipped: list[Entry], bed: Bed) -> Sheet:
-    after = stacked(job, entry.children or (), bed._replace(shallow=bed.sheet))
+    ground = bed.sheet
+    if entry.value("knko"):
+        ground = faded_to(ground, bed.under(entry), body_of(job, entry, bed.area).alpha)
+    after = stacked(job, entry.children or (), bed._replace(sheet=ground, shallow=ground))
     if clipped:
         covered = stacked(job, clipped, sealed(bed.area, after), True)
         after = faded_to(after, covered, body_of(job, entry, bed.area).alpha)
-    amount = entry.opacity * entry.fill_opacity * mask_share(job, entry, bed.area)
-    return faded_to(bed.sheet, after, amount * shown_share(job, entry, after.colors, bed.sheet))
+    amount = entry.opacity * mask_share(job, entry, bed.area) * shown_share(job, entry, after.colors, bed.sheet)
+    return faded_to(bed.sheet, faded_to(ground, after, entry.fill_opacity), amount)
 
 
 def body_of(job: Opening, entry: Entry, area: Box) -> Sheet:
@@ -185,8 +191,7 @@ def with_paint(job: Opening, entry: Entry, clipped: list[Entry], bed: Bed) -> Sh
         paint = stacked(job, clipped, sealed(area, paint), True)
     if entry.value("infx"):
         paint, interior = coated(paint, interior, "inside"), []
-    knockout = entry.value("knko", 0)
-    ground = bed.deep if knockout == DEEP else bed.shallow if knockout else backdrop
+    ground = bed.under(entry)
     inside = coated(ground, shadows, "outside") if shows_own_shadow(entry) else ground
     inside = laid(inside, paint.colors, entry.blend, model, fill)
     inside = faded_to(backdrop, inside, shown_share(job, entry, paint.colors, backdrop))

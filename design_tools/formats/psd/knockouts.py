@@ -24,14 +24,10 @@ def is_background(entry: Entry) -> bool:
     return entry.children is None and ALPHA not in entry.channels
 
 
-def knocks_out(entry: Entry) -> bool:
-    return any(one.value("knko") for one in every_entry([entry]))
-
-
 def with_knockouts(job: Opening, entries: list[Entry], layers: Layers, view: Box | None = None) -> Layers:
     """`view` is the page in these layers' space."""
     area, done = view or job.page, list[Layer]()
-    known = {entry.id: entry for entry in entries if knocks_out(entry)}
+    known = {entry.id: entry for entry in entries if any(one.value("knko") for one in every_entry([entry]))}
     spared = int(view is None and is_background(entries[0]))
     for layer in layers:
         if entry := known.get(layer.id):
