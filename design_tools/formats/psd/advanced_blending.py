@@ -14,7 +14,7 @@ from design_tools.document.masks import Mask
 from design_tools.formats.psd.opening import Opening
 from design_tools.formats.psd.read_adjustments import adjustment_key
 from design_tools.formats.psd.read_effects import STYLES, listed_in
-from design_tools.formats.psd.source import Entry, every_entry
+from design_tools.formats.psd.source import Entry, Samples, every_entry
 from design_tools.formats.raster_reader import store_picture
 from design_tools.formats.rebuilding.clips import plain
 from design_tools.formats.rebuilding.proof import our_picture
@@ -157,7 +157,7 @@ def blend_if(ranges: dict[int, Any], own: Floats, backdrop: Floats, backdrop_alp
     return coverage
 
 
-def grey_of(colors: Floats) -> Floats:
+def grey_of(colors: Samples) -> Samples:
     """Black ink darkens the grey of the other three, which Photoshop rounds first."""
     if colors.shape[-1] == 1:
         return colors

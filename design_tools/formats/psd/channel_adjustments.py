@@ -9,7 +9,7 @@ from design_tools.document import adjustments as nodes
 from design_tools.formats.psd.advanced_blending import grey_of
 from design_tools.formats.psd.opening import Opening
 from design_tools.formats.psd.read_adjustments import steps_of
-from design_tools.formats.psd.source import Entry
+from design_tools.formats.psd.source import Entry, Samples
 from design_tools.formats.psd.spaces import Space
 from design_tools.pixels.adjusting import adjusted, ramp, unit_cube
 from design_tools.pixels.blending import LUMA
@@ -52,7 +52,7 @@ def as_rgb(rows: Values) -> Values:
     return rows.repeat(3 // rows.shape[1], 1)
 
 
-def adjusted_channels(job: Opening, entry: Entry, key: str, rows: Values) -> Values:
+def adjusted_channels(job: Opening, entry: Entry, key: str, rows: Samples) -> Values:
     """Takes and gives rows of channels, from 0 to 1."""
     space, depth = job.space, entry.header.depth
     plates = space.plates or (space,)

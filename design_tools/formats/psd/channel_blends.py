@@ -10,6 +10,7 @@ from design_tools.document.effects import BlendMode
 from design_tools.formats.psd.descriptors import BLENDS
 from design_tools.pixels.blending import NEUTRAL, TINY
 from design_tools.pixels.planes import Floats
+from design_tools.render.surface import Plane
 
 Share = Floats | float  # one number, or height x width x 1
 TINTING = ("multiply", "screen", "linear-burn", "linear-dodge")
@@ -30,6 +31,10 @@ class Sheet(NamedTuple):
 
 def clear_sheet(height: int, width: int, channels: int) -> Sheet:
     return Sheet(np.zeros((height, width, channels), np.float32), np.zeros((height, width, 1), np.float32))
+
+
+def shares_of(levels: Plane) -> Floats:
+    return np.divide(levels, 255, dtype=np.float32)
 
 
 def faded_to(before: Sheet, after: Sheet, amount: Share) -> Sheet:
@@ -81,7 +86,7 @@ def laid(backdrop: Sheet, colors: Floats, mode: BlendMode, model: str, fill: Sha
         return faded_to(backdrop, Sheet(colors, whole), fill)
     if mode in NEUTRAL and model != "LAB":
         neutral = NEUTRAL[mode] / 255
-        met = blended(below, neutral + (colors - neutral) * fill, mode, model)
+        met = blended(below, np.asarray(neutral + (colors - neutral) * fill, np.float32), mode, model)
     elif mode == "hard-mix" and np.any(np.less(fill, 1)):
         met = np.clip((below - (1 - colors) * fill) / np.maximum(1 - fill, np.float32(TINY)), 0, 1)
     else:

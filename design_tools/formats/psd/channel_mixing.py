@@ -12,7 +12,7 @@ from design_tools.document import effects as fx
 from design_tools.document.geometry import Box, union
 from design_tools.formats.psd.advanced_blending import blend_if, blend_ranges, shows_own_shadow
 from design_tools.formats.psd.channel_adjustments import adjusted_channels
-from design_tools.formats.psd.channel_blends import Share, Sheet, faded_to, laid, over
+from design_tools.formats.psd.channel_blends import Share, Sheet, faded_to, laid, over, shares_of
 from design_tools.formats.psd.channel_sources import Coating, clear, coatings, cut_out, mask_share, own_pixels
 from design_tools.formats.psd.knockouts import DEEP, SHALLOW, is_background
 from design_tools.formats.psd.opening import Opening
@@ -206,4 +206,4 @@ def with_paint(job: Opening, entry: Entry, clipped: list[Entry], bed: Bed) -> Sh
 def speckled(job: Opening, entry: Entry, coverage: Floats, area: Box) -> Floats:
     """Our own speckles, since Photoshop's are not known."""
     anchor = anchor_of(job.contents[entry.id].placed.matrix, int(area.x), int(area.y))
-    return dissolved(Patch(to_bytes(coverage.repeat(4, 2)), 0, 0), 1, anchor).pixels[..., 3:] / np.float32(255)
+    return shares_of(dissolved(Patch(to_bytes(coverage.repeat(4, 2)), 0, 0), 1, anchor).pixels[..., 3:])

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from design_tools.document.geometry import IDENTITY, Box, translation
 from design_tools.document.layers import Shape
 from design_tools.formats.psd.advanced_blending import with_masks
-from design_tools.formats.psd.channel_blends import Share, Sheet, clear_sheet
+from design_tools.formats.psd.channel_blends import Share, Sheet, clear_sheet, shares_of
 from design_tools.formats.psd.opening import Opening
 from design_tools.formats.psd.read_effects import effects_of
 from design_tools.formats.psd.read_layers import hides_effects
@@ -49,7 +49,7 @@ def plate_jobs(job: Opening) -> list[Opening]:
 
 def from_plates(space: Space, plates: Sequence[Pixels]) -> Sheet:
     colors = np.dstack([solid(plate)[..., :3] for plate in plates])[..., : space.channels]
-    return Sheet(colors / np.float32(255), plates[0][..., 3:] / np.float32(255))
+    return Sheet(shares_of(colors), shares_of(plates[0][..., 3:]))
 
 
 def own_pixels(job: Opening, entry: Entry, area: Box) -> Sheet:
@@ -78,7 +78,7 @@ def mask_share(job: Opening, entry: Entry, area: Box) -> Share:
         return 1
     holder = Placed(Shape(), job.page, IDENTITY)
     coverage = mask_coverage(replace(holder, layer=with_masks(holder, masks)), IDENTITY, area)
-    return coverage[..., None] / np.float32(255)
+    return shares_of(coverage[..., None])
 
 
 def coatings(job: Opening, entry: Entry, shape: Floats, area: Box, kinds: tuple[type, ...]) -> list[Coating]:

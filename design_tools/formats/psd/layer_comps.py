@@ -36,5 +36,5 @@ def shown_in(comp: Settings, entry: Entry) -> bool | None:
     for state in next((one for one in metadata if isinstance(one, dict)), {}).get("layerSettings", ()):
         is_shown = state.get("enab", is_shown)
         if comp.get("compID") in state.get("compList", ()):
-            return is_shown
+            return bool(is_shown)
     return None

@@ -3,7 +3,7 @@
 import dataclasses
 import math
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -38,15 +38,19 @@ class Suspect(NamedTuple):
 
 
 def proofed(job: Opening, entries: list[Entry], layers: Layers) -> Layers:
-    """Adds the knockouts too. They come last, since their holes make the layers below look wrong until their turn."""
+    """Adds the knockouts too. Their holes make the layers below look wrong, so those are checked first."""
     if not may_differ(job, every_entry(entries)):
         return layers
     is_wrong = wrong_share(job, entries, with_knockouts(job, entries, layers), job.page) > MOST_WRONG
-    for is_last in (False, True):
-        layers = with_knockouts(job, entries, layers) if is_last else layers
-        suspects = (one for one in suspects_in(entries, layers, []) if is_wrong or one.options)
-        for suspect in islice((one for one in suspects if (KNOCKOUT in one.options) == is_last), MOST_PROOFS):
-            layers = mended(job, entries, layers, suspect)
+
+    def suspects(layers: Layers) -> list[Suspect]:
+        return [one for one in suspects_in(entries, layers, []) if is_wrong or one.options][:MOST_PROOFS]
+
+    for suspect in takewhile(lambda one: KNOCKOUT not in one.options, suspects(layers)):
+        layers = mended(job, entries, layers, suspect, has_holes=False)
+    layers = with_knockouts(job, entries, layers)
+    for suspect in dropwhile(lambda one: KNOCKOUT not in one.options, suspects(layers)):
+        layers = mended(job, entries, layers, suspect, has_holes=True)
     return layers
 
 
@@ -71,7 +75,7 @@ def suspects_in(entries: Sequence[Entry], layers: Layers, parents: list[str]) ->
             yield Suspect(Run(parents, [one.id for one in members if one.id in by_id]), members, list(options))
 
 
-def mended(job: Opening, entries: list[Entry], layers: Layers, suspect: Suspect) -> Layers:
+def mended(job: Opening, entries: list[Entry], layers: Layers, suspect: Suspect, has_holes: bool) -> Layers:
     run, members, options = suspect
     if not (area := reach_of(job, members[0]).overlap(job.page)).area:
         return layers
@@ -79,11 +83,11 @@ def mended(job: Opening, entries: list[Entry], layers: Layers, suspect: Suspect)
     so_far = entries_up_to(entries, [*run.parents, members[-1].id], True)
     if (wrong := wrong_share(job, so_far, layers, area, ([*run.parents, run.ids[-1]], True))) <= allowed:
         return layers
-    if KNOCKOUT in options:  # the layers under it have their holes already
-        wrong = wrong_share(job, entries, layers, area)
-    else:
+    if KNOCKOUT not in options:  # what was wrong before is not its fault
         below = [*run.parents, run.ids[0]], False
         wrong -= wrong_share(job, entries_up_to(entries, *below), layers, area, below)
+    if has_holes:
+        wrong = min(wrong, wrong_share(job, entries, layers, area))
     if wrong <= allowed:
         return layers
     return patched(job, layers, run, (their_picture(job, so_far, area), area), reason_for(job, options))

@@ -31,7 +31,7 @@ UNREADABLE = (*DAMAGE, AssertionError, AttributeError, ArithmeticError, zlib.err
 ALPHA, MASK, REAL_MASK = -1, -2, -3  # channel ids
 OPEN_GROUP, CLOSED_GROUP, GROUP_END = 1, 2, 3
 WHITE_SAMPLE = {1: 255, 8: 255, 16: 65535, 32: 1}  # by depth
-Samples = npt.NDArray[Any]  # one channel, at the file's own depth
+Samples = npt.NDArray[Any]  # channels, at any depth
 
 
 @contextmanager
