@@ -190,3 +190,47 @@ def test_redacted_pixels_and_exif_never_leave(bench):
 
 def test_a_size_that_photoshop_cannot_open_is_refused(bench):
     assert "30,000" in bench.new(400, 4).refusal("export", path="out.psd", width=40_000)
+
+
+@pytest.mark.parametrize(
+    ("tool", "settings"),
+    [
+        ("add_rectangle", {"width": 40, "height": 30, "fill": "#ff000060"}),
+        ("add_text", {"text": "H", "size": 50, "weight": 900, "color": "#ff000060"}),
+    ],
+    ids=["shape", "type"],
+)
+def test_a_translucent_fill_casts_a_translucent_shadow(bench, tool, settings):
+    bench.new(80, 80).call(tool, name="glass", x=10, y=4, **settings)
+    bench.add_drop_shadow(layer="glass", dx=12, dy=12, blur=1, color="black")
+    pixels = bench.pixels()
+    assert exported(bench).find("glass").kind in ("shape", "type")
+    assert share_wrong(composited(bench.work / "out.psd"), pixels) == 0
+
+
+def test_a_translucent_fill_keeps_its_look_in_a_mode_that_fill_opacity_changes(bench):
+    bench.new(20, 20, background="#c84").add_rectangle(name="glow", x=0, y=0, width=20, height=20, fill="#ffffff60")
+    pixels = bench.set_blend_mode(layer="glow", mode="linear-dodge") and bench.pixels()
+    exported(bench)
+    reopened(bench)
+    assert np.abs(bench.pixels() - pixels).max() <= 2
+
+
+@pytest.mark.parametrize(
+    ("font", "weight", "italic", "name"),
+    [
+        ("Work Sans", 700, False, "WorkSansRoman-Bold"),
+        ("Work Sans", 800, True, "WorkSansItalic-ExtraBold"),
+        ("Montserrat", 700, True, "Montserrat-BoldItalic"),
+        ("Inter", 400, False, "Inter-Regular"),
+        ("Inter", 600, True, "InterItalic-SemiBoldItalic"),
+    ],
+)
+def test_type_names_a_variable_fonts_own_instance(bench, font, weight, italic, name):
+    bench.new(60, 30).add_text(name="words", text="Hi", size=14, font=font, weight=weight, italic=italic)
+    reply = bench.export(path="out.psd")
+    assert reply["fonts"] == [font]
+    assert PSDImage.open(reply["path"]).find("words").resource_dict["FontSet"][0]["Name"] == name
+    reopened(bench)
+    style = bench.layer("words").style
+    assert (style.font, style.weight, style.italic) == (font, weight, italic)
