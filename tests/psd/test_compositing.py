@@ -195,3 +195,17 @@ def test_layer_comps_are_told_as_layers_to_switch(bench):
         "layer comp 'Night' shows 'moon' and hides 'sun'",
     ]
     assert_color(bench.pixels()[16, 16], PAINT)
+
+
+def test_unreadable_settings_and_a_far_shadow_do_not_stop_the_check(bench):
+    far = style(DrSh=effect("DrSh", **SHADOW | {"Dstn": pixels(30_000)}))
+    layers = ground(BELOW) + layer("top", ABOVE, MIDDLE, lfx2=far) + layer("broken", levl=b"junk")
+    assert opened(bench, layers, mode="CMYK")["flattened"][0].startswith("broken: its settings cannot be read")
+    assert_color(bench.pixels()[16, 16], printed(ABOVE), 4)
+
+
+def test_type_that_was_saved_without_pixels_survives_the_check(bench):
+    bench.new(SIDE, SIDE).add_text(name="words", text="H", size=28, weight=900, x=4, y=0)
+    type_block = PSDImage.open(bench.export(path="out.psd")["path"]).find("words").tagged_blocks.get_data(b"TySh")
+    assert "flattened" not in opened(bench, ground(BELOW) + layer("words", TySh=type_block), mode="CMYK")
+    assert bench.layer("words").text == "H"

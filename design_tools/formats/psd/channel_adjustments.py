@@ -37,8 +37,9 @@ def filters_of(job: Opening, entry: Entry, key: str) -> Steps:
     # The settings mean something else in sRGB, so what they do in the file's own space becomes a table.
     cube = space.separated(unit_cube(LOOKUP_SIDE))
     if space.mode in BY_WAY_OF_SRGB:
+        table = lookup(space.shown(adjusted_channels(job, entry, key, cube)[None]))
         job.lose(entry, f"its {name} settings became a colour lookup table")
-        return (lookup(space.shown(adjusted_channels(job, entry, key, cube)[None])),)
+        return (table,)
     steps = tuple(steps_of(job, space.plates[0], entry, key))
     there, back = to_bytes(as_rgb(cube)), space.shown(unit_cube(LOOKUP_SIDE)[None, :, : space.channels])
     return (lookup(there), *steps, lookup(back)) if steps else ()

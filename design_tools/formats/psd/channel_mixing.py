@@ -10,6 +10,7 @@ import numpy as np
 
 from design_tools.document import effects as fx
 from design_tools.document.geometry import Box, union
+from design_tools.document.layers import Adjustment
 from design_tools.formats.psd.advanced_blending import blend_if, blend_ranges, shows_own_shadow
 from design_tools.formats.psd.channel_adjustments import adjusted_channels
 from design_tools.formats.psd.channel_blends import Share, Sheet, faded_to, laid, over, shares_of
@@ -26,6 +27,7 @@ from design_tools.render.surface import Patch
 
 INTERIOR = (fx.Overlay, fx.Satin, fx.InnerGlow)  # what "Blend Interior Effects as Group" takes in
 EDGING = (fx.OuterGlow, fx.InnerShadow, fx.OutlineEffect, fx.Bevel)
+WIDEST_SURROUND = 1_000  # pixels
 
 
 class Bed(NamedTuple):
@@ -104,7 +106,7 @@ def restricted(entry: Entry, before: Sheet, after: Sheet) -> Sheet:
 
 
 def with_layer(job: Opening, entry: Entry, clipped: list[Entry], bed: Bed) -> Sheet:
-    if key := adjustment_key(entry):
+    if (key := adjustment_key(entry)) and isinstance(job.contents[entry.id].placed.layer, Adjustment):
         return with_adjustment(job, entry, key, clipped, bed)
     is_open = entry.passes_through and not (margin_of(job, entry) or artboard_of(job, entry))
     if holds_adjustment(entry):  # clipping to its group, or fading its fill, keeps an adjustment inside
@@ -167,7 +169,8 @@ def body_of(job: Opening, entry: Entry, area: Box) -> Sheet:
 def with_paint(job: Opening, entry: Entry, clipped: list[Entry], bed: Bed) -> Sheet:
     """The layer's shape chooses between two stacks: the outside coats, and its paint under the inside coats."""
     area, model, backdrop = bed.area, job.space.mode, bed.sheet
-    around = area.grown(margin_of(job, entry))  # effects are cast from beyond the area too
+    # Effects are cast from beyond the area too.
+    around = area.grown(min(margin_of(job, entry), WIDEST_SURROUND)).overlap(reach_of(job, entry))
     body, mask = body_of(job, entry, around), mask_share(job, entry, around)
     shape, fill, amount = body.alpha, entry.fill_opacity * np.ones_like(backdrop.alpha), np.ones_like(body.alpha)
     if is_shapeless(job, entry):

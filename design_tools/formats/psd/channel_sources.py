@@ -7,8 +7,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from design_tools.document.geometry import IDENTITY, Box, translation
-from design_tools.document.layers import Shape
-from design_tools.formats.psd.advanced_blending import with_masks
+from design_tools.document.layers import Shape, Text
+from design_tools.formats.psd.advanced_blending import alone, with_masks
 from design_tools.formats.psd.channel_blends import Share, Sheet, clear_sheet, shares_of
 from design_tools.formats.psd.opening import Opening
 from design_tools.formats.psd.read_effects import effects_of
@@ -18,6 +18,7 @@ from design_tools.formats.psd.source import ALPHA, WHITE_SAMPLE, Entry, Samples
 from design_tools.formats.psd.spaces import Space
 from design_tools.formats.rebuilding.proof import our_picture
 from design_tools.layout.placed import Placed
+from design_tools.limits import MAX_PIXELS, within
 from design_tools.pixels.planes import Floats, solid, to_bytes
 from design_tools.render.cache import remembered
 from design_tools.render.coats import Coat, Silhouette
@@ -39,6 +40,7 @@ def cut_out(sheet: Sheet, area: Box, whole: Box) -> Sheet:
 
 
 def clear(job: Opening, area: Box) -> Sheet:
+    within(area.area, MAX_PIXELS, "pixels")
     return clear_sheet(int(area.height), int(area.width), job.space.channels)
 
 
@@ -53,11 +55,15 @@ def from_plates(space: Space, plates: Sequence[Pixels]) -> Sheet:
 
 
 def own_pixels(job: Opening, entry: Entry, area: Box) -> Sheet:
-    """What Photoshop saved of a layer. A shape that it saved nothing of is drawn."""
+    """What Photoshop saved of a layer. A shape or text that it saved nothing of is drawn."""
     stored = remembered(("psd", entry.id), lambda: samples_in(job, entry), lambda kept: sum(s.nbytes for s in kept))
     if not stored and entry.id in job.shapes:
         shapes = (job.placed(shape_layer(plate, entry)) for plate in plate_jobs(job))
         return from_plates(job.space, [from_pillow(our_picture((shape,), area, 1)) for shape in shapes])
+    if not stored and isinstance(text := job.contents[entry.id].placed.layer, Text):
+        drawn = shares_of(np.asarray(alone(job, text, area)))
+        inks = job.space.separated(drawn[..., :3].reshape(-1, 3).astype(float))
+        return Sheet(inks.reshape(*drawn.shape[:2], -1).astype(np.float32), drawn[..., 3:])
     sheet, shown = clear(job, area), entry.box.overlap(area)
     if stored and shown.area:
         white = np.float32(WHITE_SAMPLE[entry.header.depth])
