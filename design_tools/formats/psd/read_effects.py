@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from design_tools.document import effects as fx
 from design_tools.document.color import WHITE
 from design_tools.document.geometry import Box, Point
+from design_tools.document.paint import Gradient
 from design_tools.formats.psd.descriptors import BEVELS, BLEND_NAMED, MULTIPLE, POSITIONS, SIGMA_PER_SIZE, Settings
 from design_tools.formats.psd.opening import Opening
 from design_tools.formats.psd.read_paints import fitted, paint_of, stops_of
@@ -28,13 +29,18 @@ def effects_of(job: Opening, entry: Entry, placed: Placed, box: Box) -> Iterator
     if not style and "lrFX" in entry.blocks:
         job.lose(entry, "effects from before Photoshop 6 were left out")
     for kind in ORDER:
-        for settings in reversed(style.get(MULTIPLE.get(kind, "")) or ([style[kind]] if kind in style else [])):
+        for settings in reversed(listed_in(style, kind)):
             if settings.get("enab") and style.get("masterFXSwitch", True):
                 if settings.get("Nose") or settings.get("useTexture") or settings.get("useShape"):
                     job.lose(entry, "an effect's noise, texture or bevel contour was left out")
                 yield effect_of(job, entry, kind, settings, placed, box)
             elif settings.get("present", True):
                 job.notes.append("effects that were switched off were left out")
+
+
+def listed_in(style: Settings, kind: str) -> list[Settings]:
+    """Top first."""
+    return style.get(MULTIPLE.get(kind, "")) or ([style[kind]] if kind in style else [])
 
 
 def effect_of(job: Opening, entry: Entry, kind: str, settings: Settings, placed: Placed, box: Box) -> fx.Effect:
@@ -45,17 +51,22 @@ def effect_of(job: Opening, entry: Entry, kind: str, settings: Settings, placed:
         position: Any = next((ours for ours, theirs in POSITIONS.items() if theirs == settings["Styl"]), "outside")
         width = size_of(settings, "Sz")
         reach = fx.OutlineEffect(width=width, paint=WHITE, position=position).outer_width
-        if settings.get("Type") == "shapeburst":
-            job.lose(entry, "a shape burst gradient is only approximated")
         grown = Placed(placed.layer, placed.box.grown(reach), placed.matrix)
-        paint = fitted(paint_of(job, entry, settings, box.grown(reach)), grown)
-        return fx.OutlineEffect(width=width, paint=paint, position=position, from_faintest=True, **mixing)
+        # Its gradient spans the layer's saved pixels and the stroke, or one more pixel around an inner stroke.
+        span = (entry.box if entry.box.area and entry.children is None else box).grown(math.ceil(reach) or 1)
+        paint = fitted(paint_of(job, entry, settings, span), grown)
+        is_faded = any(color.alpha < 1 for _, color in getattr(paint, "stops", ()))
+        is_sheer = is_faded or mixing != {"blend": "normal", "opacity": 1}
+        mixing["knocks_out"] = is_sheer and not settings.get("overprint")
+        mixing["across"] = isinstance(paint, Gradient) and settings["Type"] == "shapeburst"
+        return fx.OutlineEffect(width=width, paint=paint, position=position, traced=True, **mixing)
     if kind in ("patternFill", "GrFl", "SoFi"):
         return fx.Overlay(paint=fitted(paint_of(job, entry, settings, box), placed), **mixing)
-    size, choke = size_of(settings, "blur"), share(settings, "Ckmt", 0)
+    size = size_of(settings, "blur")
+    spread = min(size, math.floor(size * share(settings, "Ckmt", 0) + 0.5))  # Photoshop spreads by whole pixels
     soft: dict[str, Any] = mixing | {
-        "blur": round(SIGMA_PER_SIZE * size * (1 - choke), 3),
-        "spread": size * choke,
+        "blur": round(SIGMA_PER_SIZE * (size - spread), 3),
+        "spread": spread,
         "color": job.space.color(settings["Clr"]) if "Clr" in settings else WHITE,
         "contour": contour_of(settings.get("TrnS") or settings.get("MpgS") or {}),
         "outlined": False,
@@ -63,6 +74,8 @@ def effect_of(job: Opening, entry: Entry, kind: str, settings: Settings, placed:
     if kind in ("OrGl", "IrGl"):
         soft["intensity"] = 1 / max(0.01, share(settings, "Inpr", 50))
         soft["stops"] = stops_of(job.space, settings["Grad"]) if "Grad" in settings else ()
+        if settings.get("GlwT") == "PrBL":  # a precise glow fades evenly with distance, from twice a soft one's start
+            soft |= {"spread": (size + spread) / 2, "blur": (size - spread) / 3, "intensity": soft["intensity"] / 2}
         if kind == "OrGl":
             return fx.OuterGlow(**soft)
         return fx.InnerGlow(source="center" if settings.get("glwS") == "SrcC" else "edge", **soft)
