@@ -9,7 +9,7 @@ from design_tools.outcome import STARTERS, Outcome
 from evolution.faults import is_engine_fault
 from server.heartbeat import Report
 from server.replies import reply_text
-from server.service import Service
+from server.service import Service, calls_for_server
 
 USERS_OWN = ("give_feedback", "suggest_skill")  # a designer who works alone has no user to speak for
 
@@ -39,10 +39,7 @@ class Desk(Service):
         if self.most_calls and len(self.calls) >= self.most_calls:
             raise DesignError("this job has used all of its calls; stop now")
         self.calls.append(call := Call(name, arguments, ""))
-        inner = arguments.get("calls") if name == "batch" else None
-        tools = (
-            [name, *(one.get("tool") for one in inner if isinstance(one, dict))] if isinstance(inner, list) else [name]
-        )
+        tools = [name, *(tool for tool, _ in calls_for_server(arguments).values() if name == "batch")]
         try:
             if refused := next((tool for tool in tools if tool in self.unused), None):
                 raise DesignError(f"{refused} is not part of this job" + f"; work on {self.doc}" * bool(self.doc))

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from design_tools.errors import DesignError
+from design_tools.outcome import STARTERS
 from evolution.faults import Void
 from evolution.models.desk import Desk
 from evolution.rollouts.cases import Case, words_of
@@ -20,6 +21,10 @@ class Delivery(NamedTuple):
     fault: str = ""
 
 
+def episodes_of(desk: Desk) -> set[str]:
+    return {episode for call in desk.calls if call.tool in STARTERS and (episode := desk.journal.episode_of(call.doc))}
+
+
 async def design(sidecar: Sidecar, case: Case, workspaces: tuple[Path, ...], export: bool = True) -> Delivery:
     desk = Desk(Settings(sidecar.home, workspaces, sidecar.config.tools), sidecar.workers, case.origin)
     desk.journal, desk.skills, desk.bank = sidecar.journal, sidecar.skills, sidecar.bank()
@@ -27,8 +32,7 @@ async def design(sidecar: Sidecar, case: Case, workspaces: tuple[Path, ...], exp
     try:
         await solve(sidecar.model, desk, case, None, owner)
     except BaseException as fault:
-        if desk.latest_episode:  # it was cut off by the harness, so it is no evidence of anything
-            sidecar.journal.erase([desk.latest_episode])
+        sidecar.journal.erase(episodes_of(desk))  # it was cut off by the harness, so it is no evidence of anything
         if not isinstance(fault, Void):
             raise
         sidecar.records.ledger.release(owner)
@@ -36,7 +40,9 @@ async def design(sidecar: Sidecar, case: Case, workspaces: tuple[Path, ...], exp
     sidecar.records.ledger.release(owner)
     if not ((doc := desk.doc) and desk.latest_episode):
         return Delivery(case, None, [], fault="the model made no document")
-    sidecar.journal.close(desk.latest_episode)
+    # A model that starts again leaves a draft behind, which would count its brief twice.
+    sidecar.journal.erase(episodes_of(desk) - {kept := sidecar.journal.episode_of(doc) or desk.latest_episode})
+    sidecar.journal.close(kept)
     if not export:
         return Delivery(case, doc, [])
     path = f"designs/{'-'.join(words_of(case.brief))[:48]}-{doc}.png"

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from designer_rsi.cli import main
 from evolution.round import run_round
-from tests.evolution.lab import DARK, PALE, Spy, briefs, do, plant, poster_skill, sidecar_in
+from tests.evolution.lab import DARK, PALE, Spy, briefs, do, plant, poster_skill, sidecar_in, use_small_suite
 
 
 @pytest.fixture(scope="session")
@@ -45,11 +45,14 @@ def sound_homes(tmp_path_factory):
         shutil.copytree(home, folder / "improved")
         return spy
 
-    return folder, asyncio.run(build())
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        use_small_suite(monkeypatch)
+        return folder, asyncio.run(build())
 
 
 @pytest.fixture
-def criticised(sound_homes, home):
+def criticised(sound_homes, home, monkeypatch):
+    use_small_suite(monkeypatch)
     return shutil.copytree(sound_homes[0] / "criticised", home)
 
 

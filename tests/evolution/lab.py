@@ -66,6 +66,12 @@ def briefs(count, paper, kind="poster", start=0, extra="", size="300x200"):
     return [brief_case(f'A {kind} for event {n}, on {paper}: "{title(n)}".{extra}', size) for n in numbers]
 
 
+def use_small_suite(monkeypatch, cases=None):
+    cases = cases or briefs(24, DARK, start=100)
+    for module in ("evidence", "casebook"):
+        monkeypatch.setattr(f"evolution.gate.{module}.suite", lambda: cases)
+
+
 def plant(home, *skills):
     """Leaves these as the home's only skills."""
     store = SkillStore(home)

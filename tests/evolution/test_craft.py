@@ -57,7 +57,7 @@ def test_the_proposer_sees_pictures_critiques_and_lost_duels_whose_cases_are_the
     assert [duel["reasons"] for duel in told["duels"]] == [["The old design has less clutter."] * 2] * 3
     assert len(retired := set(shipped.read) - set(refused.read)) == 3 and retired <= set(refused.cases)
     assert not set(shipped.read) & set(shipped.cases) and not set(refused.read) & set(refused.cases)
-    assert [case.partition("-")[0][0] for case in refused.cases[2:4]] == ["e", "s"]  # the log first, then the suite
+    assert [case.partition("-")[0][0] for case in refused.cases[2:4]] == ["e", "a"]  # the log first, then the suite
 
 
 def test_judges_are_blind_and_see_both_orders(sound_homes):
@@ -89,14 +89,14 @@ async def test_a_judge_who_likes_the_first_place_decides_nothing_and_an_unsound_
 
 async def test_duels_keep_within_the_caps_and_go_on_without_paying_again(criticised, sound_homes):
     runs = 0
-    async with sidecar_in(criticised, spy := Spy(), top_up=1, run_tokens=400_000) as sidecar:
+    async with sidecar_in(criticised, spy := Spy(), top_up=1, run_tokens=200_000) as sidecar:
         while runs := runs + 1:
             sidecar.budget.new_run()
             try:
                 await run_round(sidecar)
                 break
             except OverBudget:
-                assert runs < 20 and sidecar.records.ledger.total(sidecar.budget.run).tokens <= 400_000
+                assert runs < 20 and sidecar.records.ledger.total(sidecar.budget.run).tokens <= 200_000
     assert runs > 1 and len(spy.requests) == len(sound_homes[1].requests)
     assert [p.outcome for p in Records(criticised).proposals()] == [
         p.outcome for p in Records(sound_homes[0] / "improved").proposals()
@@ -201,7 +201,7 @@ async def test_the_lint_covers_all_that_the_proposer_was_shown(home, source):
 
 def test_forget_erases_critiques_and_duels(improved, cli):
     records = Records(improved)
-    shown = next(item for item in records.proposals()[1].read if item not in records.proposals()[0].read)
+    shown = next(item for item in records.proposals()[1].read if item[0] == "e" and item not in records.proposals()[0].read)
     assert b"has a larger subject" in stored_bytes(improved)
     assert "1 episodes, 1 proposals, 1 skill versions" in cli("evolve", "forget", shown).output
     assert b"has a larger subject" not in stored_bytes(improved) and len(records.replays.duels(1)) == 3

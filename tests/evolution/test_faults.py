@@ -6,12 +6,14 @@ import time
 import psutil
 import pytest
 
+from design_tools.errors import DesignError
 from designer_rsi.demo.stand_in.api import serving
 from evolution.config import Config
 from evolution.control import holding
 from evolution.faults import Halt, OverBudget
 from evolution.models.budget import Budget
 from evolution.records import Records
+from evolution.rollouts.cases import brief_case
 from evolution.round import run_round
 from skill_store.store import SkillStore
 from tests.evolution.lab import DARK, Spy, briefs, command, do, environment, plant, poster_skill, shell, sidecar_in
@@ -74,8 +76,9 @@ async def test_caps_hold_and_paid_work_is_never_bought_twice(graded, homes, cap,
                 assert runs < 40
             finally:
                 assert sidecar.records.ledger.spent()[unit] - before <= amount
-    assert runs > 1 and verdicts(graded) == verdicts(homes / "evolved")
-    assert Records(graded).ledger.spent()[0] == pytest.approx(Records(homes / "evolved").ledger.spent()[0], rel=0.002)
+    assert runs > 1 and [status for status, _ in verdicts(graded)] == ["refused", "shipped"]
+    # A break that is found as the cap stops its wave saves the rest of that wave.
+    assert 0.9 < Records(graded).ledger.spent().tokens / Records(homes / "evolved").ledger.spent().tokens < 1.002
 
 
 async def test_the_days_cap_spans_runs(graded):
@@ -207,3 +210,20 @@ async def test_a_reply_that_is_all_thinking_is_retried_once_and_fails_no_design(
 def test_each_model_has_its_own_price(home, model, dollars):
     usage = dict.fromkeys(("input_tokens", "cache_read_input_tokens", "output_tokens"), 10**6)
     assert Budget(Records(home).ledger, Config(), False).cost(model, usage).dollars == pytest.approx(dollars)
+
+
+async def test_a_designer_that_starts_again_leaves_one_episode(home):
+    class Restless:
+        async def design(self, desk, owner):
+            for _ in range(2):
+                await desk.call("create_document", {"preset": "300x200"})
+                await desk.call("add_text", {"doc": desk.doc, "text": "Hello"})
+            with pytest.raises(DesignError, match="not part of this job"):
+                await desk.call(
+                    "batch", {"doc": desk.doc, "calls": '[{"tool": "give_feedback", "args": {"verdict": "bad"}}]'}
+                )
+
+    async with sidecar_in(home) as sidecar:
+        sidecar.model = Restless()
+        (done,) = await do(sidecar, [brief_case("A greeting")])
+        assert [episode.doc for episode in sidecar.journal.episodes()] == [done.doc]

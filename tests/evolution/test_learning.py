@@ -17,7 +17,7 @@ from server.journal import Journal
 from server.service import Service
 from server.settings import Settings
 from skill_store.store import SkillStore
-from tests.evolution.lab import DARK, PALE, Spy, briefs, do, plant, poster_skill, sidecar_in
+from tests.evolution.lab import DARK, PALE, Spy, briefs, do, plant, poster_skill, sidecar_in, use_small_suite
 
 FIXING = "- Run `check_design` and apply each `fix`."
 
@@ -59,9 +59,7 @@ async def test_a_thin_log_waits_and_is_topped_up_from_the_suite_then_generated_b
         ("waiting", "not enough evidence", 0)
     ]
 
-    suite = briefs(3, PALE, start=50) + briefs(12, DARK, start=60)
-    for module in ("evidence", "casebook"):
-        monkeypatch.setattr(f"evolution.gate.{module}.suite", lambda: suite)
+    use_small_suite(monkeypatch, briefs(3, PALE, start=50) + briefs(12, DARK, start=60))
     async with sidecar_in(home, stand_in := Spy(), top_up=40) as sidecar:
         await run_round(sidecar)
     (proposal,) = Records(home).proposals()

@@ -81,7 +81,9 @@ async def test_change_requests_and_picks_reach_the_critic_until_forgotten(home, 
     ]
     assert (lost["pictures"], pictures) == (["the design", "the design that the user chose"], 2)
     assert won["user_said"] == [{"kind": "chose it", "words": "Calmer"}] and len(won["pictures"]) == 2
-    assert summary["episodes"] == 0 and status(home)["rounds"][0]["episodes"] == 3  # each brief counts once
+    assert (
+        summary["episodes"] == 0 and status(home)["rounds"][0]["episodes"] == 2
+    )  # each counts once, and the private one not at all
     assert "change request: Make the headline" in cli("evolve", "status", "--episodes").output
     cli("evolve", "forget", Journal(home).episode_of(first))
     assert b"far bigger" not in stored_bytes(home)
