@@ -18,7 +18,7 @@ class Noticed(BaseModel):
     kind: Flaw
     seen: str
     remedy: str
-    applies_to: Literal["any design", "this kind of job"]
+    applies_to: Literal["any design", "this kind of job"] = "any design"  # an agent has no enforced schema
 
 
 class Critique(Judgement):

@@ -201,7 +201,9 @@ async def test_the_lint_covers_all_that_the_proposer_was_shown(home, source):
 
 def test_forget_erases_critiques_and_duels(improved, cli):
     records = Records(improved)
-    shown = next(item for item in records.proposals()[1].read if item[0] == "e" and item not in records.proposals()[0].read)
+    shown = next(
+        item for item in records.proposals()[1].read if item[0] == "e" and item not in records.proposals()[0].read
+    )
     assert b"has a larger subject" in stored_bytes(improved)
     assert "1 episodes, 1 proposals, 1 skill versions" in cli("evolve", "forget", shown).output
     assert b"has a larger subject" not in stored_bytes(improved) and len(records.replays.duels(1)) == 3
