@@ -64,7 +64,7 @@ def amount(loss: Loss) -> str:
 def unclipping(text: Lettering) -> Iterator[Fix]:
     for parent in reversed(text.here.ancestors):
         if isinstance(parent.layer, Frame) and parent.layer.clip:
-            ink, box = text.ink_in(parent.matrix.inverse()), parent.placed.box
+            ink, box = text.ink_in(parent), parent.placed.box
             _, right, bottom, _ = (max(side, 2) for side in parent.layer.padding)
             width, height = max(box.width, ink.right + right), max(box.height, ink.bottom + bottom)
             yield remedies.resized(parent, width=width, height=height)

@@ -1,14 +1,16 @@
 """Where a text layer's glyphs really put ink."""
 
 import math
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
 import numpy as np
 import numpy.typing as npt
 import skia
 
+from design_tools.checks.warping import bends_of, warped_glyphs
 from design_tools.document.color import Color
-from design_tools.document.geometry import Box, Matrix, scaling, translation, union
+from design_tools.document.geometry import IDENTITY, Box, Matrix, scaling, translation, union
 from design_tools.document.layers import Text
 from design_tools.layout.placed import OnPage
 from design_tools.render.glyphs import run_font, run_path
@@ -26,6 +28,10 @@ class Lettering:
     def __init__(self, here: OnPage, layer: Text, block: TextBlock, order: int) -> None:
         self.here, self.layer, self.block, self.order = here, layer, block, order
         self.runs, self.boxes, self.ink, self.size = measured(block, here.matrix)
+        self.bends = bends_of((*here.ancestors, here))
+        if self.bends and self.runs:
+            self.boxes = [glyph.box(IDENTITY) for glyph in warped_glyphs(block, here.matrix, self.bends)]
+            self.ink = union(self.boxes)
 
     @cached_property
     def words(self) -> str:
@@ -36,10 +42,6 @@ class Lettering:
         fill = self.layer.style.fill
         own = self.layer.opacity * self.layer.fill_opacity * (fill.alpha if isinstance(fill, Color) else 1)
         return own * math.prod(parent.layer.opacity for parent in self.here.ancestors)
-
-    @property
-    def is_warped(self) -> bool:
-        return any(one.layer.distortion for one in (self.here, *self.here.ancestors))
 
     @property
     def is_upright(self) -> bool:
@@ -59,20 +61,31 @@ class Lettering:
         """For each pixel, the number from 1 of the glyph that inks it, or 0. `fatten` is in ems."""
         pixels = blank(Box(0, 0, round(region.width * scale), round(region.height * scale))).pixels
         canvas, number = canvas_on(pixels), 0
-        view = scaling(scale, scale) @ translation(-region.x, -region.y) @ self.here.matrix
-        for run in self.runs:
-            paint = skia.Paint(StrokeWidth=2 * fatten * run.size, StrokeJoin=skia.Paint.kRound_Join)
+        view = scaling(scale, scale) @ translation(-region.x, -region.y)
+        for matrix, size, outlines in self.outlines():
+            paint = skia.Paint(StrokeWidth=2 * fatten * size, StrokeJoin=skia.Paint.kRound_Join)
             paint.setStyle(skia.Paint.kStrokeAndFill_Style if fatten else skia.Paint.kFill_Style)
-            canvas.setMatrix(skia_matrix(view @ run.matrix))
-            for outline in glyph_outlines(run):
+            canvas.setMatrix(skia_matrix(view @ matrix))
+            for outline in outlines:
                 number += 1
                 paint.setColor(0xFF000000 | int.from_bytes(number.to_bytes(3), "little"))
                 canvas.drawPath(outline, paint)
         return np.asarray(pixels.view("<u4")[..., 0] & np.uint32(0xFFFFFF))
 
-    def ink_in(self, matrix: Matrix) -> Box:
-        """The ink's box in another space, which `matrix` maps the page to."""
-        return union((matrix @ self.here.matrix @ run.matrix).box(run_ink(run)) for run in self.runs)
+    def outlines(self) -> Iterator[tuple[Matrix, float, list[skia.Path]]]:
+        """The glyphs in sets, each with its matrix to the page and its type size before that."""
+        matrix = self.here.matrix
+        if not self.bends:
+            return ((matrix @ run.matrix, run.size, glyph_outlines(run)) for run in self.runs)
+        glyphs = (one for one in warped_glyphs(self.block, matrix, self.bends) if not one.run.face.is_color)
+        return ((IDENTITY, one.run.size * matrix.scale, [one.path()]) for one in glyphs)
+
+    def ink_in(self, space: OnPage) -> Box:
+        """The ink's box in a layer's own space, which is before any warp that the two share."""
+        inward, shared = space.matrix.inverse(), bends_of((*space.ancestors, space))
+        if bends := tuple(bend for bend in self.bends if bend not in shared):
+            return union(glyph.box(inward) for glyph in warped_glyphs(self.block, self.here.matrix, bends))
+        return union((inward @ self.here.matrix @ run.matrix).box(run_ink(run)) for run in self.runs)
 
 
 @kept_by_length(lambda result: sum(len(run.text) for run in result[0]))

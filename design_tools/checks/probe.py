@@ -5,18 +5,18 @@ any opacity, blend mode, mask or layer above, and however thin the strokes. One 
 """
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import numpy.typing as npt
 from msgspec.structs import replace
 
-from design_tools.checks.lettering import Labels, Lettering, run_ink
+from design_tools.checks.lettering import Lettering, run_ink
 from design_tools.checks.measures import Loss, Values, loss_of, luminance, median_by_glyph, ratio, worst
 from design_tools.checks.scene import Scene, draws, reach
 from design_tools.document.color import BLACK, WHITE, Color, contrast_ratio
-from design_tools.document.geometry import IDENTITY, Box, Outline
+from design_tools.document.geometry import IDENTITY, Box, Outline, Point, around
 from design_tools.document.layers import Adjustment, BaseLayer, Frame, Group, Image, Layer, Shape
 from design_tools.document.paint import Paint
 from design_tools.formats.raster_reader import picture_pixels
@@ -40,8 +40,7 @@ class Reading(NamedTuple):
 
 
 def read(scene: Scene, text: Lettering) -> Reading:
-    warped = [reach(one) for one in (*text.here.ancestors, text.here) if one.layer.distortion]
-    area = (warped[0] if warped else text.ink.grown(text.size * HALO)).overlap(scene.page.bleed_box)
+    area = text.ink.grown(text.size * HALO).overlap(scene.page.bleed_box)
     if not area.area:
         return Reading()
     orders = scene.near(area)
@@ -88,9 +87,7 @@ def is_slab_under(here: OnPage, text: Lettering) -> bool:
     if not (isinstance(layer, Frame) or (isinstance(layer, Shape) and layer.form == "rectangle")):
         return False
     corner = min(max(layer.radius), box.width / 2, box.height / 2)
-    return box.grown(-0.3 * corner - (layer.stroke.width if layer.stroke else 0)).contains(
-        text.ink_in(here.matrix.inverse())
-    )
+    return box.grown(-0.3 * corner - (layer.stroke.width if layer.stroke else 0)).contains(text.ink_in(here))
 
 
 class Probe:
@@ -99,7 +96,7 @@ class Probe:
         self.region, self.scale = text.window(area)
         self.orders = scene.near(self.region)
         self.family = {parent.layer.id for parent in text.here.ancestors}
-        self.labels = self.warped_labels() if text.is_warped else text.labels(self.region, self.scale)
+        self.labels = text.labels(self.region, self.scale)
         self.inked = np.flatnonzero(self.labels)
         self.glyphs = self.labels.ravel()[self.inked]
         # Layers clipped to the text are its paint, not something that hides it.
@@ -107,18 +104,6 @@ class Probe:
         after = itertools.dropwhile(lambda placed: placed is not text.here.placed, siblings)
         clipped = itertools.takewhile(lambda placed: placed.layer.clipped, itertools.islice(after, 1, None))
         self.paint = set() if text.layer.clipped else set(map(id, clipped))
-
-    def warped_labels(self) -> Labels:
-        """Outlines no longer say where warped glyphs are, so the ink is rendered, and tiles stand for glyphs."""
-        placed = self.text.here.placed
-        solid = replace(placed, layer=replace(placed.layer, opacity=1, effects=(), masks=(), clipped=False))
-        for parent in reversed(self.text.here.ancestors):
-            solid = replace(parent.placed, layer=Group(distortion=parent.layer.distortion), children=(solid,))
-        alpha = render_page(PlacedPage(replace(self.scene.page, background=None), (solid,)), self.scale, self.region)[
-            ..., 3
-        ]
-        rows, columns = np.indices(alpha.shape) // max(1, round(0.8 * self.text.size * self.scale))
-        return np.asarray((alpha > alpha.max() // 2) * (1 + rows * (columns.max() + 1) + columns), np.uint32)
 
     def render(self, stand_in: Placed, last: int | None = None, bare: bool = False) -> Pixels:
         """The region's pixels in a row, with the text replaced, up to the layer at `last`. `bare` unfades parents."""
@@ -143,13 +128,13 @@ class Probe:
     def slabs(self, paint_of: Callable[[GlyphRun], Paint | None], **overrides: Any) -> Placed:
         """A stand-in for the text: its highlights, and a slab of paint over each run."""
         text, placed = self.text, self.text.here.placed
-        areas: dict[Paint, list[Box]] = {}
+        areas: dict[Paint, list[Point]] = {}
         for run in text.runs:
             if (paint := paint_of(run)) and not run.face.is_color:
-                box = run.matrix.box(run_ink(run))
-                areas.setdefault(paint, []).append(box.grown(1.5 / self.scale / text.here.matrix.scale))
-        highlights = [(m.paint, [m.box]) for m in text.block.decorations if m.box.height > 0.3 * text.block.size]
-        shapes = tuple(slab(paint, boxes, placed.box) for paint, boxes in (*highlights, *areas.items()))
+                box = run_ink(run).grown(1.5 / self.scale / text.here.matrix.scale)
+                areas.setdefault(paint, []).extend(run.matrix.point(*corner) for corner in box.corners)
+        highlights = [(m.paint, m.box.corners) for m in text.block.decorations if m.box.height > 0.3 * text.block.size]
+        shapes = tuple(slab(paint, corners, placed.box) for paint, corners in (*highlights, *areas.items()))
         shared = {field: getattr(text.layer, field) for field in BaseLayer.__struct_fields__}
         group = Group(**shared | overrides, children=tuple(shape.layer for shape in shapes))
         return Placed(group, placed.box, placed.matrix, shapes)
@@ -174,20 +159,13 @@ class Probe:
         dark, light = np.percentile(under[judged], (2, 98))
         return reading._replace(contrast=worst(self.glyphs[judged], ratios[judged]), backdrop=(dark, light))
 
-    def fattened(self, ems: float) -> Labels:
-        if not self.text.is_warped:
-            return self.text.labels(self.region, self.scale, ems)
-        by = round(ems * self.text.size * self.scale)
-        windows = np.lib.stride_tricks.sliding_window_view(np.pad(self.labels, by), (2 * by + 1,) * 2)
-        return np.asarray(windows.max(axis=(2, 3)))
-
     def against_halo(self, fill: Values, under: Values) -> Values:
         """What shadows, glows and outline effects do for each glyph: they are what the eye sees next to it."""
         drawn, best = self.render(self.text.here.placed), np.ones_like(fill)
         pixel = 1 / (self.text.size * self.scale)
-        inner = self.fattened(0.35 * pixel)
+        inner = self.text.labels(self.region, self.scale, 0.35 * pixel)
         for distance in (1.1 * pixel, HALO + pixel):
-            outer = self.fattened(distance)
+            outer = self.text.labels(self.region, self.scale, distance)
             if (ring := np.flatnonzero((outer > 0) & (inner == 0))).size:
                 medians = median_by_glyph(outer.ravel()[ring], luminance(drawn[ring]))
                 halo = medians[np.minimum(self.glyphs, len(medians) - 1)]
@@ -233,11 +211,12 @@ class Probe:
         return loss_of(self.glyphs, lost)
 
 
-def slab(paint: Paint, areas: list[Box], box: Box) -> Placed:
-    """A shape as big as the text's box, so that a gradient falls on it as on the glyphs."""
-    corners = tuple(corner for area in areas for corner in area.corners)
-    outline = Outline(verbs="MLLLZ" * len(areas), points=corners, width=box.width, height=box.height)
-    return Placed(Shape(id="slab", form=outline, fill=paint), box, IDENTITY)
+def slab(paint: Paint, corners: Sequence[Point], box: Box) -> Placed:
+    """Quadrilaterals in a shape with the text's box, so that a gradient falls on them as on the glyphs."""
+    outline = Outline(verbs="MLLLZ" * (len(corners) // 4), points=tuple(corners), width=box.width, height=box.height)
+    # The renderer skips what lies outside a shape's box and its children, and glyphs on a path lie outside theirs.
+    extent = Placed(Shape(id="extent"), around(corners), IDENTITY)
+    return Placed(Shape(id="slab", form=outline, fill=paint), box, IDENTITY, (extent,))
 
 
 def outline_of(run: GlyphRun) -> Paint | None:

@@ -112,6 +112,8 @@ def lettering_of(here: OnPage, order: int) -> Lettering | None:
 
 
 def reach(here: OnPage) -> Box:
+    """Where a layer may draw. Inside a warp, that is anywhere that the whole may."""
+    here = next((parent for parent in here.ancestors if parent.layer.distortion), here)
     if (kept := here.placed.__dict__.get("reach")) is None or kept[0] != here.matrix:
         kept = here.placed.__dict__["reach"] = here.matrix, ink_box(here.placed, here.matrix)
     box: Box = kept[1]

@@ -45,7 +45,7 @@ def overflow(scene: Scene, text: Lettering) -> Iterator[Finding]:
         message = f"needs {block.width:.0f}x{block.height:.0f} and its box is {box.width:.0f}x{box.height:.0f}"
         yield Finding("overflow", "error", text.layer.id, message, tuple(fixes))
     elif plate := plate_of(scene, text):
-        ink, room = text.ink_in(plate.matrix.inverse()), plate.placed.box
+        ink, room = text.ink_in(plate), plate.placed.box
         beyond = max(-ink.x, -ink.y, ink.right - room.right, ink.bottom - room.bottom)
         if beyond > 0.1 * block.size:
             pad = max(0.5 * block.size, min(ink.x, block.size))
@@ -60,7 +60,7 @@ def fits_by_ink(text: Lettering) -> bool:
     flow, box = text.layer.flow, text.here.placed.box
     if flow.story or flow.track or flow.max_lines or text.block.part:
         return False
-    return box.grown(0.15 * text.block.size).contains(text.ink_in(text.here.matrix.inverse()))
+    return box.grown(0.15 * text.block.size).contains(text.ink_in(text.here))
 
 
 def plate_of(scene: Scene, text: Lettering) -> OnPage | None:

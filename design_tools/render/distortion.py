@@ -68,10 +68,8 @@ def bent(warp: Warp, u: Grid, v: Grid, aspect: float) -> tuple[Grid, Grid]:
     return u, v
 
 
-@lru_cache(64)
-def mesh(distortion: Distortion, box: Box, part: Box) -> tuple[Grid, Grid]:
-    """A grid of points over `part`, and where they go, all in the space of the layer whose box is `box`."""
-    xs, ys = np.meshgrid(np.linspace(part.x, part.right, STEPS + 1), np.linspace(part.y, part.bottom, STEPS + 1))
+def distorted(distortion: Distortion, box: Box, xs: Grid, ys: Grid) -> tuple[Grid, Grid]:
+    """Where points go, in the space of the layer whose box is `box`."""
     width, height = box.width or 1, box.height or 1
     u, v = (xs - box.x) / width, (ys - box.y) / height
     if isinstance(distortion, Perspective):
@@ -82,7 +80,14 @@ def mesh(distortion: Distortion, box: Box, part: Box) -> tuple[Grid, Grid]:
         v, u = bent(distortion, v, u, height / width)
     else:
         u, v = bent(distortion, u, v, width / height)
-    return np.dstack([xs, ys]), np.dstack([box.x + u * width, box.y + v * height])
+    return box.x + u * width, box.y + v * height
+
+
+@lru_cache(64)
+def mesh(distortion: Distortion, box: Box, part: Box) -> tuple[Grid, Grid]:
+    """A grid of points over `part`, and where they go."""
+    xs, ys = np.meshgrid(np.linspace(part.x, part.right, STEPS + 1), np.linspace(part.y, part.bottom, STEPS + 1))
+    return np.dstack([xs, ys]), np.dstack(distorted(distortion, box, xs, ys))
 
 
 def distorted_box(distortion: Distortion, box: Box, part: Box) -> Box:

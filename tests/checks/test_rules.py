@@ -123,6 +123,49 @@ def test_contrast_is_the_wcag_ratio_whether_computed_or_rendered(bench, backdrop
     assert "2.8:1" in found(bench, "contrast")[0]["message"]  # 1.05 / (0.3185 + 0.05)
 
 
+def along(d):
+    return [("add_path", {"name": "p", "d": d, "fill": "none"}), edit("text_on_path", path="p")]
+
+
+CURVES = {
+    "a shallow arch": [edit("text_on_path", radius=1560)],
+    "a smile": [edit("text_on_path", radius=900, flip=True)],
+    "a circle": [edit("text_on_path", radius=90)],
+    "a level path": along("M60 300L540 300"),
+    "an upright path": along("M300 60L300 540"),
+    "a warp": [edit("warp_layer", style="arch", bend=60)],
+    "a warped arch": [edit("text_on_path", radius=900), edit("warp_layer", style="flag", bend=60)],
+}
+
+
+@pytest.mark.parametrize("curve", CURVES)
+def test_curved_text_has_the_contrast_of_its_letters(bench, curve):
+    made(bench, [text("t", "BEER SALE", 160, 280, 50, "#000", weight=800), *CURVES[curve]])
+    bench.add_rectangle(x=0, y=0, width=600, height=600, fill="#ffffff01")  # so that it is rendered
+    assert bench.check_design()["errors"] == 0
+    bench.format_span(layer="t", match="S", color="#bbb")
+    assert "1.9:1" in found(bench, "contrast")[0]["message"]  # 1.05 / (0.497 + 0.05)
+
+
+def test_warped_text_is_judged_where_the_warp_puts_it(bench):
+    arch = edit("warp_layer", style="arch", bend=70)
+    made(bench, [text("t", "GRAND OPENING", 90, 200, 50, "#000"), arch, text("u", "June", 260, 220, 30, "#000")])
+    assert bench.check_design()["errors"] == 0
+    bench.move_layer(layer="u", dy=-75)
+    assert found(bench, "collision")
+    bench.move_layer(layer="t", dy=-170)
+    assert found(bench, "off-page")
+
+
+def test_a_warped_ribbon_keeps_its_words(bench):
+    made(bench, [shape("rectangle", "band", 90, 280, 420, 60, "#a11"), text("t", "Opening", 230, 290, 30, "#fff")])
+    bench.group_layers(layers=["band", "t"], name="ribbon")
+    bench.warp_layer(layer="ribbon", style="arch", bend=90)
+    assert bench.check_design()["errors"] == 0
+    bench.set_fill(layer="band", fill="#eee")
+    assert found(bench, "contrast")
+
+
 def test_a_white_logo_on_a_transparent_page_passes(bench):
     bench.new(600, 600, background="none").add_text(text="Hello", x=60, y=60, color="#fff")
     assert bench.check_design()["errors"] == 0
