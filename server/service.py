@@ -15,6 +15,7 @@ from design_tools.registry import TOOLS, require_text
 from server import catalogue
 from server.journal import Journal, Origin
 from server.replies import skills_in_reply
+from server.request_briefs import with_briefs
 from server.settings import Settings
 from server.workers import Report, Workers
 from skill_store.bank import Bank
@@ -82,6 +83,7 @@ class Service:
     async def dispatch(self, name: str, arguments: dict[str, Any], report: Report | None) -> Outcome:
         if name not in catalogue.everything():
             raise unknown("tool", name, catalogue.everything())
+        arguments = with_briefs(name, arguments, lambda: self.journal)
         if name in catalogue.SKILL_TOOLS:
             return Outcome(self.skill_tool(name, arguments))
         own = calls_for_server(arguments) if name == "batch" else {}

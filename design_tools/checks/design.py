@@ -32,12 +32,12 @@ PAGE_RULES = {
 }
 
 
-def check_page(doc: Document, page: Page) -> tuple[Finding, ...]:
+def check_page(doc: Document, page: Page, brief: str = "") -> tuple[Finding, ...]:
     """The result is kept on the page, so an edit to a long document rechecks only the pages that it changed."""
     placed = lay_out(doc, page)
-    key = placed.children, doc.medium, doc.dpi
+    key = placed.children, doc.medium, doc.dpi, brief
     if (kept := page.__dict__.get("findings")) is None or kept[0] != key:
-        scene = Scene(doc, placed)
+        scene = Scene(doc, placed, brief)
         found = [*text_findings(scene, scene.texts), *(finding for rule in PAGE_RULES for finding in rule(scene))]
         kept = key, tuple(finding._replace(page=page.id) for finding in found)
         page.__dict__["findings"] = None if scene.depends_on_neighbours else kept
@@ -55,13 +55,13 @@ def text_findings(scene: Scene, texts: list[Lettering]) -> Iterator[Finding]:
 class Prover:
     """Tries fixes on a copy of the document, so that only one which works is offered."""
 
-    def __init__(self, ctx: Context, doc: Document) -> None:
-        self.ctx, self.doc, self.scenes = ctx, doc, dict[str, Scene]()
+    def __init__(self, ctx: Context, doc: Document, brief: str = "") -> None:
+        self.ctx, self.doc, self.brief, self.scenes = ctx, doc, brief, dict[str, Scene]()
 
     def fix_for(self, finding: Finding) -> Fix | None:
         """The first fix that clears the finding and brings no new error; best of all, no new warning either."""
         page = self.doc.page(finding.page)
-        known = {(old.rule, old.layer, old.severity) for old in check_page(self.doc, page)}
+        known = {(old.rule, old.layer, old.severity) for old in check_page(self.doc, page, self.brief)}
         fallback = None
         for fix in finding.fixes:
             if not (fixed := tried(self.ctx, self.doc, fix)):
@@ -85,7 +85,7 @@ class Prover:
             return
         if page.id not in self.scenes:
             self.scenes[page.id] = Scene(self.doc, lay_out(self.doc, page))
-        before, after = self.scenes[page.id], Scene(fixed, lay_out(fixed, changed))
+        before, after = self.scenes[page.id], Scene(fixed, lay_out(fixed, changed), self.brief)
         touched = {order for area in changed_areas(before, after) for order in after.near(area)}
         texts = [text for text in after.texts if text.order in touched or text.layer.id == finding.layer]
         rules = [rule for rule, names in PAGE_RULES.items() if finding.rule in names or "qr-code" in names]

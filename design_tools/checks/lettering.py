@@ -37,6 +37,11 @@ class Lettering:
     def words(self) -> str:
         return " ".join(line.text for line in self.block.lines)
 
+    @property
+    def wording(self) -> str:
+        """As it was typed, with no hyphens from line breaks."""
+        return (self.block.part or self.layer).text
+
     @cached_property
     def opacity(self) -> float:
         fill = self.layer.style.fill

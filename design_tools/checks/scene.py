@@ -7,21 +7,24 @@ from functools import cached_property
 import numpy as np
 from msgspec.structs import replace
 
+from design_tools.checks.brief import read_brief, words_of
 from design_tools.checks.lettering import Lettering
 from design_tools.document.document import Document, Page
 from design_tools.document.geometry import Box
-from design_tools.document.layers import Container, Frame, Group, Text
+from design_tools.document.layers import Container, Frame, Group, Image, Shape, Text
+from design_tools.layout.pages import lay_out
 from design_tools.layout.placed import OnPage, Placed, PlacedPage
 from design_tools.render.extent import ink_box
 
 DECORATIVE_NAME = re.compile(r"watermark|ghost|decor|ornament|texture|\bdeco\b|\bpattern\b", re.IGNORECASE)
 STAMP = re.compile(r"\b(draft|sample|proof|confidential|specimen|preview|copy|void)\b|©", re.IGNORECASE)
+UNREAD_ROLES = ("decoration", "background")
 DISPLAY, GIANT = 0.055, 0.16  # type sizes, as shares of the page's short side
 
 
 class Scene:
-    def __init__(self, doc: Document, placed: PlacedPage) -> None:
-        self.doc, self.placed, self.page = doc, placed, placed.page
+    def __init__(self, doc: Document, placed: PlacedPage, brief: str = "") -> None:
+        self.doc, self.placed, self.page, self.brief = doc, placed, placed.page, read_brief(brief)
         self.depends_on_neighbours = False  # set by a rule that has looked at another page
         self.printed = is_printed(doc, self.page)
         self.items = list(placed.walk())
@@ -66,11 +69,67 @@ class Scene:
 
     def is_decorative(self, text: Lettering) -> bool:
         """True of watermarks and ornaments, which nobody has to read."""
-        layers = [*(parent.layer for parent in text.here.ancestors), text.layer]
-        if text.layer.role:
-            return text.layer.role in ("decoration", "background")
-        if any(layer.role == "decoration" or DECORATIVE_NAME.search(layer.name) for layer in layers):
+        if text.order not in self.required:
+            return is_labelled_decorative(text) or self.looks_decorative(text)
+        return not self.required[text.order] and self.looks_decorative(text)
+
+    def is_backdrop_type(self, text: Lettering) -> bool:
+        return not self.required.get(text.order) and self.looks_like_backdrop(text)
+
+    def may_go_unread(self, text: Lettering) -> bool:
+        return is_labelled_decorative(text) or self.looks_decorative(text) or self.looks_like_backdrop(text)
+
+    @cached_property
+    def required(self) -> dict[int, bool]:
+        """By order, the texts that would be exempt but alone carry some of the brief's copy, and whether it is surely
+        copy. One common word is not sure: it loses the excuse of its label, and may still look like a ghost word."""
+        exempt = filter(self.may_go_unread, self.texts) if self.brief.words else ()
+        carriers = [(text, copy) for text in exempt if (copy := self.copy_in(text))]
+        if not carriers:
+            return {}
+        shown, required, trim = set(self.words_read), {}, self.page.trim_box
+        # Of several with the same copy, the likeliest to be read is checked, and the rest are its echoes.
+        carriers.sort(key=lambda one: (trim.contains(one[0].ink), len(one[1]), one[0].opacity, one[0].order))
+        for text, copy in reversed(carriers):
+            if not copy <= shown and not copy - shown <= self.words_read_elsewhere():
+                required[text.order] = len(copy) > 1 or copy <= self.brief.marked
+                shown |= copy
+        return required
+
+    @cached_property
+    def words_read(self) -> frozenset[str]:
+        read = (text for text in self.texts if not self.may_go_unread(text))
+        return frozenset(word for text in read for word in words_of(text.wording))
+
+    def words_read_elsewhere(self) -> frozenset[str]:
+        """Another size of a page is seen alone, so it neither lends words nor borrows them."""
+        if self.page.linked_to:
+            return frozenset()
+        self.depends_on_neighbours = True
+        if (words := self.doc.__dict__.get("words_read")) is None:
+            scenes = (Scene(self.doc, lay_out(self.doc, page)) for page in self.doc.pages if not page.linked_to)
+            words = self.doc.__dict__["words_read"] = frozenset().union(*(scene.words_read for scene in scenes))
+        return words
+
+    def copy_in(self, text: Lettering) -> frozenset[str]:
+        """The brief's words that a text is there to show. None if it is a watermark that was asked for."""
+        copy, brief = self.brief.copy_in(text.wording), self.brief
+        is_watermark = text.opacity <= 0.5 or "watermark" in text.layer.name.lower()
+        is_asked_for = copy <= brief.watermark or (brief.leaves_watermark_open and is_watermark)
+        return frozenset() if is_asked_for or (len(copy) == 1 and self.is_incidental(text, *copy)) else copy
+
+    def is_incidental(self, text: Lettering, word: str) -> bool:
+        """True of small lettering that shares one word with the brief by chance, as on a drawn cup or clock."""
+        if self.is_display(text) or ((word,) in self.brief.phrases and not (word.isdecimal() and len(word) < 3)):
+            return False
+        if word not in self.brief.marked and text.size < 0.7 * DISPLAY * self.short_side:
             return True
+        art = (here for order in self.near(text.ink) if isinstance((here := self.items[order]).layer, Shape | Image))
+        return any(here.bounds.area < self.page.trim_box.area / 2 for here in art)
+
+    def looks_decorative(self, text: Lettering) -> bool:
+        if has_reading_role(text):
+            return False
         if not any(character.isalnum() for character in text.words):
             return not text.block.missing
         hollow = not text.layer.style.fill or text.opacity <= 0.35
@@ -80,11 +139,11 @@ class Scene:
             solid = [other for other in self.texts if other.opacity > 0.35]
             if any(self.is_display(other) or other.ink.overlap(text.ink).area for other in solid):
                 return True
-        return hollow and self.is_backdrop_type(text)
+        return hollow and self.looks_like_backdrop(text)
 
-    def is_backdrop_type(self, text: Lettering) -> bool:
+    def looks_like_backdrop(self, text: Lettering) -> bool:
         """Giant type that other text sits on, that is a mere numeral, or that echoes other words."""
-        if text.layer.role or not self.is_giant(text) or re.search("head|title", text.layer.name, re.IGNORECASE):
+        if has_reading_role(text) or not self.is_giant(text) or re.search("head|title", text.layer.name, re.IGNORECASE):
             return False
         others = [other for other in self.texts if other is not text and not is_echo(other, text)]
         if others and len(text.words.strip()) <= 3:
@@ -93,6 +152,17 @@ class Scene:
             return True
         on_top = any(other.order > text.order and other.size < text.size / 1.5 for other in self.texts_near(text))
         return on_top or (not self.page.trim_box.contains(text.ink) and any(map(self.is_display, others)))
+
+
+def has_reading_role(text: Lettering) -> bool:
+    return text.layer.role not in (None, *UNREAD_ROLES)
+
+
+def is_labelled_decorative(text: Lettering) -> bool:
+    if text.layer.role:
+        return text.layer.role in UNREAD_ROLES
+    layers = (one.layer for one in (*text.here.ancestors, text.here))
+    return any(layer.role == "decoration" or DECORATIVE_NAME.search(layer.name) for layer in layers)
 
 
 def is_echo(text: Lettering, other: Lettering) -> bool:
