@@ -12,7 +12,7 @@ FILLER = re.compile(
     "an?|the|and|or|but|of|for|to|in|on|at|by|with|from|as|is|are|be|it|its|this|that|we|us|our|you|your|my|s|st|nd|rd|th"
 )
 QUOTED = re.compile(r"""["“„«「『]([^"“”„«»「」『』\n]{1,300})["”“»」』]|(?<!\w)['‘](\S.{0,300}?)['’](?!\w)""")
-SENTENCE_START = re.compile(r"(?:^|[.!?\n])\s*[A-Z](?=[a-z ])")
+SENTENCE_START = re.compile(r"(?:^|[.!?\n]) *[A-Z](?=[a-z ])")
 NAME = re.compile(r"(?<!\w)[A-ZÀ-ÞА-Я\d][\w'’%]*(?: [A-ZÀ-ÞА-Я\d][\w'’%]*)*")
 CLAUSE_END = re.compile(r"[.;,!?](?:\s|$)|\n|\b(?:and|plus|but)\b", re.IGNORECASE)
 TYPE = r"(?:text|word(?:s|ing|mark)?|type|typography|letter(?:s|ing)?|numerals?|numbers?|initials?|monogram|name)"
