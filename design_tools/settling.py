@@ -37,7 +37,7 @@ def require_limits(before: Document, after: Document) -> None:
     """A document that is already past a limit may still be edited, if that does not make it larger."""
     within(len(after.pages), MAX_PAGES, "pages")
     scope_of(after)  # refuses a component that holds itself
-    old, new = census(before), census(after)
+    old, new = census(before), census(after, before)
     within(new.layers, max(old.layers, MAX_DOCUMENT_LAYERS), "layers in the document")
     within(new.layers - old.layers, MAX_LAYERS, "new layers")
     within(new.depth, max(old.depth, MAX_NESTING), "levels of nesting")

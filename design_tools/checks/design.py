@@ -1,16 +1,18 @@
 """Running every rule on a page, and proving that a fix works."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from design_tools.checks import legibility, pictures, polish, setting
-from design_tools.checks.findings import Finding, Fix
+from design_tools.checks.findings import Finding, Fix, Severity
 from design_tools.checks.lettering import Lettering
-from design_tools.checks.scene import Scene, look, reach
-from design_tools.context import Context
+from design_tools.checks.scene import CROWD, Scene, look, reach
+from design_tools.context import Context, Progress
 from design_tools.document.document import Document, Page
 from design_tools.document.geometry import Box
 from design_tools.errors import DesignError
 from design_tools.layout.pages import lay_out
+from design_tools.layout.placed import OnPage
 from design_tools.manifest import load_tool
 
 TEXT_RULES = (
@@ -32,13 +34,19 @@ PAGE_RULES = {
 }
 
 
-def check_page(doc: Document, page: Page, brief: str = "") -> tuple[Finding, ...]:
+def check_page(
+    doc: Document, page: Page, brief: str = "", progress: Progress = lambda done, total: None
+) -> tuple[Finding, ...]:
     """The result is kept on the page, so an edit to a long document rechecks only the pages that it changed."""
     placed = lay_out(doc, page)
     key = placed.children, doc.medium, doc.dpi, brief
     if (kept := page.__dict__.get("findings")) is None or kept[0] != key:
         scene = Scene(doc, placed, brief)
-        found = [*text_findings(scene, scene.texts), *(finding for rule in PAGE_RULES for finding in rule(scene))]
+        found: list[Finding] = []
+        for done, text in enumerate(scene.texts):
+            progress(done, len(scene.texts))
+            found += text_findings(scene, [text])
+        found += (finding for rule in PAGE_RULES for finding in rule(scene))
         kept = key, tuple(finding._replace(page=page.id) for finding in found)
         page.__dict__["findings"] = None if scene.depends_on_neighbours else kept
     result: tuple[Finding, ...] = kept[1]
@@ -52,16 +60,29 @@ def text_findings(scene: Scene, texts: list[Lettering]) -> Iterator[Finding]:
             yield from rule(scene, text)
 
 
+class Before(NamedTuple):
+    scene: Scene
+    known: set[tuple[str, str | None, Severity]]  # each finding's rule, layer and severity
+    faulty: set[str | None]  # the layers that have an error
+
+
 class Prover:
     """Tries fixes on a copy of the document, so that only one which works is offered."""
 
     def __init__(self, ctx: Context, doc: Document, brief: str = "") -> None:
-        self.ctx, self.doc, self.brief, self.scenes = ctx, doc, brief, dict[str, Scene]()
+        self.ctx, self.doc, self.brief, self.pages = ctx, doc, brief, dict[str, Before]()
+
+    def before(self, page: Page) -> Before:
+        if page.id not in self.pages:
+            known = {(old.rule, old.layer, old.severity) for old in check_page(self.doc, page, self.brief)}
+            faulty = {layer for _, layer, severity in known if severity == "error"}
+            self.pages[page.id] = Before(Scene(self.doc, lay_out(self.doc, page)), known, faulty)
+        return self.pages[page.id]
 
     def fix_for(self, finding: Finding) -> Fix | None:
         """The first fix that clears the finding and brings no new error; best of all, no new warning either."""
         page = self.doc.page(finding.page)
-        known = {(old.rule, old.layer, old.severity) for old in check_page(self.doc, page, self.brief)}
+        known = self.before(page).known
         fallback = None
         for fix in finding.fixes:
             if not (fixed := tried(self.ctx, self.doc, fix)):
@@ -83,23 +104,28 @@ class Prover:
         """The findings in the part of the page that a fix has touched, the likeliest to rule it out first."""
         if not (changed := next((one for one in fixed.pages if one.id == page.id), None)):
             return
-        if page.id not in self.scenes:
-            self.scenes[page.id] = Scene(self.doc, lay_out(self.doc, page))
-        before, after = self.scenes[page.id], Scene(fixed, lay_out(fixed, changed), self.brief)
-        touched = {order for area in changed_areas(before, after) for order in after.near(area)}
+        before, after = self.before(page), Scene(fixed, lay_out(fixed, changed), self.brief)
+        touched = {order for area in changed_areas(before.scene, after) for order in after.near(area)}
         texts = [text for text in after.texts if text.order in touched or text.layer.id == finding.layer]
+        if len(texts) > CROWD:  # in a pile, it is enough not to spoil the texts that are sound
+            texts = [text for text in texts if text.layer.id == finding.layer or text.layer.id not in before.faulty]
         rules = [rule for rule, names in PAGE_RULES.items() if finding.rule in names or "qr-code" in names]
         yield from text_findings(after, sorted(texts, key=lambda text: text.layer.id != finding.layer))
         yield from (found for rule in rules for found in rule(after))
 
 
 def changed_areas(before: Scene, after: Scene) -> Iterator[Box]:
-    if len(before.items) != len(after.items):
+    if before.order_of.keys() != after.order_of.keys():
         yield after.page.bleed_box
         return
-    for old, new in zip(before.items, after.items, strict=True):
+    raised, lowered = list[OnPage](), list[OnPage]()
+    for order, new in enumerate(after.items):
+        old = before.items[was := before.order_of[new.layer.id]]
         if (old.placed is not new.placed and look(old.placed) != look(new.placed)) or old.matrix != new.matrix:
             yield from (reach(old), reach(new))
+        if order != was:
+            (raised if order > was else lowered).append(new)
+    yield from map(reach, min(raised, lowered, key=len))  # the others only made way
 
 
 def tried(ctx: Context, doc: Document, fix: Fix) -> Document | None:

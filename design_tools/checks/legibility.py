@@ -36,12 +36,13 @@ def legibility(scene: Scene, text: Lettering) -> Iterator[Finding]:
     behind_subject = reading.cover_is_cut_out and scene.is_display(text) and is_artful(reading.covered)
     grazed = scene.is_giant(text) and reading.covered.worst_glyph < 0.4 and reading.covered.share < 0.15
     if is_harmed(reading.covered) and reading.cover and not (behind_subject or grazed):
-        cover = next(here for here in scene.items if here.layer.id == reading.cover)
+        cover = scene.items[scene.order_of[reading.cover]]
         away = remedies.moves(text.here, remedies.clear_of(text.ink, cover.bounds, text.size * 0.3))
         raised = [
             ("reorder_layer", {"layer": one.layer.id, "to": "front"}) for one in (text.here, *text.here.ancestors)
         ]
         message = f"{cover.layer.name!r} hides {amount(reading.covered)}"
+        message += " or more" if reading.is_buried and reading.covered.share < 0.995 else ""
         yield Finding("covered", "error", layer, message, (*raised, *away))
     least, wanted = contrast_limits(scene, text)
     if reading.contrast < wanted and not is_backing(scene, text, reading):

@@ -4,7 +4,6 @@ The glyphs are swapped for slabs of their paint. One rendering then gives the in
 any opacity, blend mode, mask or layer above, and however thin the strokes. One without them gives the backdrop.
 """
 
-import itertools
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -12,12 +11,14 @@ import numpy as np
 import numpy.typing as npt
 from msgspec.structs import replace
 
+from design_tools.checks.excerpts import excerpt
 from design_tools.checks.lettering import Lettering, run_ink
 from design_tools.checks.measures import Loss, Values, loss_of, luminance, median_by_glyph, ratio, worst
-from design_tools.checks.scene import Scene, draws, reach
+from design_tools.checks.scene import Scene, draws
+from design_tools.checks.stacking import bearing_on, flat_inside, is_plain, is_solid, lid_over, likely_covers, may_cover
 from design_tools.document.color import BLACK, WHITE, Color, contrast_ratio
 from design_tools.document.geometry import IDENTITY, Box, Outline, Point, around
-from design_tools.document.layers import Adjustment, BaseLayer, Frame, Group, Image, Layer, Shape
+from design_tools.document.layers import BaseLayer, Frame, Group, Image, Shape
 from design_tools.document.paint import Paint
 from design_tools.formats.raster_reader import picture_pixels
 from design_tools.layout.placed import OnPage, Placed, PlacedPage
@@ -27,6 +28,7 @@ from design_tools.render.surface import Pixels
 from design_tools.text.block import GlyphRun
 
 HALO = 0.07  # how far from a glyph, in ems, a shadow or glow is sampled
+BURIED = 0.4  # of the ink
 THINNEST_OUTLINE = 0.012  # in ems
 
 
@@ -37,20 +39,31 @@ class Reading(NamedTuple):
     covered: Loss = Loss()
     cover: str | None = None  # the id of the layer that hides the most
     cover_is_cut_out: bool = False
+    is_buried: bool = False  # so much is hidden that no more was measured
 
 
 def read(scene: Scene, text: Lettering) -> Reading:
+    if (reading := text.__dict__.get("reading")) is None:
+        reading = text.__dict__["reading"] = measure(scene, text)
+    return reading
+
+
+def measure(scene: Scene, text: Lettering) -> Reading:
     area = text.ink.grown(text.size * HALO).overlap(scene.page.bleed_box)
     if not area.area:
         return Reading()
-    orders = scene.near(area)
-    key = "reading", text.layer.id, scene.page.bleed, scene.signature(orders)
-    return remembered(key, lambda: flat_reading(scene, text, orders) or Probe(scene, text, area).read(), lambda _: 0)
 
+    def kept(kind: str, orders: list[int], make: Callable[[], Reading]) -> Reading:
+        return remembered((kind, text.layer.id, scene.page.bleed, scene.signature(orders)), make, lambda _: 0)
 
-def is_plain(layer: Layer) -> bool:
-    altered = layer.filters or layer.masks or layer.clipped or layer.distortion or isinstance(layer, Adjustment)
-    return not altered and layer.opacity == layer.fill_opacity == 1 and layer.blend == "normal"
+    if lid := lid_over(scene, text):
+        return Reading(covered=Loss(1, 1, 1), cover=lid.layer.id, is_buried=True)
+    for covers in likely_covers(scene, text):
+        reading = kept("losses", covers, lambda some=covers: Probe(scene, text, area, some).losses()[0])  # type: ignore[misc]
+        if reading.covered.share > BURIED:
+            return reading._replace(is_buried=True)
+    orders = bearing_on(scene, text, area)
+    return kept("reading", orders, lambda: flat_reading(scene, text, orders) or Probe(scene, text, area, orders).read())
 
 
 def flat_reading(scene: Scene, text: Lettering, orders: list[int]) -> Reading | None:
@@ -78,51 +91,22 @@ def flat_reading(scene: Scene, text: Lettering, orders: list[int]) -> Reading | 
     return Reading(contrast, (backdrop.luminance,) * 2) if len(solids) < 2 or contrast >= 4.5 else None
 
 
-def is_solid(paint: Paint | None) -> bool:
-    return isinstance(paint, Color) and paint.alpha == 1
-
-
 def is_slab_under(here: OnPage, text: Lettering) -> bool:
-    layer, box = here.layer, here.placed.box
-    if not (isinstance(layer, Frame) or (isinstance(layer, Shape) and layer.form == "rectangle")):
-        return False
-    corner = min(max(layer.radius), box.width / 2, box.height / 2)
-    return box.grown(-0.3 * corner - (layer.stroke.width if layer.stroke else 0)).contains(text.ink_in(here))
+    return bool((inside := flat_inside(here)) and inside.contains(text.ink_in(here)))
 
 
 class Probe:
-    def __init__(self, scene: Scene, text: Lettering, area: Box) -> None:
-        self.scene, self.text = scene, text
+    def __init__(self, scene: Scene, text: Lettering, area: Box, orders: list[int]) -> None:
+        self.scene, self.text, self.orders = scene, text, orders
         self.region, self.scale = text.window(area)
-        self.orders = scene.near(self.region)
-        self.family = {parent.layer.id for parent in text.here.ancestors}
         self.labels = text.labels(self.region, self.scale)
         self.inked = np.flatnonzero(self.labels)
         self.glyphs = self.labels.ravel()[self.inked]
-        # Layers clipped to the text are its paint, not something that hides it.
-        siblings = (text.here.ancestors[-1].placed if text.here.ancestors else scene.placed).children
-        after = itertools.dropwhile(lambda placed: placed is not text.here.placed, siblings)
-        clipped = itertools.takewhile(lambda placed: placed.layer.clipped, itertools.islice(after, 1, None))
-        self.paint = set() if text.layer.clipped else set(map(id, clipped))
 
     def render(self, stand_in: Placed, last: int | None = None, bare: bool = False) -> Pixels:
         """The region's pixels in a row, with the text replaced, up to the layer at `last`. `bare` unfades parents."""
-        wanted = {id(self.scene.items[order].placed) for order in self.orders if last is None or order <= last}
-        wanted -= self.paint if bare else set()
-
-        def kept(layers: tuple[Placed, ...]) -> tuple[Placed, ...]:
-            result = []
-            for placed, above in zip(layers, (*layers[1:], None), strict=False):
-                if placed is self.text.here.placed:
-                    result.append(stand_in)
-                elif placed.layer.id in self.family:
-                    layer = replace(placed.layer, opacity=1, blend="normal") if bare else placed.layer
-                    result.append(replace(placed, layer=layer, children=kept(placed.children)))
-                elif id(placed) in wanted or (above and above.layer.clipped and not placed.layer.clipped):
-                    result.append(placed)
-            return tuple(result)
-
-        page = replace(self.scene.placed, children=kept(self.scene.placed.children))
+        wanted = (self.scene.items[order] for order in self.orders if last is None or order <= last)
+        page = excerpt(self.scene.placed, wanted, self.text.here, stand_in, bare)
         return render_page(page, self.scale, self.region).reshape(-1, 4)
 
     def slabs(self, paint_of: Callable[[GlyphRun], Paint | None], **overrides: Any) -> Placed:
@@ -183,7 +167,7 @@ class Probe:
 
     def losses(self) -> tuple[Reading, npt.NDArray[np.bool_]]:
         text, items = self.text, self.scene.items
-        above = [order for order in self.orders if order > text.order and self.may_cover(order)]
+        above = [order for order in self.orders if order > text.order and may_cover(items[order], text)]
         layers = [text.layer, *(parent.layer for parent in text.here.ancestors)]
         cut = any(layer.masks or layer.clipped or (isinstance(layer, Frame) and layer.clip) for layer in layers)
         unclipped = self.shown(text.order) if cut else np.ones(self.inked.size, bool)
@@ -191,16 +175,11 @@ class Probe:
         reading = Reading(clipped=self.loss(~unclipped), covered=self.loss(unclipped & ~shows))
         if reading.covered.share and above:
             hidden = self.inked[unclipped & ~shows]
-            alphas = {order: self.alpha_of(items[order]) for order in above[-24:]}
-            order = max(alphas, key=lambda order: int(alphas[order][hidden].sum()))
+            order = above[0]
+            if len(above) > 1:
+                order = max(above[-24:], key=lambda order: int(self.alpha_of(items[order])[hidden].sum()))
             reading = reading._replace(cover=items[order].layer.id, cover_is_cut_out=is_cut_out(items[order]))
         return reading, shows
-
-    def may_cover(self, order: int) -> bool:
-        here = self.scene.items[order]
-        if other := self.scene.text_at.get(order):
-            return bool(other.block.decorations)  # glyphs on glyphs are a collision
-        return draws(here) and bool(reach(here).overlap(self.text.ink).area)
 
     def alpha_of(self, here: OnPage) -> Pixels:
         alone = replace(here.placed, layer=replace(here.layer, clipped=False), matrix=here.matrix)

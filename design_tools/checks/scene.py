@@ -1,12 +1,12 @@
 """A laid-out page as the checks read it."""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
 
-import numpy as np
 from msgspec.structs import replace
 
+from design_tools.checks.box_index import NOWHERE, BoxIndex, nearest
 from design_tools.checks.brief import read_brief, words_of
 from design_tools.checks.lettering import Lettering
 from design_tools.document.document import Document, Page
@@ -19,6 +19,7 @@ from design_tools.render.extent import ink_box
 DECORATIVE_NAME = re.compile(r"watermark|ghost|decor|ornament|texture|\bdeco\b|\bpattern\b", re.IGNORECASE)
 STAMP = re.compile(r"\b(draft|sample|proof|confidential|specimen|preview|copy|void)\b|©", re.IGNORECASE)
 UNREAD_ROLES = ("decoration", "background")
+CROWD = 12  # of the layers that pile up on one spot, about this many are compared one by one
 DISPLAY, GIANT = 0.055, 0.16  # type sizes, as shares of the page's short side
 
 
@@ -26,6 +27,7 @@ class Scene:
     def __init__(self, doc: Document, placed: PlacedPage, brief: str = "") -> None:
         self.doc, self.placed, self.page, self.brief = doc, placed, placed.page, read_brief(brief)
         self.depends_on_neighbours = False  # set by a rule that has looked at another page
+        self.indexes: dict[Hashable, BoxIndex] = {}
         self.printed = is_printed(doc, self.page)
         self.items = list(placed.walk())
         self.short_side = max(min(self.page.width, self.page.height), max(self.page.width, self.page.height) / 3)
@@ -37,24 +39,33 @@ class Scene:
         """The text that is meant to be read."""
         return [text for text in self.texts if not self.is_decorative(text)]
 
+    def index(self, box_of: Callable[[OnPage], Box | None]) -> BoxIndex:
+        """The layers by where `box_of` puts them. Those that it gives no box are never found."""
+        if box_of not in self.indexes:
+            self.indexes[box_of] = BoxIndex((box_of(here) or NOWHERE for here in self.items), self.short_side / 8)
+        return self.indexes[box_of]
+
     @cached_property
-    def edges(self) -> np.ndarray:
-        return np.array([(box.x, box.y, box.right, box.bottom) for box in map(reach, self.items)]).reshape(-1, 4).T
+    def inks(self) -> BoxIndex:
+        texts = map(self.text_at.get, range(len(self.items)))
+        return BoxIndex((text.ink if text else NOWHERE for text in texts), self.short_side / 8)
 
     @cached_property
     def text_at(self) -> dict[int, Lettering]:
         return {text.order: text for text in self.texts}
 
+    @cached_property
+    def order_of(self) -> dict[str, int]:
+        return {here.layer.id: order for order, here in enumerate(self.items)}
+
     def near(self, area: Box) -> list[int]:
         """The places in `items` of the layers that may draw in an area."""
-        left, top, right, bottom = self.edges
-        touching = (left < area.right) & (right > area.x) & (top < area.bottom) & (bottom > area.y)
-        return list(map(int, np.flatnonzero(touching)))
+        return list(self.index(reach).touching(area).tolist())
 
-    def texts_near(self, text: Lettering, margin: float = 0) -> list[Lettering]:
-        area = text.ink.grown(margin)
-        others = (self.text_at.get(order) for order in self.near(area) if order != text.order)
-        return [other for other in others if other and other.ink.overlap(area).area]
+    def texts_near(self, text: Lettering) -> Iterator[Lettering]:
+        """Those that overlap it; in a pile, only the nearest above and below."""
+        orders = nearest(self.inks.touching(text.ink), text.order, CROWD)
+        return (self.text_at[order] for order in orders if order != text.order)
 
     def signature(self, orders: Sequence[int]) -> Hashable:
         """All that decides how these layers are drawn."""

@@ -7,12 +7,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from design_tools.checks import remedies
+from design_tools.checks.box_index import nearest
 from design_tools.checks.findings import Finding, Fix
 from design_tools.checks.legibility import amount, is_artful
 from design_tools.checks.lettering import Lettering, share_by_glyph
 from design_tools.checks.measures import loss_of
 from design_tools.checks.probe import read
-from design_tools.checks.scene import Scene, is_echo
+from design_tools.checks.scene import CROWD, Scene, is_echo
+from design_tools.checks.stacking import texts_beneath
+from design_tools.document.geometry import Box
 from design_tools.document.layers import Frame, Shape
 from design_tools.layout.pages import lay_out
 from design_tools.layout.placed import OnPage
@@ -72,10 +75,10 @@ def plate_of(scene: Scene, text: Lettering) -> OnPage | None:
             return None if deliberate or scene.is_giant(text) else parent
     if scene.is_display(text) and scene.is_giant(text):
         return None
-    for order in reversed(scene.near(text.ink)):
+    for order in reversed(nearest(scene.index(plate_box).touching(text.ink), text.order, 2 * CROWD)):
         here, ink = scene.items[order], text.ink
         layer, box = here.layer, here.bounds
-        if order < text.order and isinstance(layer, Shape) and layer.form == "rectangle" and layer.opacity > 0.8:
+        if order < text.order:
             if box.contains(ink):
                 return None
             holds = box.y < ink.y - 0.15 * text.size and ink.bottom + 0.15 * text.size < box.bottom
@@ -83,6 +86,11 @@ def plate_of(scene: Scene, text: Lettering) -> OnPage | None:
             if is_button and box.overlap(ink).area > 0.55 * ink.area and not scene.is_display(text):
                 return here
     return None
+
+
+def plate_box(here: OnPage) -> Box | None:
+    layer = here.layer
+    return here.bounds if isinstance(layer, Shape) and layer.form == "rectangle" and layer.opacity > 0.8 else None
 
 
 def runs_on(scene: Scene, text: Lettering) -> bool:
@@ -117,8 +125,10 @@ def off_page(scene: Scene, text: Lettering) -> Iterator[Finding]:
 
 def collisions(scene: Scene, text: Lettering) -> Iterator[Finding]:
     """Reported on the upper of two texts."""
-    for other in scene.texts_near(text, 0.04 * text.size):
-        if other.order < text.order and collide(scene, text, other):
+    for other in texts_beneath(scene, text, 0.04 * text.size):
+        if read(scene, text).is_buried:
+            break
+        if collide(scene, text, other):
             shared = text.ink.grown(1).overlap(other.ink)
             gap = 0.35 * min(text.size, other.size)
             fixes: list[Fix] = remedies.moves(text.here, remedies.clear_of(text.ink, other.ink, gap))
@@ -150,10 +160,10 @@ def collide(scene: Scene, upper: Lettering, lower: Lettering) -> bool:
     if not any(one.grown(margin).overlap(other).area for one in upper.boxes for other in lower.boxes):
         return False
     beneath = read(scene, lower)
-    between = (scene.items[order] for order in range(lower.order, upper.order) if beneath.cover)
-    cover = next((here for here in between if here.layer.id == beneath.cover), None)
-    if cover and cover.bounds.contains(upper.ink.overlap(lower.ink)) and not beneath.cover_is_cut_out:
-        return False  # it sits on something that lies between them, and that is judged as a cover
+    if beneath.cover and (at := scene.order_of[beneath.cover]) < upper.order:
+        lies_between = scene.items[at].bounds.contains(upper.ink.overlap(lower.ink)) and not beneath.cover_is_cut_out
+        if lies_between or beneath.is_buried:
+            return False  # that is judged as a cover
     if beneath.contrast < 2 and scene.is_backdrop_type(lower):
         return False
     region, scale = small.window(small.ink.grown(margin))

@@ -41,7 +41,9 @@ def every_layer(doc: Document, key: str | None = None) -> Iterator[Found]:
 
 def layers_of(page: Page, key: str | None = None, ancestors: Chain = ()) -> Iterator[Found]:
     layers: Sequence[Layer] = (ancestors[-1] if ancestors else page).children
-    if key is not None:
+    if layers and layers[-1].id == key:  # what has just been added
+        layers = layers[-1:]
+    elif key is not None:
         layers = [layer for layer in layers if layer.name == key or layer.id == key or key in layer.keys]
     for layer in layers:
         if key is None or key in (layer.name, layer.id):

@@ -1,6 +1,7 @@
 """Documents and their pages."""
 
 from collections.abc import Sequence
+from collections.abc import Set as AbstractSet
 from functools import cached_property
 from typing import Literal
 
@@ -60,7 +61,7 @@ class Page(Node, frozen=True, kw_only=True, tag="page"):
         return [inside._replace(x=inside.x + n * step, width=step - grid.gutter) for n in range(grid.count)]
 
     @cached_property
-    def keys(self) -> frozenset[str]:
+    def keys(self) -> AbstractSet[str]:
         return keys_of(self.children)
 
 

@@ -3,6 +3,7 @@
 import json
 import secrets
 from collections.abc import Iterator
+from collections.abc import Set as AbstractSet
 from functools import cached_property
 from typing import ClassVar, Literal
 
@@ -67,7 +68,7 @@ class BaseLayer(Node, frozen=True, kw_only=True, tag=str.lower):
     link: Link | None = None
 
     @cached_property
-    def keys(self) -> frozenset[str]:
+    def keys(self) -> AbstractSet[str]:
         """Every name and id inside, so that a search can skip whole branches."""
         return NO_KEYS
 
@@ -130,7 +131,7 @@ class Container(BaseLayer, frozen=True, kw_only=True):
     isolated: bool = False  # children blend with each other only
 
     @cached_property
-    def keys(self) -> frozenset[str]:
+    def keys(self) -> AbstractSet[str]:
         return keys_of(self.children)
 
 

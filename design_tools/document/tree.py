@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from collections.abc import Set as AbstractSet
-from itertools import compress, count
 from operator import attrgetter, eq, indexOf, is_not
 from typing import Any, TypeVar
 
@@ -20,8 +19,10 @@ from design_tools.document.addressing import is_glob as is_glob
 from design_tools.document.addressing import layers_of as layers_of
 from design_tools.document.components import expanded, showing, with_ids
 from design_tools.document.document import Document, Page
+from design_tools.document.keys import extended, whole
 from design_tools.document.layers import Container, Frame, Group, Instance, Layer, descendants, keys_of, new_id
 from design_tools.document.node import Node
+from design_tools.document.siblings import first_difference
 from design_tools.errors import DesignError
 from design_tools.limits import MAX_NESTING, within
 
@@ -42,10 +43,6 @@ def as_kind(layer: Layer, kind: type[Kind]) -> Kind:
     return layer
 
 
-def first_difference(one: Iterable[Layer], other: Iterable[Layer], most: int) -> int:
-    return min(most, next(compress(count(), map(is_not, one, other)), most))
-
-
 def changed_stretch(old: Layers, new: Layers) -> tuple[Layers, Layers]:
     """Both lists without the start and the end that they share."""
     if (kept := recent_stretches.get(key := (id(old), id(new)))) is None:
@@ -55,7 +52,14 @@ def changed_stretch(old: Layers, new: Layers) -> tuple[Layers, Layers]:
     return kept[0], kept[1]
 
 
-def keys_after(parent: Parent, children: Layers) -> frozenset[str] | None:
+def spliced(siblings: Layers, start: int, end: int, new: Sequence[Layer]) -> Layers:
+    """With `new` in place of a stretch, which `changed_stretch` then need not look for."""
+    result = siblings[:start] + (added := tuple(new)) + siblings[end:]
+    recent_stretches[id(siblings), id(result)] = siblings[start:end], added, siblings, result
+    return result
+
+
+def keys_after(parent: Parent, children: Layers) -> AbstractSet[str] | None:
     """The keys that `parent` has with these children, if that is quicker than to index them all again."""
     old, new = changed_stretch(parent.children, children)
     naming = attrgetter("id", "name", "keys")
@@ -65,9 +69,9 @@ def keys_after(parent: Parent, children: Layers) -> frozenset[str] | None:
         return None
     gained = keys_of(new)
     if not (lost := keys_of(old) - gained):
-        return parent.keys | gained
+        return extended(parent.keys, gained)
     namesakes = tuple([layer for layer in children if layer.name in lost or layer.id in lost or layer.keys])
-    kept = parent.keys - (lost - keys_of(namesakes))
+    kept = whole(parent.keys) - (lost - keys_of(namesakes))
     return kept | gained if gained else kept
 
 
@@ -99,17 +103,19 @@ def with_children(doc: Document, page: Page, chain: Sequence[Group | Frame], chi
         siblings = (chain[depth - 1] if depth else page).children
         stored = siblings[at := position_of(siblings, chain[depth])]
         parent = stored if isinstance(stored, Instance) else chain[depth]
-        layers = (*siblings[:at], holding(doc, parent, layers), *siblings[at + 1 :])
+        layers = spliced(siblings, at, at + 1, [holding(doc, parent, layers)])
     return doc.with_page(holding(doc, page, layers))
 
 
 def position_of(siblings: tuple[Layer, ...], layer: Layer) -> int:
+    if siblings[-1].id == layer.id:  # what has just been added
+        return len(siblings) - 1
     return indexOf(map(attrgetter("id"), siblings), layer.id)
 
 
 def swapped(siblings: tuple[Layer, ...], old: Layer, new: Sequence[Layer]) -> tuple[Layer, ...]:
     at = position_of(siblings, old)
-    return (*siblings[:at], *new, *siblings[at + 1 :])
+    return spliced(siblings, at, at + 1, new)
 
 
 def splice(doc: Document, found: Found, new: Sequence[Layer]) -> Document:
@@ -224,7 +230,8 @@ def insert(doc: Document, layer: Layer, parent: str | None = None, page: int | s
     if not layer.name:
         layer = replace(layer, name=unique_name(layer.type, sheet.keys))
     require_free_name(holder := chain[-1] if chain else sheet, layer.name)
-    return with_children(doc, sheet, chain, (*holder.children, layer))
+    top = len(holder.children)
+    return with_children(doc, sheet, chain, spliced(holder.children, top, top, [layer]))
 
 
 def with_fresh_ids(layers: tuple[Layer, ...]) -> tuple[Layer, ...]:

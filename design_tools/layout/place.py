@@ -1,6 +1,7 @@
 """Sizing and positioning one layer."""
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -23,6 +24,7 @@ from design_tools.document.geometry import (
 )
 from design_tools.document.layers import Adjustment, Frame, Group, Image, Instance, Layer, Shape, Text
 from design_tools.document.node import Node
+from design_tools.document.siblings import Running
 from design_tools.document.type_styles import FontFile
 from design_tools.document.units import Extent, resolve
 from design_tools.layout.anchors import apply_anchors
@@ -33,6 +35,7 @@ from design_tools.text.typeset import typeset
 
 Size = float | None  # None is unknown, or free to hug
 KEPT_LAYOUTS = 12
+FREE, ANCHORED = Running[Layer, Placed](), Running[Layer, bool]()
 
 
 class Scope(Node, frozen=True, kw_only=True):
@@ -133,12 +136,14 @@ def place_freely(layers: tuple[Layer, ...], width: Size, height: Size, inside: B
         layer.__dict__["free"] = mark, (placed := place(layer, width, height, scope))
         return placed
 
-    # This line runs for every sibling of an edited layer, and a page can hold thousands.
-    siblings = [
-        k[1] if (k := layer.__dict__.get("free")) and k[0] is mark else place_and_mark(layer) for layer in layers
-    ]
+    def placed_all(some: Sequence[Layer]) -> list[Placed]:
+        return [k[1] if (k := one.__dict__.get("free")) and k[0] is mark else place_and_mark(one) for one in some]
+
+    siblings = FREE.over(layers, mark, placed_all)
+    if not any(ANCHORED.over(layers, None, lambda some: [layer.anchor is not None for layer in some])):
+        return tuple(siblings)
     whole = Box(0, 0, width or 0, height or 0)
-    return apply_anchors(siblings, inside, whole, lambda layer, w, h: place(layer, width, height, scope, w, h))
+    return apply_anchors(siblings.copy(), inside, whole, lambda layer, w, h: place(layer, width, height, scope, w, h))
 
 
 def flows(layer: Layer) -> bool:

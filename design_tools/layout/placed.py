@@ -21,6 +21,8 @@ class Branch:
 
     def child(self, layer_id: str) -> "Placed":
         """The first few look-ups scan; an index pays only once there are more."""
+        if self.children[-1].layer.id == layer_id:  # what has just been added
+            return self.children[-1]
         looks = self.__dict__["looks"] = self.__dict__.get("looks", 0) + 1
         if looks <= SCANS:
             return self.children[indexOf(map(attrgetter("layer.id"), self.children), layer_id)]

@@ -1,13 +1,15 @@
 """Text whose lines depend on other layers: threads, wraps, the baseline grid and the page's edge."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from design_tools.document.document import Document, Page
 from design_tools.document.layers import Container, Frame, Layer, Text, descendants
+from design_tools.document.siblings import Running
 from design_tools.layout.overruns import kept_inside, room_for
 from design_tools.layout.placed import OnPage, Placed, PlacedPage
 from design_tools.text.block import TextBlock
@@ -18,6 +20,7 @@ from design_tools.text.typeset import TextFrame, Thread, typeset
 PlacePage = Callable[[Document, Page], PlacedPage]
 Sizes = dict[str, dict[str, float]]  # by layer id: the width or height that it turned out to need
 WRAP_PASSES, GRID_PASSES = 4, 60  # on a grid, each pass settles at least one more text of a stack
+DEPENDENT = Running[Placed, Sequence[OnPage]]()
 
 
 class Settled(NamedTuple):
@@ -105,12 +108,18 @@ def settle_text(doc: Document, first: PlacedPage, place_page: PlacePage) -> Sett
 def dependent_text(placed: PlacedPage) -> Iterator[OnPage]:
     page = placed.page
     key = page.width, page.insets, page.baseline_grid
-    for child in placed.children:
-        if child.text or child.children:
-            if (kept := child.__dict__.get("dependent")) is None or kept[0] != key:
-                found = [here for here in texts_in((child,), page) if is_dependent(here, page)]
-                kept = child.__dict__["dependent"] = key, found
-            yield from kept[1]
+
+    def found_in(child: Placed) -> list[OnPage]:
+        if (kept := child.__dict__.get("dependent")) is None or kept[0] != key:
+            found = [here for here in texts_in((child,), page) if is_dependent(here, page)]
+            kept = child.__dict__["dependent"] = key, found
+        texts: list[OnPage] = kept[1]
+        return texts
+
+    each = DEPENDENT.over(
+        placed.children, key, lambda some: [found_in(c) if c.text or c.children else () for c in some]
+    )
+    return chain.from_iterable(filter(None, each))
 
 
 def texts_in(layers: tuple[Placed, ...], page: Page, ancestors: tuple[OnPage, ...] = ()) -> Iterator[OnPage]:

@@ -1,0 +1,52 @@
+"""Finding, among thousands of boxes, those that touch an area."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+import numpy.typing as npt
+
+from design_tools.document.geometry import Box
+
+Orders = npt.NDArray[np.intp]  # places in a page's drawing order, rising
+NOWHERE = Box(math.nan, math.nan, 0, 0)  # touches and contains nothing
+
+
+class BoxIndex:
+    def __init__(self, boxes: Iterable[Box], tile: float) -> None:
+        self.edges = np.array([(x, y, x + width, y + height) for x, y, width, height in boxes]).reshape(-1, 4).T.copy()
+        self.tile = tile
+        self.tiles: dict[tuple[float, ...], tuple[Orders, np.ndarray]] = {}
+
+    def around(self, area: Box) -> tuple[Orders, np.ndarray]:
+        """The boxes in the tiles that an area lies on, and their edges."""
+        tile = self.tile
+        x, y, right, bottom = key = area.x // tile, area.y // tile, area.right // tile, area.bottom // tile
+        if key not in self.tiles:
+            orders = touching(self.edges, Box(x * tile, y * tile, (right - x + 1) * tile, (bottom - y + 1) * tile))
+            self.tiles[key] = orders, self.edges[:, orders].copy()
+        return self.tiles[key]
+
+    def touching(self, area: Box) -> Orders:
+        orders, edges = self.around(area)
+        return orders[touching(edges, area)] if orders.size else orders
+
+    def containing(self, area: Box) -> Orders:
+        orders, edges = self.around(area)
+        inside_out = Box(area.right, area.bottom, -area.width, -area.height)
+        return orders[touching(edges, inside_out)] if orders.size else orders
+
+    def shared_areas(self, orders: Orders, area: Box) -> np.ndarray:
+        left, top, right, bottom = self.edges[:, orders]
+        across = np.minimum(right, area.right) - np.maximum(left, area.x)
+        return np.asarray(across.clip(0) * (np.minimum(bottom, area.bottom) - np.maximum(top, area.y)).clip(0))
+
+
+def touching(edges: np.ndarray, area: Box) -> Orders:
+    return ((edges[0] < area.right) & (edges[2] > area.x) & (edges[1] < area.bottom) & (edges[3] > area.y)).nonzero()[0]
+
+
+def nearest(orders: Orders, order: int, most: int) -> list[int]:
+    """Up to `most` from each side of a place in the drawing order."""
+    at = int(orders.searchsorted(order))
+    return list(orders[max(0, at - most) : at + most + 1].tolist())
