@@ -13,6 +13,7 @@ from design_tools.outcome import Head, Outcome
 from design_tools.registry import require_text
 from design_tools.settling import describe_change, settle
 from design_tools.storage.assets import current_assets, put_asset
+from design_tools.storage.lost_assets import naming_lost_assets
 from design_tools.storage.store import Conflict, Store
 from design_tools.storage.workspace import Workspace
 
@@ -26,7 +27,8 @@ def run_tool(ctx: Context, name: str, given: dict[str, Any]) -> Reply:
     draft = ctx.draft() if needs_doc or ctx.current else None
     supplied = {"ctx": ctx, "doc": draft and draft.document}
     arguments = tool.arguments(given, draft.document if draft else None)
-    result = tool.function(**{key: value for key, value in supplied.items() if key in tool.parameters}, **arguments)
+    with naming_lost_assets(draft.document if draft else None):
+        result = tool.function(**{key: value for key, value in supplied.items() if key in tool.parameters}, **arguments)
     reply = Reply(doc=result) if isinstance(result, Document) else Reply(result) if isinstance(result, dict) else result
     if draft and reply.doc is not None:
         draft.document = settle(ctx, draft.document, reply.doc)

@@ -12,12 +12,14 @@ from design_tools.document.census import census
 from design_tools.document.document import Document
 from design_tools.document.layers import Image, Layer, Text
 from design_tools.document.tree import changed_layers
+from design_tools.layout.overflow import overflow_of
 from design_tools.layout.pages import lay_out, on_page
 from design_tools.layout.place import scope_of
 from design_tools.layout.placed import OnPage
 from design_tools.layout.repositioning import keep_followers
 from design_tools.limits import MAX_DOCUMENT_LAYERS, MAX_LAYERS, MAX_NESTING, MAX_PAGES, within
 from design_tools.render.images import picture_box
+from design_tools.storage.lost_assets import naming_lost_assets
 from design_tools.text.embedding import embed_fonts
 
 BOXES_SHOWN, LAYERS_WATCHED = 16, 200
@@ -30,7 +32,8 @@ def settle(ctx: Context, before: Document, after: Document) -> Document:
     if stale := [found.layer.id for found in changed if shows_stale_pixels(before, found.layer)]:
         after = tree.edit_as(after, stale, Text, lambda text: replace(text, saved=None))
         changed = list(changed_layers(before, after))
-    return follow_links(ctx, before, embed_fonts(ctx, after, changed))
+    with naming_lost_assets(after):
+        return follow_links(ctx, before, embed_fonts(ctx, after, changed))
 
 
 def require_limits(before: Document, after: Document) -> None:
@@ -57,7 +60,8 @@ def describe_change(ctx: Context, before: Document | None, after: Document) -> d
     changed = [found for found in changed_layers(before, after) if not found.page.linked_to]
     changed = (changed or list(changed_layers(before, after)))[:LAYERS_WATCHED]
     for page in {found.page.id: found.page for found in changed}.values():
-        lay_out(after, page)
+        with naming_lost_assets(after):
+            lay_out(after, page)
     boxes: dict[str, list[int]] = {}
     for found in sorted(changed, key=lambda found: len(found.ancestors)):
         here = on_page(after, found)
@@ -70,14 +74,8 @@ def describe_change(ctx: Context, before: Document | None, after: Document) -> d
 def note_surprises(ctx: Context, here: OnPage) -> None:
     layer, block = here.layer, here.placed.text
     if isinstance(layer, Text) and block:
-        if block.overflow and block.part:
-            ctx.note(f"{layer.name!r} is cut off at the end of its thread")
-        elif block.overflow and layer.flow.max_lines and len(block.lines) > layer.flow.max_lines:
-            ctx.note(
-                f"{layer.name!r} does not fit: it takes {len(block.lines)} lines, of {layer.flow.max_lines} allowed"
-            )
-        elif block.overflow:
-            ctx.note(f"{layer.name!r} overflows its box; it needs {block.width:.0f}x{block.height:.0f}")
+        if overflow := overflow_of(here.placed):
+            ctx.note(f"{layer.name!r} {overflow}")
         elif block.size < layer.style.size - 0.5:
             ctx.note(f"{layer.name!r} shrank to {block.size:.0f}px to fit")
         if block.missing:

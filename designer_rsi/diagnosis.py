@@ -73,6 +73,20 @@ def database_fault(path: Path) -> Result | None:
     return None if verdict == "ok" else Result("FAIL", f"{path} is damaged: {verdict}", fix)
 
 
+def check_assets(settings: Settings) -> Iterator[Result]:
+    from design_tools.storage.lost_assets import REMEDY, losses_in
+    from design_tools.storage.store import Store
+
+    if not (settings.home / "documents.db").exists():
+        yield Result("skip", "there are no documents yet")
+        return
+    store = Store(settings.home)
+    with closing(store.db):
+        fix = f"copy {store.assets} back from a backup, or {REMEDY}"
+        faults = [Result("FAIL", f"document {doc} has lost {lost}", fix) for doc, lost in losses_in(store)]
+    yield from faults or [Result("ok", "every document has its pictures and fonts")]
+
+
 def check_workspace(settings: Settings) -> Iterator[Result]:
     for folder in settings.workspaces:
         if fault := folder_fault(folder):
@@ -202,6 +216,7 @@ def model_result(endpoint: Endpoint, model: str) -> Result:
 
 CHECKS = {
     "home": check_home,
+    "assets": check_assets,
     "workspace": check_workspace,
     "fonts": check_fonts,
     "renderer": check_renderer,

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from design_tools.checks import legibility, pictures, polish, setting
+from design_tools.checks.assets import missing_assets
 from design_tools.checks.findings import Finding, Fix, Severity
 from design_tools.checks.lettering import Lettering
 from design_tools.checks.scene import CROWD, Scene, look, reach
@@ -14,6 +15,7 @@ from design_tools.errors import DesignError
 from design_tools.layout.pages import lay_out
 from design_tools.layout.placed import OnPage
 from design_tools.manifest import load_tool
+from design_tools.storage.assets import MissingAsset
 
 TEXT_RULES = (
     setting.overflow,
@@ -25,6 +27,7 @@ TEXT_RULES = (
     polish.widow,
 )
 PAGE_RULES = {
+    setting.lost_endings: ("overflow",),
     pictures.empty_page: ("empty-page",),
     pictures.qr_codes: ("qr-code",),
     pictures.images: ("stretched", "low-resolution"),
@@ -37,6 +40,15 @@ PAGE_RULES = {
 def check_page(
     doc: Document, page: Page, brief: str = "", progress: Progress = lambda done, total: None
 ) -> tuple[Finding, ...]:
+    if not (missing := missing_assets(doc, page)):
+        return apply_rules(doc, page, brief, progress)
+    try:
+        return (*missing, *apply_rules(doc, page, brief, progress))
+    except MissingAsset:
+        return tuple(missing)
+
+
+def apply_rules(doc: Document, page: Page, brief: str, progress: Progress) -> tuple[Finding, ...]:
     """The result is kept on the page, so an edit to a long document rechecks only the pages that it changed."""
     placed = lay_out(doc, page)
     key = placed.children, doc.medium, doc.dpi, brief
@@ -81,6 +93,12 @@ class Prover:
 
     def fix_for(self, finding: Finding) -> Fix | None:
         """The first fix that clears the finding and brings no new error; best of all, no new warning either."""
+        try:
+            return self.best_fix(finding) if finding.fixes else None
+        except MissingAsset:
+            return None
+
+    def best_fix(self, finding: Finding) -> Fix | None:
         page = self.doc.page(finding.page)
         known = self.before(page).known
         fallback = None
@@ -112,6 +130,9 @@ class Prover:
         rules = [rule for rule, names in PAGE_RULES.items() if finding.rule in names or "qr-code" in names]
         yield from text_findings(after, sorted(texts, key=lambda text: text.layer.id != finding.layer))
         yield from (found for rule in rules for found in rule(after))
+        added = [one for one in fixed.pages if one.id not in self.doc.places]
+        for one in added[:1] + added[1:][-1:]:  # those between are like the first
+            yield from check_page(fixed, one, self.brief)
 
 
 def changed_areas(before: Scene, after: Scene) -> Iterator[Box]:

@@ -1,14 +1,18 @@
 """What would go wrong on a press."""
 
 import math
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import skia
+from msgspec.structs import replace
 
+from design_tools.checks.die_bleed import shortfalls
 from design_tools.checks.findings import Finding, Fix, Severity
+from design_tools.checks.remedies import more_pages
 from design_tools.document import tree
 from design_tools.document.color import WHITE, Color
 from design_tools.document.document import Document, Page
@@ -18,8 +22,9 @@ from design_tools.document.paint import ImageFill, Paint, Picture, Stroke
 from design_tools.document.press import REGISTRATION, Inks, Press, is_neutral
 from design_tools.formats.raster_reader import picture_pixels
 from design_tools.formats.raster_writer import on_color
+from design_tools.layout.overflow import overflow_of
 from design_tools.layout.pages import lay_out
-from design_tools.layout.placed import OnPage
+from design_tools.layout.placed import OnPage, Placed
 from design_tools.production.records import FIELD
 from design_tools.production.refitting import letters
 from design_tools.render.images import magnification, picture_box, shown_box
@@ -30,6 +35,7 @@ from design_tools.vector.outlines import tight_box, transformed
 THINNEST_POINTS, SMALLEST_MIXED_POINTS = 0.25, 7
 INK_TOLERANCE = 3  # a profile's own limit is met only to within its rounding
 TOUCH = 0.75  # pixels
+FOLD = re.compile("creas|fold|score|perf|rill", re.IGNORECASE)  # in the name of a spot colour that is not a cut
 
 
 class Limits(NamedTuple):
@@ -101,7 +107,8 @@ class Preflight:
         return f"{length * 25.4 / self.doc.dpi:.1f}".removesuffix(".0") + "mm"
 
     def findings(self) -> Iterator[Finding]:
-        yield from self.bleed()
+        yield from (at_trim := list(self.bleed()))
+        yield from (found for found in self.die_bleed() if all(found.layer != other.layer for other in at_trim))
         for color in set(tree.parts(self.page.background, Color)):
             if (total := coverage(color, self.limits.press)) > self.limits.ink + INK_TOLERANCE:
                 yield self.finding(
@@ -111,7 +118,10 @@ class Preflight:
             yield from self.resolution(here)
             yield from self.ink(here, self.layers[:index] if overprints(here) or here.layer.blend == "multiply" else [])
             yield from self.hairlines(here)
-            if here.placed.text and here.placed.text.runs:
+            if (block := here.placed.text) and (block.overflow or block.missing):
+                message = overflow_of(here.placed) or f"no font has {block.missing[:20]!r}"
+                yield self.finding("text-incomplete", "error", here, message, *[more_pages(here)] * bool(block.overset))
+            if block and block.runs:
                 yield from self.text(here)
 
     def resolution(self, here: OnPage) -> Iterator[Finding]:
@@ -167,9 +177,6 @@ class Preflight:
             elif any(self.is_cut(die, ink) for die in self.dies):
                 message = f"within {self.mm(self.limits.quiet / 2)} of the die line"
                 yield self.finding("text-near-trim", "warning", here, message)
-        if block.overflow or block.missing:
-            message = "it overflows its box" if block.overflow else f"no font has {block.missing[:20]!r}"
-            yield self.finding("text-incomplete", "error", here, message)
         if field := FIELD.search(" ".join(line.text for line in block.lines)):
             yield self.finding("merge-field", "warning", here, f"{field[0][:40]} is not filled in; use merge_data")
         for run in block.runs:
@@ -202,6 +209,28 @@ class Preflight:
                 )
                 yield self.finding("missing-bleed", "error", here, message, *fixes)
 
+    def die_bleed(self) -> Iterator[Finding]:
+        lines = [here for here in self.layers if is_die_line(here.layer)]
+        cuts = [
+            die for here, die in zip(lines, self.dies, strict=True) if not FOLD.search(colors_of(here)[0].spot or "")
+        ]
+        if not (cuts and (needed := self.limits.bleed)):
+            return
+        art = lay_out(self.doc, self.page)
+        art, blamed = replace(art, children=without_die_lines(art.children)), set[str]()
+        inked = [
+            (h, shown(h))
+            for h in reversed(self.layers)
+            if (isinstance(h.layer, Image) or paints_of(h)) and not is_die_line(h.layer)
+        ]
+        for at, reach in (one for die in cuts for one in shortfalls(art, die, cuts, needed, self.doc.dpi / 25.4)):
+            here = next((h for h, box in inked if box.grown(TOUCH).contains(Box(*at, 0, 0))), None)
+            if here and here.layer.id not in blamed:
+                blamed.add(here.layer.id)
+                where = f"runs only {self.mm(reach)} past" if reach else "stops on"
+                message = f"it {where} the die line, so an edge may show; run it {self.mm(needed)} past"
+                yield self.finding("missing-bleed", "error", here, message, *spreading(here, needed))
+
     def least_reach(self, here: OnPage) -> float | None:
         """How far a layer runs past the trim edge that it clears least, of those that it meets."""
         layer = here.layer
@@ -222,6 +251,20 @@ class Preflight:
         # A curve that only crosses the trim ends in the bleed by design.
         met = [reach for reach in reaches if reach > -TOUCH and (is_square or reach < TOUCH)]
         return min(met, default=None)
+
+
+def without_die_lines(layers: tuple[Placed, ...]) -> tuple[Placed, ...]:
+    kept = (placed for placed in layers if not is_die_line(placed.layer))
+    return tuple(replace(one, children=without_die_lines(one.children)) if one.children else one for one in kept)
+
+
+def spreading(here: OnPage, by: float) -> Iterator[Fix]:
+    """A stroke in its own colour grows a plain shape of any form, and moves nothing."""
+    layer = here.layer
+    fill = layer.fill if isinstance(layer, Shape) and not layer.stroke and layer.opacity == 1 else None
+    if isinstance(fill, Color) and fill.alpha == 1 and not (fill.cmyk or fill.spot):
+        width = math.ceil(2 * by / here.matrix.scale)
+        yield "set_stroke", {"layer": layer.id, "color": fill.hex, "width": width, "align": "center"}
 
 
 def shown(here: OnPage) -> Box:

@@ -55,6 +55,10 @@ def resized(here: OnPage, **sides: float) -> Fix:
     }
 
 
+def more_pages(last_frame: OnPage) -> Fix:
+    return "thread_text", {"layers": [last_frame.layer.id], "add_pages": True}
+
+
 def brought_inside(text: Lettering, room: Box) -> list[Fix]:
     """Move it in; or, if it is too long for that, wrap it or shrink it."""
     ink, fixes = text.ink, []

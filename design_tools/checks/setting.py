@@ -17,6 +17,7 @@ from design_tools.checks.scene import CROWD, Scene, is_echo
 from design_tools.checks.stacking import texts_beneath
 from design_tools.document.geometry import Box
 from design_tools.document.layers import Frame, Shape
+from design_tools.layout.overflow import overflow_of
 from design_tools.layout.pages import lay_out
 from design_tools.layout.placed import OnPage
 
@@ -42,11 +43,10 @@ def content(scene: Scene, text: Lettering) -> Iterator[Finding]:
 
 def overflow(scene: Scene, text: Lettering) -> Iterator[Finding]:
     block, box = text.block, text.here.placed.box
-    if block.overflow and not fits_by_ink(text):
+    if block.overflow and not block.overset and not fits_by_ink(text):
         sides = {"width": block.width + 1} if block.width > box.width + 0.5 else {"height": block.height + 1}
         fixes = [remedies.resized(text.here, **sides), *(remedies.shrunk(text, s) for s in (0.9, 0.8, 0.7, 0.55, 0.4))]
-        message = f"needs {block.width:.0f}x{block.height:.0f} and its box is {box.width:.0f}x{box.height:.0f}"
-        yield Finding("overflow", "error", text.layer.id, message, tuple(fixes))
+        yield Finding("overflow", "error", text.layer.id, overflow_of(text.here.placed), tuple(fixes))
     elif plate := plate_of(scene, text):
         ink, room = text.ink_in(plate), plate.placed.box
         beyond = max(-ink.x, -ink.y, ink.right - room.right, ink.bottom - room.bottom)
@@ -56,6 +56,15 @@ def overflow(scene: Scene, text: Lettering) -> Iterator[Finding]:
             fixes = [remedies.resized(plate, **grown), *remedies.brought_inside(text, plate.bounds.grown(-pad / 2))]
             message = f"runs {beyond:.0f}px out of {plate.layer.name!r}"
             yield Finding("overflow", "error", text.layer.id, message, tuple(fixes))
+
+
+def lost_endings(scene: Scene) -> Iterator[Finding]:
+    """A rule for the page, since a thread's last frame may be too small to show any text."""
+    for here in scene.items:
+        if here.placed.text and here.placed.text.overset:
+            taller = (remedies.resized(here, height=here.placed.box.height * times) for times in (1.1, 1.5, 2))
+            fixes = remedies.more_pages(here), *taller
+            yield Finding("overflow", "error", here.layer.id, overflow_of(here.placed), fixes)
 
 
 def fits_by_ink(text: Lettering) -> bool:

@@ -1,6 +1,7 @@
 """Content-addressed files. Layout, rendering and exporters reach them through the call's `current_assets`."""
 
 import hashlib
+import re
 from contextvars import ContextVar
 from pathlib import Path
 
@@ -9,6 +10,13 @@ from design_tools.errors import DesignError
 from design_tools.storage.workspace import stage
 
 current_assets: ContextVar[Path] = ContextVar("current_assets")
+ASSET = re.compile(rb'"digest":"([0-9a-f]{64})"')  # in a node's JSON
+
+
+class MissingAsset(DesignError):
+    def __init__(self, digest: str) -> None:
+        super().__init__(f"asset {digest[:12]!r} is missing from {current_assets.get()}")
+        self.digest = digest
 
 
 def put_asset(data: bytes) -> Asset:
@@ -24,7 +32,7 @@ def put_asset(data: bytes) -> Asset:
 def asset_path(asset: Asset) -> Path:
     path = current_assets.get() / asset.digest
     if not (asset.digest.isalnum() and path.is_file()):
-        raise DesignError(f"asset {asset.digest[:12]!r} is missing from {current_assets.get()}")
+        raise MissingAsset(asset.digest)
     return path
 
 

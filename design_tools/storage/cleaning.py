@@ -1,13 +1,12 @@
 """Dropping old revisions, and the nodes and assets that only they used."""
 
-import re
 import time
 from collections.abc import Collection
 
+from design_tools.storage.assets import ASSET
 from design_tools.storage.database import transaction
 from design_tools.storage.store import Store
 
-ASSET = re.compile(rb'"digest":"([0-9a-f]{64})"')
 GRACE_SECONDS = 3_600  # a running call may have copied in an asset that no revision names yet
 
 

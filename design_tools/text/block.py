@@ -54,6 +54,7 @@ class TextBlock:
     missing: str = ""  # characters that no font has
     decorations: tuple[Decoration, ...] = ()
     part: Text | None = None  # in a thread: the layer with just the copy that this frame shows
+    overset: str = ""  # in a thread's last frame: the copy that no frame has room for
 
     @property
     def runs(self) -> list[GlyphRun]:

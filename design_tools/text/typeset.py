@@ -98,7 +98,8 @@ class Thread:
             f._replace(layer=replace(f.layer, flow=replace(f.layer.flow, vertical=vertical))) for f in frames
         )
         self.head = fitted(frames[0].layer, frames, fonts) if len(frames) > 1 else frames[0].layer
-        pourings = zip(frames, pour_frames(story_of(self.head, fonts), frames), strict=True)
+        self.story, self.last = story_of(self.head, fonts), frames[-1].layer.id
+        pourings = zip(frames, pour_frames(self.story, frames), strict=True)
         self.pourings = {frame.layer.id: (frame, pouring) for frame, pouring in pourings}
         self.blocks: dict[str, TextBlock] = {}
 
@@ -108,7 +109,11 @@ class Thread:
             frame, pouring = self.pourings[layer_id]
             bare = replace(frame.layer, style=self.head.style, paragraph=self.head.paragraph)
             part = from_pieces(bare, pieces_in([row for rows in pouring.columns for row in rows]))
-            self.blocks[layer_id] = block_of(frame, pouring, self.head.style.size, part)
+            block = block_of(frame, pouring, self.head.style.size, part)
+            if layer_id == self.last and block.overflow:
+                rest = "\n".join(entry.body.text for entry in self.story[pouring.end.paragraph :])
+                block = changed(block, overset=rest[pouring.end.offset :].strip())
+            self.blocks[layer_id] = block
         return self.blocks[layer_id]
 
 

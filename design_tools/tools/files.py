@@ -15,6 +15,8 @@ from design_tools.errors import DesignError
 from design_tools.formats.catalogue import MULTI_PAGE, PACKAGES, RASTER_OUTPUTS, writer_for
 from design_tools.formats.file_names import file_stem
 from design_tools.formats.job import Export
+from design_tools.layout.overflow import overflow_of
+from design_tools.layout.pages import lay_out
 from design_tools.limits import MAX_LENGTH
 from design_tools.production.flat_pages import layer_as_page
 from design_tools.registry import tool
@@ -39,6 +41,9 @@ def write_file(ctx: Context, job: Export, target: Path, overwrite: bool) -> Path
         )
     for note in job.notes:
         ctx.note(note)
+    for here in (here for page in job.pages for here in lay_out(job.doc, page).walk()):
+        if here.placed.text and here.placed.text.overset:
+            ctx.note(f"{here.layer.name!r} {overflow_of(here.placed)}; thread_text with add_pages makes room")
     return ctx.write(target, data, overwrite)
 
 

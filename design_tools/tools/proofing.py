@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from PIL import Image
 from pydantic import Field
 
+from design_tools.checks.assets import missing_assets
 from design_tools.checks.findings import Finding, report
 from design_tools.checks.preflight import Limits, Preflight, colors_of
 from design_tools.context import Context, Reply
@@ -48,6 +49,9 @@ def preflight(
     findings, spots = list[Finding](), set[str | None]()
     for done, page in enumerate(doc.pages):
         ctx.progress(done, len(doc.pages))
+        if missing := missing_assets(doc, page):
+            findings += missing
+            continue
         check = Preflight(doc, page, limits)
         findings += check.findings()
         spots |= {color.spot for here in check.layers for color in colors_of(here)}
