@@ -54,6 +54,8 @@ def check_home(settings: Settings) -> Iterator[Result]:
     yield Result("ok", f"{home}, with {len(store.bank().skills)} skills")
     for name, problem in store.broken.items():
         yield Result("FAIL", f"the skill {name} is broken: {problem}", f"mend or delete {store.path(name)}")
+    if (home / "documents.db").exists():
+        yield from asset_faults(home)
     if token_path(home).exists():
         try:
             load_token(home)
@@ -73,18 +75,14 @@ def database_fault(path: Path) -> Result | None:
     return None if verdict == "ok" else Result("FAIL", f"{path} is damaged: {verdict}", fix)
 
 
-def check_assets(settings: Settings) -> Iterator[Result]:
+def asset_faults(home: Path) -> Iterator[Result]:
     from design_tools.storage.lost_assets import REMEDY, losses_in
     from design_tools.storage.store import Store
 
-    if not (settings.home / "documents.db").exists():
-        yield Result("skip", "there are no documents yet")
-        return
-    store = Store(settings.home)
+    store = Store(home)
     with closing(store.db):
         fix = f"copy {store.assets} back from a backup, or {REMEDY}"
-        faults = [Result("FAIL", f"document {doc} has lost {lost}", fix) for doc, lost in losses_in(store)]
-    yield from faults or [Result("ok", "every document has its pictures and fonts")]
+        yield from (Result("FAIL", f"document {doc} has lost {lost}", fix) for doc, lost in losses_in(store))
 
 
 def check_workspace(settings: Settings) -> Iterator[Result]:
@@ -216,7 +214,6 @@ def model_result(endpoint: Endpoint, model: str) -> Result:
 
 CHECKS = {
     "home": check_home,
-    "assets": check_assets,
     "workspace": check_workspace,
     "fonts": check_fonts,
     "renderer": check_renderer,

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from itertools import chain
 
 import numpy as np
 import numpy.typing as npt
@@ -9,12 +10,17 @@ import numpy.typing as npt
 from design_tools.document.geometry import Box
 
 Orders = npt.NDArray[np.intp]  # places in a page's drawing order, rising
-NOWHERE = Box(math.nan, math.nan, 0, 0)  # touches and contains nothing
+Edges = tuple[float, float, float, float]  # left, top, right, bottom
+
+
+def edges_of(box: Box | None) -> Edges:
+    """With no box, edges that touch and contain nothing."""
+    return (box.x, box.y, box.right, box.bottom) if box else (math.nan,) * 4
 
 
 class BoxIndex:
-    def __init__(self, boxes: Iterable[Box], tile: float) -> None:
-        self.edges = np.array([(x, y, x + width, y + height) for x, y, width, height in boxes]).reshape(-1, 4).T.copy()
+    def __init__(self, edges: Iterable[Edges], tile: float) -> None:
+        self.edges = np.fromiter(chain.from_iterable(edges), float).reshape(-1, 4).T.copy()
         self.tile = tile
         self.tiles: dict[tuple[float, ...], tuple[Orders, np.ndarray]] = {}
 

@@ -3,17 +3,18 @@
 import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 
 from msgspec.structs import replace
 
-from design_tools.checks.box_index import NOWHERE, BoxIndex, nearest
+from design_tools.checks.box_index import BoxIndex, Edges, edges_of, nearest
 from design_tools.checks.brief import read_brief, words_of
 from design_tools.checks.lettering import Lettering
 from design_tools.document.document import Document, Page
 from design_tools.document.geometry import Box
 from design_tools.document.layers import Container, Frame, Group, Image, Shape, Text
 from design_tools.layout.pages import lay_out
-from design_tools.layout.placed import OnPage, Placed, PlacedPage
+from design_tools.layout.placed import OnPage, Placed, PlacedPage, walk
 from design_tools.render.extent import ink_box
 
 DECORATIVE_NAME = re.compile(r"watermark|ghost|decor|ornament|texture|\bdeco\b|\bpattern\b", re.IGNORECASE)
@@ -41,14 +42,23 @@ class Scene:
 
     def index(self, box_of: Callable[[OnPage], Box | None]) -> BoxIndex:
         """The layers by where `box_of` puts them. Those that it gives no box are never found."""
+
+        def edges_in(root: Placed) -> list[Edges]:
+            """Kept on the branch, since every fix is tried on a scene that shares nearly all of them."""
+            kept: dict[Hashable, list[Edges]] = root.__dict__.get("edges") or root.__dict__.setdefault("edges", {})
+            if box_of not in kept:
+                kept[box_of] = [edges_of(box_of(here)) for here in walk((root,))]
+            return kept[box_of]
+
         if box_of not in self.indexes:
-            self.indexes[box_of] = BoxIndex((box_of(here) or NOWHERE for here in self.items), self.short_side / 8)
+            edges = chain.from_iterable(map(edges_in, self.placed.children))
+            self.indexes[box_of] = BoxIndex(edges, self.short_side / 8)
         return self.indexes[box_of]
 
     @cached_property
     def inks(self) -> BoxIndex:
         texts = map(self.text_at.get, range(len(self.items)))
-        return BoxIndex((text.ink if text else NOWHERE for text in texts), self.short_side / 8)
+        return BoxIndex((edges_of(text and text.ink) for text in texts), self.short_side / 8)
 
     @cached_property
     def text_at(self) -> dict[int, Lettering]:

@@ -90,13 +90,13 @@ def bearing_on(scene: Scene, text: Lettering, area: Box) -> list[int]:
     grounds = [
         order
         for order in nearest(scene.inks.touching(area), text.order, CROWD)
-        if order >= floor and order != text.order and is_ground(scene, scene.text_at[order], text)
+        if floor <= order < text.order and is_ground(scene, scene.text_at[order], text)
     ]
     return with_family(scene, text, [*art[art.searchsorted(floor) :].tolist(), *grounds])
 
 
 def is_ground(scene: Scene, other: Lettering, text: Lettering) -> bool:
-    return scene.is_giant(other) or is_echo(other, text) or (other.order < text.order and scene.is_decorative(other))
+    return scene.is_giant(other) or is_echo(other, text) or scene.is_decorative(other)
 
 
 def texts_beneath(scene: Scene, text: Lettering, margin: float) -> Iterator[Lettering]:
@@ -104,4 +104,4 @@ def texts_beneath(scene: Scene, text: Lettering, margin: float) -> Iterator[Lett
     orders = scene.inks.touching(area := text.ink.grown(margin))
     if below := orders.searchsorted(text.order):
         floor = orders.searchsorted(floor_under(scene, text, area))
-        yield from (scene.text_at[order] for order in orders[floor:below][::-1])
+        yield from (scene.text_at[order] for order in orders[floor:below][::-1][: 8 * CROWD])

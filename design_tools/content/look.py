@@ -1,12 +1,12 @@
 """The colours and type that ready-made content takes from where it is put."""
 
 from collections import Counter
-from collections.abc import Iterator
-from itertools import chain, islice
+from heapq import nlargest
+from itertools import chain
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
-import numpy.typing as npt
 from msgspec.structs import replace
 
 from design_tools.checks.polish import smallest_size
@@ -24,14 +24,14 @@ from design_tools.document.color import (
 )
 from design_tools.document.document import Document, Page
 from design_tools.document.geometry import Box
-from design_tools.document.layers import Layer, Text, descendants
+from design_tools.document.layers import Container, Layer, Text
 from design_tools.document.siblings import LONG, Running
 from design_tools.document.type_styles import DEFAULT_FONT, ParagraphStyle, TextFlow, TextStyle
 from design_tools.layout.pages import lay_out
 from design_tools.layout.placed import Placed, PlacedPage
 from design_tools.render.extent import footprint
 from design_tools.render.page import render_page
-from design_tools.render.traits import reads_backdrop
+from design_tools.render.traits import is_reworked
 from design_tools.text.block import TextBlock
 from design_tools.text.fonts import face_for
 from design_tools.text.typeset import typeset
@@ -40,8 +40,10 @@ NEAR_BLACK = Color(red=23, green=26, blue=33)
 BLUES = Color(red=31, green=95, blue=191), Color(red=110, green=175, blue=255)  # for light and dark grounds
 UNSNAPPED = TextFlow(snap=False)  # a baseline grid would pull labels away from what they label
 LINING_FIGURES = (("lnum", 1), ("tnum", 1))
-TYPE, COLORS = Running[Layer, tuple[tuple[str, int], ...]](), Running[Layer, tuple[Color, ...]]()
-ENTANGLED, FOOTPRINTS = Running[Placed, bool](), Running[Placed, tuple[float, float, float, float, Placed]]()
+USAGES = Running[Layer, "Usage"]()
+Spread = tuple[float, float, float, float, float, Placed]  # a layer's left, top, right, bottom and area
+CLIPPED, FOOTPRINTS = Running[Placed, bool](), Running[Placed, Spread]()
+PILE = 8
 
 
 class Look(NamedTuple):
@@ -87,55 +89,61 @@ class Look(NamedTuple):
         return typeset(layer, width, None, self.doc.fonts)
 
 
-def pixels_at(placed: PlacedPage, area: Box) -> npt.NDArray[np.int64]:
-    """A small picture of an area, in a row. Of a pile of layers, only as many are drawn as it takes to fill it."""
-
-    def drawn(page: PlacedPage) -> npt.NDArray[np.int64]:
-        return render_page(page, 24 / max(area.width, area.height), area).reshape(-1, 4).astype(np.int64)
-
-    layers, (left, top, right, bottom) = placed.children, (area.x, area.y, area.right, area.bottom)
-    if len(layers) < LONG or any(ENTANGLED.over(layers, None, lambda some: list(map(is_entangled, some)))):
-        return drawn(placed)
-    boxes = reversed(FOOTPRINTS.over(layers, None, lambda some: [(*footprint(one), one) for one in some]))
-    touching = (one for x, y, w, h, one in boxes if x < right and x + w > left and y < bottom and y + h > top)
-    upper, clear = list[Placed](), replace(placed.page, background=None)
-    while len(more := list(islice(touching, 4 + len(upper)))) == 4 + len(upper):
-        upper += more
-        if (pixels := drawn(PlacedPage(clear, tuple(reversed(upper)))))[:, 3].mean() > 250:
-            return pixels
-    return drawn(PlacedPage(placed.page, tuple(reversed(upper + more))))
-
-
-def is_entangled(placed: Placed) -> bool:
-    return placed.layer.clipped or reads_backdrop(placed)
+def without_piles(layers: tuple[Placed, ...], area: Box) -> tuple[Placed, ...]:
+    """What draws in an area. Of the layers that pile up on its centre, the topmost and the largest stand for all."""
+    if len(layers) >= LONG and not any(CLIPPED.over(layers, None, lambda some: [one.layer.clipped for one in some])):
+        boxes = FOOTPRINTS.over(layers, None, lambda some: list(map(spread_of, some)))
+        left, top, right, bottom, (x, y) = area.x, area.y, area.right, area.bottom, area.center
+        near = [box for box in boxes if box[1] < bottom and box[3] > top and box[0] < right and box[2] > left]
+        if len(near) > 2 * PILE:
+            beside = [box for box in near if not (box[0] <= x <= box[2] and box[1] <= y <= box[3])]
+            chosen = set(map(id, (*beside, *near[-PILE:], *nlargest(PILE, near, itemgetter(4)))))
+            near = [box for box in near if id(box) in chosen]
+        layers = tuple(box[5] for box in near)
+    return tuple(
+        replace(one, children=without_piles(one.children, one.matrix.inverse().box(area)))
+        if one.children and len(one.children) >= LONG and not is_reworked(one.layer)
+        else one
+        for one in layers
+    )
 
 
-def type_in(layer: Layer, largest: float) -> tuple[tuple[str, int], ...]:
-    """The font and the length of each text up to a size."""
-    texts = (one for one in descendants((layer,)) if isinstance(one, Text) and one.style.size <= largest)
-    return tuple((text.style.font, len(text.text)) for text in texts)
+def spread_of(placed: Placed) -> Spread:
+    box = footprint(placed)
+    return box.x, box.y, box.right, box.bottom, box.area, placed
 
 
-def body_font(page: Page, largest: float) -> str:
-    fonts = Counter[str]()
-    each = TYPE.over(page.children, largest, lambda some: [type_in(layer, largest) for layer in some])
-    for used, times in Counter(each).items():
-        for font, length in used:
-            fonts[font] += length * times
-    return max(fonts, key=fonts.__getitem__, default=DEFAULT_FONT)
+class Usage(NamedTuple):
+    colors: tuple[Color, ...]  # in drawing order
+    letters: tuple[tuple[tuple[str, float], int], ...]  # how many in each font and size
 
 
-def colors_on(page: Page) -> Iterator[Color]:
-    """In drawing order, with few repeats."""
-    each = COLORS.over(page.children, None, lambda some: [tuple(tree.parts(layer, Color)) for layer in some])
-    return chain.from_iterable(dict.fromkeys(each))
+def usage_of(layer: Layer) -> Usage:
+    if (usage := layer.__dict__.get("usage")) is None:
+        letters = [((layer.style.font, layer.style.size), len(layer.text))] if isinstance(layer, Text) else []
+        inner = usage_among(layer.children) if isinstance(layer, Container) else Usage((), ())
+        colors = *inner.colors, *tree.parts(tree.alone(layer), Color)
+        usage = layer.__dict__["usage"] = Usage(colors, (*letters, *inner.letters))
+    return usage
+
+
+def usage_among(layers: tuple[Layer, ...]) -> Usage:
+    each, letters = (
+        Counter(USAGES.over(layers, None, lambda some: list(map(usage_of, some)))),
+        Counter[tuple[str, float]](),
+    )
+    for usage, times in each.items():
+        for setting, count in usage.letters:
+            letters[setting] += count * times
+    return Usage(tuple(dict.fromkeys(chain.from_iterable(usage.colors for usage in each))), tuple(letters.items()))
 
 
 def ground_at(doc: Document, page: Page, area: Box) -> Color:
     """The median colour that the page shows there."""
     area = area.grown(1).overlap(page.bleed_box)
     area = area if area.area else page.trim_box
-    pixels = pixels_at(lay_out(doc, page), area)
+    placed = PlacedPage(page, without_piles(lay_out(doc, page).children, area))
+    pixels = render_page(placed, 24 / max(area.width, area.height), area).reshape(-1, 4).astype(int)
     red, green, blue = (int(value) for value in np.median(pixels[:, :3] + 255 - pixels[:, 3:], axis=0))
     return Color(red=red, green=green, blue=blue)
 
@@ -160,9 +168,13 @@ def look_at(
     page = doc.page(page_id)
     ground, size = ground_at(doc, page, area), size or reading_size(doc, page)
     ink = ink or legible_on(ground, ink_color((0, 0, 0, 100)) if doc.medium == "print" else NEAR_BLACK)
-    font = font or body_font(page, 1.3 * reading_size(doc, page))
+    usage, fonts, largest = usage_among(page.children), Counter[str](), 1.3 * reading_size(doc, page)
+    for (family, own_size), count in usage.letters:
+        if own_size <= largest:
+            fonts[family] += count
+    font = font or max(fonts, key=fonts.__getitem__, default=DEFAULT_FONT)
     look = Look(doc, ground, ink, ink, font, size)
-    used = chain(doc.swatches, colors_on(page), BLUES)
+    used = chain(doc.swatches, usage.colors, BLUES)
     return look._replace(accent=accent or next(filter(look.stands_out, used), ink))
 
 

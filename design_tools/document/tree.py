@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from collections.abc import Set as AbstractSet
-from operator import attrgetter, eq, indexOf, is_not
+from operator import attrgetter, indexOf, is_not
 from typing import Any, TypeVar
 
 import msgspec
@@ -59,17 +59,22 @@ def spliced(siblings: Layers, start: int, end: int, new: Sequence[Layer]) -> Lay
     return result
 
 
+def differing_keys(old: Layers, new: Layers) -> tuple[frozenset[str], frozenset[str]]:
+    """The keys in the parts of two lists that differ, at any depth."""
+    old, new = changed_stretch(old, new)
+    if len(old) == len(new) == 1 and isinstance(old[0], Container) and isinstance(new[0], Container):
+        gone, come = differing_keys(old[0].children, new[0].children)
+        return gone | {old[0].id, old[0].name}, come | {new[0].id, new[0].name}
+    return keys_of(old), keys_of(new)
+
+
 def keys_after(parent: Parent, children: Layers) -> AbstractSet[str] | None:
     """The keys that `parent` has with these children, if that is quicker than to index them all again."""
-    old, new = changed_stretch(parent.children, children)
-    naming = attrgetter("id", "name", "keys")
-    if len(old) == len(new) and all(map(eq, map(naming, old), map(naming, new))):
-        return parent.keys
-    if 2 * sum(2 + len(layer.keys) for layer in new) >= len(parent.keys):
+    if 2 * len(changed_stretch(parent.children, children)[1]) > len(children) > 1:
         return None
-    gained = keys_of(new)
-    if not (lost := keys_of(old) - gained):
-        return extended(parent.keys, gained)
+    gone, gained = differing_keys(parent.children, children)
+    if not (lost := gone - gained):
+        return parent.keys if gone == gained else extended(parent.keys, gained)
     namesakes = tuple([layer for layer in children if layer.name in lost or layer.id in lost or layer.keys])
     kept = whole(parent.keys) - (lost - keys_of(namesakes))
     return kept | gained if gained else kept

@@ -133,7 +133,8 @@ def texts_in(layers: tuple[Placed, ...], page: Page, ancestors: tuple[OnPage, ..
 def may_depend(placed: Placed) -> bool:
     """False where no text in the branch could depend on a page without a baseline grid, wherever it lay."""
     if isinstance(layer := placed.layer, Text):
-        return bool(layer.flow.story or layer.flow.wraps or layer.flow.grid or layer.width is None)
+        flow = layer.flow
+        return bool(flow.story or flow.wraps or flow.grid or (flow.stays_inside and layer.width is None))
     if (known := placed.__dict__.get("may_depend")) is None:
         inner = [child for child in placed.children if child.text or child.children]
         known = placed.__dict__["may_depend"] = any(map(may_depend, inner))

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from design_tools.document.document import Document, Page
 from design_tools.document.layers import Container, Layer
+from design_tools.document.siblings import first_difference
 
 Stored = Document | Page | Layer
 Row = tuple[bytes, bytes, bytes]  # digest, JSON body, the digests that it refers to
@@ -43,17 +44,21 @@ def with_branches(node: Stored, children: tuple[Any, ...]) -> Stored:
 
 def encode(node: Stored, stored: Stored | None, rows: list[Row]) -> bytes:
     """The node's digest. Adds to `rows` whatever it does not share with `stored`, its earlier version."""
-    children, earlier = branches(node), branches(stored)
-    known = dict(zip(map(id, earlier), stored.__dict__.get("links", ()), strict=False)) if stored else {}
-    links = list(map(known.get, map(id, children)))
+    children, old_links = branches(node), stored.__dict__.get("links", []) if stored else []
+    earlier = branches(stored) if old_links else ()
+    start = first_difference(earlier, children, min(len(earlier), len(children)))
+    known = dict(zip(map(id, earlier[start:]), old_links[start:], strict=True))
+    links = list(map(known.get, map(id, children[start:])))
     if None in links:
-        by_id = {child.id: child for child in earlier}
-        links = [link or encode(child, by_id.get(child.id), rows) for link, child in zip(links, children, strict=True)]
-    node.__dict__["links"] = links
-    chunks = split(b"".join(filter(None, links)), CHUNK)
-    old_chunks = set(split(b"".join(known.values()), CHUNK))
-    digests = [digest_of(b"", chunk) for chunk in chunks]
-    rows += [(digest, b"", chunk) for digest, chunk in zip(digests, chunks, strict=True) if chunk not in old_chunks]
+        by_id = {child.id: child for child in earlier[start:]}
+        pairs = zip(links, children[start:], strict=True)
+        links = [link or encode(child, by_id.get(child.id), rows) for link, child in pairs]
+    node.__dict__["links"] = links = old_links[:start] + links
+    digests = stored.__dict__.get("chunks", [])[: start * DIGEST // CHUNK] if stored else []
+    chunks, old_chunks = (split(b"".join(one[len(digests) * CHUNK // DIGEST :]), CHUNK) for one in (links, old_links))
+    fresh, unchanged = [digest_of(b"", chunk) for chunk in chunks], set(old_chunks)
+    rows += [(digest, b"", chunk) for digest, chunk in zip(fresh, chunks, strict=True) if chunk not in unchanged]
+    node.__dict__["chunks"] = digests = digests + fresh
     body = msgspec.json.encode(with_branches(node, ()) if children else node)
     rows.append((digest_of(body, b"".join(digests)), body, b"".join(digests)))
     return rows[-1][0]

@@ -81,7 +81,7 @@ def test_a_deleted_asset_is_named_by_its_layer(bench, kind):
     assert errors(bench.check_design()) == []
     shutil.rmtree(bench.home / "assets")
     assert errors(bench.check_design()) == errors(bench.preflight()) == [("missing-asset", "it")]
-    (fault,) = results_of("assets", Settings(bench.home, (bench.work,)))
+    _, fault = results_of("home", Settings(bench.home, (bench.work,)))
     for said in (fault.found, bench.refusal("package_document", path="out.zip")):
         assert f"the {kind}" in said and "of 'it'" in said
     assert fault.state == "FAIL" and bench.doc in fault.found

@@ -84,6 +84,8 @@ SOUND = {
     "emoji and scripts": [text("t", "Hi 🎉 こんにちは مرحبا", 60, 100, 32, "#000")],
     "on a circle": [text("t", "Round and round we go", 100, 100, 28, "#000"), edit("text_on_path", radius=120)],
     "a code": [QR],
+    "its own shadow, beside artwork": [text("s", "Hello", 64, 105, 90, "#888"), text("t", "Hello", 60, 100, 90, "#000"),
+                                       shape("ellipse", "ring", 0, 0, 500, 400, "none", stroke="#000")],
     "warped": [text("t", "Hello there", 60, 200, 70, "#000"), edit("warp_layer", style="arc", bend=70)],
     "a photo inside the letters": [text("t", "Hello", 60, 100, 120, "#fff", weight=900),
                                    picture("p", "rocket.jpg", 0, 0, 600, 600),
