@@ -16,12 +16,16 @@ from tests.bench import Bench
 SIDE = 4000
 
 
+def sprinkled(number, rng):
+    return {"x": rng.uniform(100, SIDE - 200), "y": rng.uniform(100, SIDE - 200)}
+
+
 def apart(number, rng):
     columns = math.ceil(math.sqrt(5000))
     return {"x": 100 + number % columns * 53, "y": 100 + number // columns * 53}
 
 
-def scattered(number, rng):
+def heaped(number, rng):
     return {"x": rng.uniform(100, 1000), "y": rng.uniform(100, 1000)}
 
 
@@ -30,7 +34,8 @@ def piled(number, rng):
 
 
 def shape(number, size):
-    return "add_rectangle", {"width": 3 * size, "height": 2 * size, "fill": f"#{number * 9973 % 0xFFFFFF:06x}"}
+    tool = "add_rectangle" if number % 4 < 2 else "add_ellipse"
+    return tool, {"width": 3 * size, "height": 2 * size, "fill": f"#{number * 9973 % 0xFFFFFF:06x}"}
 
 
 def words(number, size):
@@ -50,11 +55,11 @@ KINDS = {
     f"{make.__name__}-{spot.__name__}": (
         make,
         spot,
-        (8 if make is button else 12) if spot is apart else 40,
+        (8 if make is button else 12) if spot in (apart, sprinkled) else 40,
         100 if make is button else 500,
     )
     for make in (shape, words, mixed, button)
-    for spot in (apart, scattered, piled)
+    for spot in (apart, sprinkled, heaped, piled)
 }
 
 

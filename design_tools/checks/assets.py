@@ -15,7 +15,5 @@ def missing_assets(doc: Document, page: Page) -> list[Finding]:
         lost = list(lost_by(doc, page, (here.layer for here in lay_out(doc, page).walk()), gone))
     except MissingAsset:  # a font, without which there is no layout to say what shows
         lost = list(lost_by(doc, page, descendants(page.children), gone)) or [Lost(None, what_is_lost(doc, gone))]
-    return [
-        Finding("missing-asset", "error", layer and layer.id, f"the file for {what} is gone; {REMEDY}", (), page.id)
-        for layer, what in lost
-    ]
+    said = ((layer.id if layer else None, f"the file for {what} is gone; {REMEDY}") for layer, what in lost)
+    return [Finding("missing-asset", "error", layer, message, (), page.id) for layer, message in said]

@@ -49,7 +49,8 @@ class BoxIndex:
 
 
 def touching(edges: np.ndarray, area: Box) -> Orders:
-    return ((edges[0] < area.right) & (edges[2] > area.x) & (edges[1] < area.bottom) & (edges[3] > area.y)).nonzero()[0]
+    left, top, right, bottom = edges
+    return np.flatnonzero((left < area.right) & (right > area.x) & (top < area.bottom) & (bottom > area.y))
 
 
 def nearest(orders: Orders, order: int, most: int) -> list[int]:

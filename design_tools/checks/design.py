@@ -146,7 +146,7 @@ def changed_areas(before: Scene, after: Scene) -> Iterator[Box]:
             yield from (reach(old), reach(new))
         if order != was:
             (raised if order > was else lowered).append(new)
-    yield from map(reach, min(raised, lowered, key=len))  # the others only made way
+    yield from map(reach, raised if len(raised) < len(lowered) else lowered)  # the others only made way
 
 
 def tried(ctx: Context, doc: Document, fix: Fix) -> Document | None:

@@ -58,7 +58,7 @@ class Scene:
     @cached_property
     def inks(self) -> BoxIndex:
         texts = map(self.text_at.get, range(len(self.items)))
-        return BoxIndex((edges_of(text and text.ink) for text in texts), self.short_side / 8)
+        return BoxIndex((edges_of(text.ink if text else None) for text in texts), self.short_side / 8)
 
     @cached_property
     def text_at(self) -> dict[int, Lettering]:

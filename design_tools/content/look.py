@@ -3,7 +3,7 @@
 from collections import Counter
 from heapq import nlargest
 from itertools import chain
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -128,14 +128,13 @@ def usage_of(layer: Layer) -> Usage:
 
 
 def usage_among(layers: tuple[Layer, ...]) -> Usage:
-    each, letters = (
-        Counter(USAGES.over(layers, None, lambda some: list(map(usage_of, some)))),
-        Counter[tuple[str, float]](),
-    )
-    for usage, times in each.items():
-        for setting, count in usage.letters:
+    each = USAGES.over(layers, None, lambda some: list(map(usage_of, some)))
+    letters = Counter[tuple[str, float]]()
+    for used, times in Counter(map(attrgetter("letters"), each)).items():
+        for setting, count in used:
             letters[setting] += count * times
-    return Usage(tuple(dict.fromkeys(chain.from_iterable(usage.colors for usage in each))), tuple(letters.items()))
+    colors = dict.fromkeys(chain.from_iterable(map(attrgetter("colors"), each)))
+    return Usage(tuple(colors), tuple(letters.items()))
 
 
 def ground_at(doc: Document, page: Page, area: Box) -> Color:

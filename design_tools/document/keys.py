@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Iterator
 from collections.abc import Set as AbstractSet
 from itertools import chain
+from typing import TypeVar
 
+Key = TypeVar("Key")
 MOST_RECENT = 128
 
 
@@ -21,7 +23,7 @@ class Keys(AbstractSet[str]):
         return len(self.settled) + len(self.recent)
 
     @classmethod
-    def _from_iterable(cls, keys: Iterable[str]) -> frozenset[str]:
+    def _from_iterable(cls, keys: Iterable[Key]) -> frozenset[Key]:
         return frozenset(keys)
 
 

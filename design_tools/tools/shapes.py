@@ -15,6 +15,7 @@ from design_tools.document.layers import Layer, Shape
 from design_tools.document.paint import Stroke
 from design_tools.errors import DesignError
 from design_tools.layout.pages import on_page
+from design_tools.layout.repositioning import is_in_flow
 from design_tools.registry import tool
 from design_tools.tools.arguments import Angle, Distance, LayerRef, PaintArg, PointArg, Share, SidesArg, Size
 from design_tools.tools.placement import Placement, add_layer, stroke_of, visible
@@ -52,10 +53,19 @@ def dashed(stroke: Stroke, dash: Dash) -> Stroke:
     return replace(stroke, dash=tuple(length * stroke.width for length in lengths), cap=cap)
 
 
+def own_box(doc: Document, found: tree.Found) -> Box:
+    """A size in pixels is known without laying out the page."""
+    width, height = found.layer.width, found.layer.height
+    is_free = not (is_in_flow(found) or any(one.bleeds for one in (*found.ancestors, found.layer)))
+    if is_free and isinstance(width, int | float) and isinstance(height, int | float):
+        return Box(0, 0, width, height)
+    return on_page(doc, found).placed.box
+
+
 def add_in_proportion(doc: Document, layer: Layer, natural: Point, place: Placement) -> tuple[Document, Box]:
     """Adds a layer that keeps its natural proportions if it is given only one side. Also returns its box."""
     doc = add_layer(doc, replace(layer, width=natural[0], height=natural[1]), place)
-    box = on_page(doc, tree.find(doc, layer.id)).placed.box
+    box = own_box(doc, tree.find(doc, layer.id))
     if "height" not in place:
         box = box._replace(height=box.width * natural[1] / natural[0])
         return tree.update(doc, layer.id, height=box.height), box
