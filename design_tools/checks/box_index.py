@@ -10,17 +10,18 @@ import numpy.typing as npt
 from design_tools.document.geometry import Box
 
 Orders = npt.NDArray[np.intp]  # places in a page's drawing order, rising
-Edges = tuple[float, float, float, float]  # left, top, right, bottom
+NOWHERE = (math.nan,) * 4  # touches and contains nothing
 
 
-def edges_of(box: Box | None) -> Edges:
-    """With no box, edges that touch and contain nothing."""
-    return (box.x, box.y, box.right, box.bottom) if box else (math.nan,) * 4
+def edges_of(boxes: Iterable[Box | None]) -> np.ndarray:
+    """Four rows: left, top, right and bottom."""
+    values = np.fromiter(chain.from_iterable(box or NOWHERE for box in boxes), float).reshape(-1, 4).T
+    return np.concatenate([values[:2], values[:2] + values[2:]])
 
 
 class BoxIndex:
-    def __init__(self, edges: Iterable[Edges], tile: float) -> None:
-        self.edges = np.fromiter(chain.from_iterable(edges), float).reshape(-1, 4).T.copy()
+    def __init__(self, edges: np.ndarray, tile: float) -> None:
+        self.edges = np.ascontiguousarray(edges)
         self.tile = tile
         self.tiles: dict[tuple[float, ...], tuple[Orders, np.ndarray]] = {}
 

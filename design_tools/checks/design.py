@@ -122,7 +122,8 @@ class Prover:
         """The findings in the part of the page that a fix has touched, the likeliest to rule it out first."""
         if not (changed := next((one for one in fixed.pages if one.id == page.id), None)):
             return
-        before, after = self.before(page), Scene(fixed, lay_out(fixed, changed), self.brief)
+        before = self.before(page)
+        after = Scene(fixed, lay_out(fixed, changed), self.brief, before.scene)
         touched = {order for area in changed_areas(before.scene, after) for order in after.near(area)}
         texts = [text for text in after.texts if text.order in touched or text.layer.id == finding.layer]
         if len(texts) > CROWD:  # in a pile, it is enough not to spoil the texts that are sound

@@ -25,10 +25,12 @@ def empty_page(scene: Scene) -> Iterator[Finding]:
     trim = scene.page.trim_box
     if any(text.ink.overlap(trim).area for text in scene.texts):
         return
-    marks = [h for h in scene.items if draws(h) and not h.placed.text and not isinstance(h.layer, Adjustment)]
-    marks = [here for here in marks if here.layer.opacity and reach(here).overlap(trim).area]
-    if marks and not all(here.bounds.contains(trim) and not isinstance(here.layer, Image) for here in marks):
-        return
+    drawn = (h for h in scene.items if draws(h) and not h.placed.text and not isinstance(h.layer, Adjustment))
+    marks = []
+    for here in (here for here in drawn if here.layer.opacity and reach(here).overlap(trim).area):
+        if isinstance(here.layer, Image) or not here.bounds.contains(trim):
+            return
+        marks.append(here)
     if marks or isinstance(scene.page.background, Pattern):
         pixels = render_page(scene.placed, 64 / max(trim.width, trim.height)).astype(int)
         if max(np.abs(np.diff(pixels, axis=axis)).max(initial=0) for axis in (0, 1)) > 24:

@@ -43,8 +43,9 @@ class Reading(NamedTuple):
 
 
 def read(scene: Scene, text: Lettering) -> Reading:
-    if (reading := text.__dict__.get("reading")) is None:
-        reading = text.__dict__["reading"] = measure(scene, text)
+    if text.order not in scene.readings:
+        scene.readings[text.order] = measure(scene, text)
+    reading: Reading = scene.readings[text.order]
     return reading
 
 

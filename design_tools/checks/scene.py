@@ -3,18 +3,19 @@
 import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain
+from typing import Any
 
+import numpy as np
 from msgspec.structs import replace
 
-from design_tools.checks.box_index import BoxIndex, Edges, edges_of, nearest
+from design_tools.checks.box_index import BoxIndex, edges_of, nearest
 from design_tools.checks.brief import read_brief, words_of
 from design_tools.checks.lettering import Lettering
 from design_tools.document.document import Document, Page
 from design_tools.document.geometry import Box
 from design_tools.document.layers import Container, Frame, Group, Image, Shape, Text
 from design_tools.layout.pages import lay_out
-from design_tools.layout.placed import OnPage, Placed, PlacedPage, walk
+from design_tools.layout.placed import OnPage, Placed, PlacedPage
 from design_tools.render.extent import ink_box
 
 DECORATIVE_NAME = re.compile(r"watermark|ghost|decor|ornament|texture|\bdeco\b|\bpattern\b", re.IGNORECASE)
@@ -25,14 +26,22 @@ DISPLAY, GIANT = 0.055, 0.16  # type sizes, as shares of the page's short side
 
 
 class Scene:
-    def __init__(self, doc: Document, placed: PlacedPage, brief: str = "") -> None:
+    def __init__(self, doc: Document, placed: PlacedPage, brief: str = "", earlier: "Scene | None" = None) -> None:
+        """`earlier` is the page before a small edit, whose measurements mostly still hold."""
+        self.earlier = earlier
         self.doc, self.placed, self.page, self.brief = doc, placed, placed.page, read_brief(brief)
         self.depends_on_neighbours = False  # set by a rule that has looked at another page
         self.indexes: dict[Hashable, BoxIndex] = {}
         self.printed = is_printed(doc, self.page)
         self.items = list(placed.walk())
         self.short_side = max(min(self.page.width, self.page.height), max(self.page.width, self.page.height) / 3)
-        set_texts = (lettering_of(here, order) for order, here in enumerate(self.items) if here.placed.text)
+        self.readings: dict[int, Any] = {}  # the probe's, by order
+        known = earlier.text_at if earlier else {}
+        set_texts = (
+            text if (text := known.get(order)) and self.sources[order] == order else lettering_of(here, order)
+            for order, here in enumerate(self.items)
+            if here.placed.text
+        )
         self.texts = [text for text in set_texts if text and text.runs]
 
     @cached_property
@@ -40,25 +49,37 @@ class Scene:
         """The text that is meant to be read."""
         return [text for text in self.texts if not self.is_decorative(text)]
 
+    @cached_property
+    def roots(self) -> list[int]:
+        """For each of `items`, the identity of the page's child that holds it."""
+        return [id((here.ancestors[0] if here.ancestors else here).placed) for here in self.items]
+
+    @cached_property
+    def sources(self) -> list[int]:
+        """For each of `items`, its order in the earlier scene, or -1 if its branch has changed."""
+        if not self.earlier:
+            return [-1] * len(self.items)
+        starts, was = self.starts, self.earlier.starts
+        return [was[root] + order - starts[root] if root in was else -1 for order, root in enumerate(self.roots)]
+
+    @cached_property
+    def starts(self) -> dict[int, int]:
+        return dict(zip(reversed(self.roots), reversed(range(len(self.roots))), strict=True))
+
     def index(self, box_of: Callable[[OnPage], Box | None]) -> BoxIndex:
         """The layers by where `box_of` puts them. Those that it gives no box are never found."""
-
-        def edges_in(root: Placed) -> list[Edges]:
-            """Kept on the branch, since every fix is tried on a scene that shares nearly all of them."""
-            kept: dict[Hashable, list[Edges]] = root.__dict__.get("edges") or root.__dict__.setdefault("edges", {})
-            if box_of not in kept:
-                kept[box_of] = [edges_of(box_of(here)) for here in walk((root,))]
-            return kept[box_of]
-
         if box_of not in self.indexes:
-            edges = chain.from_iterable(map(edges_in, self.placed.children))
+            sources = np.array(self.sources, np.intp)
+            edges = self.earlier.index(box_of).edges[:, sources] if self.earlier else np.empty((4, len(sources)))
+            fresh = np.flatnonzero(sources < 0)
+            edges[:, fresh] = edges_of(box_of(self.items[order]) for order in fresh)
             self.indexes[box_of] = BoxIndex(edges, self.short_side / 8)
         return self.indexes[box_of]
 
     @cached_property
     def inks(self) -> BoxIndex:
         texts = map(self.text_at.get, range(len(self.items)))
-        return BoxIndex((edges_of(text.ink if text else None) for text in texts), self.short_side / 8)
+        return BoxIndex(edges_of(text.ink if text else None for text in texts), self.short_side / 8)
 
     @cached_property
     def text_at(self) -> dict[int, Lettering]:

@@ -1,7 +1,6 @@
 """The colours and type that ready-made content takes from where it is put."""
 
 from collections import Counter
-from heapq import nlargest
 from itertools import chain
 from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
@@ -43,7 +42,7 @@ LINING_FIGURES = (("lnum", 1), ("tnum", 1))
 USAGES = Running[Layer, "Usage"]()
 Spread = tuple[float, float, float, float, float, Placed]  # a layer's left, top, right, bottom and area
 CLIPPED, FOOTPRINTS = Running[Placed, bool](), Running[Placed, Spread]()
-PILE = 8
+PILE, SPOT = 4, 9  # layers; and the area, in square pixels, that is all centre
 
 
 class Look(NamedTuple):
@@ -96,9 +95,13 @@ def without_piles(layers: tuple[Placed, ...], area: Box) -> tuple[Placed, ...]:
         left, top, right, bottom, (x, y) = area.x, area.y, area.right, area.bottom, area.center
         near = [box for box in boxes if box[1] < bottom and box[3] > top and box[0] < right and box[2] > left]
         if len(near) > 2 * PILE:
-            beside = [box for box in near if not (box[0] <= x <= box[2] and box[1] <= y <= box[3])]
-            chosen = set(map(id, (*beside, *near[-PILE:], *nlargest(PILE, near, itemgetter(4)))))
-            near = [box for box in near if id(box) in chosen]
+            by_size = sorted(range(len(near)), key=list(map(itemgetter(4), near)).__getitem__)
+            beside = (
+                []
+                if area.area <= SPOT
+                else [at for at, b in enumerate(near) if not (b[0] <= x <= b[2] and b[1] <= y <= b[3])]
+            )
+            near = [near[at] for at in sorted({*beside, *by_size[-PILE:], *range(len(near))[-PILE:]})]
         layers = tuple(box[5] for box in near)
     return tuple(
         replace(one, children=without_piles(one.children, one.matrix.inverse().box(area)))
