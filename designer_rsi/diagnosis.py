@@ -63,6 +63,8 @@ def check_home(settings: Settings) -> Iterator[Result]:
             yield Result("skip", f"{other} is another home, which is not used", "set DESIGNER_RSI_HOME to it")
     for name, problem in store.broken.items():
         yield Result("FAIL", f"the skill {name} is broken: {problem}", f"mend or delete {store.path(name)}")
+    if (home / "documents.db").exists():
+        yield from asset_faults(home)
     if token_path(home).exists():
         try:
             load_token(home)
@@ -80,6 +82,16 @@ def database_fault(path: Path) -> Result | None:
         verdict = str(error)
     fix = "restore it from a backup, or move it away to start without what it held"
     return None if verdict == "ok" else Result("FAIL", f"{path} is damaged: {verdict}", fix)
+
+
+def asset_faults(home: Path) -> Iterator[Result]:
+    from design_tools.storage.lost_assets import REMEDY, losses_in
+    from design_tools.storage.store import Store
+
+    store = Store(home)
+    with closing(store.db):
+        fix = f"copy {store.assets} back from a backup, or {REMEDY}"
+        yield from (Result("FAIL", f"document {doc} has lost {lost}", fix) for doc, lost in losses_in(store))
 
 
 def check_workspace(settings: Settings) -> Iterator[Result]:
@@ -173,13 +185,13 @@ def check_model(settings: Settings) -> Iterator[Result]:
     except DesignError as error:
         yield Result("FAIL", str(error), "mend or delete that file")
         return
-    yield from agent_results(config)
+    yield from (agents := list(agent_results(config)))
     try:
         endpoint = Endpoint.from_environment()
     except DesignError:
-        yield Result(
-            "skip", "no API is set; only the sidecar needs a model", "set ANTHROPIC_API_KEY or ANTHROPIC_BASE_URL"
-        )
+        if not agents:
+            fix = "install Claude Code or Codex and pass --agent, or set ANTHROPIC_API_KEY or ANTHROPIC_BASE_URL"
+            yield Result("skip", "no agent or API was found; only the sidecar needs one", fix)
         return
     if config.agent:
         yield Result("skip", f"{endpoint.host} is not used, since evolution.toml names an agent")
@@ -197,12 +209,9 @@ def agent_results(config: Config) -> Iterator[Result]:
             yield Result("ok", f"the sidecar uses the agent {command_for(config.agent).words[0]}, which was not run")
         except DesignError as error:
             yield Result("FAIL", str(error), "mend `agent` in evolution.toml")
-    elif found := [name for name, preset in PRESETS.items() if shutil.which(preset.PROGRAM)]:
-        yield from (Result("ok", f"{name} is installed, so `evolve run --agent {name}` needs no key") for name in found)
-    else:
-        yield Result(
-            "skip", "no agent was found", "install Claude Code or Codex, and pass --agent, to learn with no key"
-        )
+    for name, preset in PRESETS.items():
+        if not config.agent and shutil.which(preset.PROGRAM):
+            yield Result("ok", f"{name} is installed, so `evolve run --agent {name}` needs no key")
 
 
 def model_result(endpoint: Endpoint, model: str) -> Result:

@@ -58,12 +58,12 @@ def load_skill(ctx: Service, name: str) -> dict[str, Any]:
 def suggest_skill(ctx: Service, name: str, description: str, body: str, reason: Remark = "") -> dict[str, Any]:
     """Propose a new skill, or a new text for one, in Markdown and free of any client's details. It ships only after
     the replay gate or the user's approval."""
-    known = ctx.bank.skills.get(name)
+    known = ctx.read_bank().skills.get(name)  # hot reload may not have caught up
     try:
         skill = compose(name, description, known.metadata if known else {}, body)
     except SkillError as error:
         raise DesignError(str(error)) from None
-    ctx.on_success(lambda: ctx.journal.suggest(call_episode.get(), skill.text, reason, ctx.bank.text_of(name)))
+    ctx.on_success(lambda: ctx.journal.suggest(call_episode.get(), skill.text, reason, known.text if known else None))
     return {"proposed": name, "next": f"it waits for the gate, or for: designer-rsi skills approve {name}"}
 
 

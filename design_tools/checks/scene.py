@@ -1,12 +1,14 @@
 """A laid-out page as the checks read it."""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
 
+from design_tools.checks.box_index import BoxIndex, edges_of, nearest
 from design_tools.checks.brief import read_brief, words_of
 from design_tools.checks.lettering import Lettering
 from design_tools.document.document import Document, Page
@@ -19,17 +21,27 @@ from design_tools.render.extent import ink_box
 DECORATIVE_NAME = re.compile(r"watermark|ghost|decor|ornament|texture|\bdeco\b|\bpattern\b", re.IGNORECASE)
 STAMP = re.compile(r"\b(draft|sample|proof|confidential|specimen|preview|copy|void)\b|©", re.IGNORECASE)
 UNREAD_ROLES = ("decoration", "background")
+CROWD = 12  # of the layers that pile up on one spot, about this many are compared one by one
 DISPLAY, GIANT = 0.055, 0.16  # type sizes, as shares of the page's short side
 
 
 class Scene:
-    def __init__(self, doc: Document, placed: PlacedPage, brief: str = "") -> None:
+    def __init__(self, doc: Document, placed: PlacedPage, brief: str = "", earlier: "Scene | None" = None) -> None:
+        """`earlier` is the page before a small edit, whose measurements mostly still hold."""
+        self.earlier = earlier
         self.doc, self.placed, self.page, self.brief = doc, placed, placed.page, read_brief(brief)
         self.depends_on_neighbours = False  # set by a rule that has looked at another page
+        self.indexes: dict[Hashable, BoxIndex] = {}
         self.printed = is_printed(doc, self.page)
         self.items = list(placed.walk())
         self.short_side = max(min(self.page.width, self.page.height), max(self.page.width, self.page.height) / 3)
-        set_texts = (lettering_of(here, order) for order, here in enumerate(self.items) if here.placed.text)
+        self.readings: dict[int, Any] = {}  # the probe's, by order
+        known = earlier.text_at if earlier else {}
+        set_texts = (
+            text if (text := known.get(order)) and self.sources[order] == order else lettering_of(here, order)
+            for order, here in enumerate(self.items)
+            if here.placed.text
+        )
         self.texts = [text for text in set_texts if text and text.runs]
 
     @cached_property
@@ -38,23 +50,53 @@ class Scene:
         return [text for text in self.texts if not self.is_decorative(text)]
 
     @cached_property
-    def edges(self) -> np.ndarray:
-        return np.array([(box.x, box.y, box.right, box.bottom) for box in map(reach, self.items)]).reshape(-1, 4).T
+    def roots(self) -> list[int]:
+        """For each of `items`, the identity of the page's child that holds it."""
+        return [id((here.ancestors[0] if here.ancestors else here).placed) for here in self.items]
+
+    @cached_property
+    def sources(self) -> list[int]:
+        """For each of `items`, its order in the earlier scene, or -1 if its branch has changed."""
+        if not self.earlier:
+            return [-1] * len(self.items)
+        starts, was = self.starts, self.earlier.starts
+        return [was[root] + order - starts[root] if root in was else -1 for order, root in enumerate(self.roots)]
+
+    @cached_property
+    def starts(self) -> dict[int, int]:
+        return dict(zip(reversed(self.roots), reversed(range(len(self.roots))), strict=True))
+
+    def index(self, box_of: Callable[[OnPage], Box | None]) -> BoxIndex:
+        """The layers by where `box_of` puts them. Those that it gives no box are never found."""
+        if box_of not in self.indexes:
+            sources = np.array(self.sources, np.intp)
+            edges = self.earlier.index(box_of).edges[:, sources] if self.earlier else np.empty((4, len(sources)))
+            fresh = np.flatnonzero(sources < 0)
+            edges[:, fresh] = edges_of(box_of(self.items[order]) for order in fresh)
+            self.indexes[box_of] = BoxIndex(edges, self.short_side / 8)
+        return self.indexes[box_of]
+
+    @cached_property
+    def inks(self) -> BoxIndex:
+        texts = map(self.text_at.get, range(len(self.items)))
+        return BoxIndex(edges_of(text.ink if text else None for text in texts), self.short_side / 8)
 
     @cached_property
     def text_at(self) -> dict[int, Lettering]:
         return {text.order: text for text in self.texts}
 
+    @cached_property
+    def order_of(self) -> dict[str, int]:
+        return {here.layer.id: order for order, here in enumerate(self.items)}
+
     def near(self, area: Box) -> list[int]:
         """The places in `items` of the layers that may draw in an area."""
-        left, top, right, bottom = self.edges
-        touching = (left < area.right) & (right > area.x) & (top < area.bottom) & (bottom > area.y)
-        return list(map(int, np.flatnonzero(touching)))
+        return list(self.index(reach).touching(area).tolist())
 
-    def texts_near(self, text: Lettering, margin: float = 0) -> list[Lettering]:
-        area = text.ink.grown(margin)
-        others = (self.text_at.get(order) for order in self.near(area) if order != text.order)
-        return [other for other in others if other and other.ink.overlap(area).area]
+    def texts_near(self, text: Lettering) -> Iterator[Lettering]:
+        """Those that overlap it; in a pile, only the nearest above and below."""
+        orders = nearest(self.inks.touching(text.ink), text.order, CROWD)
+        return (self.text_at[order] for order in orders if order != text.order)
 
     def signature(self, orders: Sequence[int]) -> Hashable:
         """All that decides how these layers are drawn."""

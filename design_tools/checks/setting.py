@@ -7,13 +7,17 @@ from collections.abc import Iterator
 import numpy as np
 
 from design_tools.checks import remedies
+from design_tools.checks.box_index import nearest
 from design_tools.checks.findings import Finding, Fix
 from design_tools.checks.legibility import amount, is_artful
 from design_tools.checks.lettering import Lettering, share_by_glyph
 from design_tools.checks.measures import loss_of
 from design_tools.checks.probe import read
-from design_tools.checks.scene import Scene, is_echo
+from design_tools.checks.scene import CROWD, Scene, is_echo
+from design_tools.checks.stacking import texts_beneath
+from design_tools.document.geometry import Box
 from design_tools.document.layers import Frame, Shape
+from design_tools.layout.overflow import overflow_of
 from design_tools.layout.pages import lay_out
 from design_tools.layout.placed import OnPage
 
@@ -39,11 +43,10 @@ def content(scene: Scene, text: Lettering) -> Iterator[Finding]:
 
 def overflow(scene: Scene, text: Lettering) -> Iterator[Finding]:
     block, box = text.block, text.here.placed.box
-    if block.overflow and not fits_by_ink(text):
+    if block.overflow and not block.overset and not fits_by_ink(text):
         sides = {"width": block.width + 1} if block.width > box.width + 0.5 else {"height": block.height + 1}
         fixes = [remedies.resized(text.here, **sides), *(remedies.shrunk(text, s) for s in (0.9, 0.8, 0.7, 0.55, 0.4))]
-        message = f"needs {block.width:.0f}x{block.height:.0f} and its box is {box.width:.0f}x{box.height:.0f}"
-        yield Finding("overflow", "error", text.layer.id, message, tuple(fixes))
+        yield Finding("overflow", "error", text.layer.id, overflow_of(text.here.placed), tuple(fixes))
     elif plate := plate_of(scene, text):
         ink, room = text.ink_in(plate), plate.placed.box
         beyond = max(-ink.x, -ink.y, ink.right - room.right, ink.bottom - room.bottom)
@@ -53,6 +56,15 @@ def overflow(scene: Scene, text: Lettering) -> Iterator[Finding]:
             fixes = [remedies.resized(plate, **grown), *remedies.brought_inside(text, plate.bounds.grown(-pad / 2))]
             message = f"runs {beyond:.0f}px out of {plate.layer.name!r}"
             yield Finding("overflow", "error", text.layer.id, message, tuple(fixes))
+
+
+def lost_endings(scene: Scene) -> Iterator[Finding]:
+    """A rule for the page, since a thread's last frame may be too small to show any text."""
+    for here in scene.items:
+        if here.placed.text and here.placed.text.overset:
+            taller = (remedies.resized(here, height=here.placed.box.height * times) for times in (1.1, 1.5, 2))
+            fixes = remedies.more_pages(here), *taller
+            yield Finding("overflow", "error", here.layer.id, overflow_of(here.placed), fixes)
 
 
 def fits_by_ink(text: Lettering) -> bool:
@@ -72,10 +84,10 @@ def plate_of(scene: Scene, text: Lettering) -> OnPage | None:
             return None if deliberate or scene.is_giant(text) else parent
     if scene.is_display(text) and scene.is_giant(text):
         return None
-    for order in reversed(scene.near(text.ink)):
+    for order in reversed(nearest(scene.index(plate_box).touching(text.ink), text.order, 2 * CROWD)):
         here, ink = scene.items[order], text.ink
         layer, box = here.layer, here.bounds
-        if order < text.order and isinstance(layer, Shape) and layer.form == "rectangle" and layer.opacity > 0.8:
+        if order < text.order:
             if box.contains(ink):
                 return None
             holds = box.y < ink.y - 0.15 * text.size and ink.bottom + 0.15 * text.size < box.bottom
@@ -83,6 +95,11 @@ def plate_of(scene: Scene, text: Lettering) -> OnPage | None:
             if is_button and box.overlap(ink).area > 0.55 * ink.area and not scene.is_display(text):
                 return here
     return None
+
+
+def plate_box(here: OnPage) -> Box | None:
+    layer = here.layer
+    return here.bounds if isinstance(layer, Shape) and layer.form == "rectangle" and layer.opacity > 0.8 else None
 
 
 def runs_on(scene: Scene, text: Lettering) -> bool:
@@ -117,8 +134,10 @@ def off_page(scene: Scene, text: Lettering) -> Iterator[Finding]:
 
 def collisions(scene: Scene, text: Lettering) -> Iterator[Finding]:
     """Reported on the upper of two texts."""
-    for other in scene.texts_near(text, 0.04 * text.size):
-        if other.order < text.order and collide(scene, text, other):
+    for other in texts_beneath(scene, text, 0.04 * text.size):
+        if read(scene, text).is_buried:
+            break
+        if collide(scene, text, other):
             shared = text.ink.grown(1).overlap(other.ink)
             gap = 0.35 * min(text.size, other.size)
             fixes: list[Fix] = remedies.moves(text.here, remedies.clear_of(text.ink, other.ink, gap))
@@ -150,10 +169,10 @@ def collide(scene: Scene, upper: Lettering, lower: Lettering) -> bool:
     if not any(one.grown(margin).overlap(other).area for one in upper.boxes for other in lower.boxes):
         return False
     beneath = read(scene, lower)
-    between = (scene.items[order] for order in range(lower.order, upper.order) if beneath.cover)
-    cover = next((here for here in between if here.layer.id == beneath.cover), None)
-    if cover and cover.bounds.contains(upper.ink.overlap(lower.ink)) and not beneath.cover_is_cut_out:
-        return False  # it sits on something that lies between them, and that is judged as a cover
+    if beneath.cover and (at := scene.order_of[beneath.cover]) < upper.order:
+        lies_between = scene.items[at].bounds.contains(upper.ink.overlap(lower.ink)) and not beneath.cover_is_cut_out
+        if lies_between or beneath.is_buried:
+            return False  # that is judged as a cover
     if beneath.contrast < 2 and scene.is_backdrop_type(lower):
         return False
     region, scale = small.window(small.ink.grown(margin))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from itertools import chain
+from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,10 +23,14 @@ from design_tools.document.color import (
 )
 from design_tools.document.document import Document, Page
 from design_tools.document.geometry import Box
-from design_tools.document.layers import Text, descendants
+from design_tools.document.layers import Container, Layer, Text
+from design_tools.document.siblings import LONG, Running
 from design_tools.document.type_styles import DEFAULT_FONT, ParagraphStyle, TextFlow, TextStyle
 from design_tools.layout.pages import lay_out
+from design_tools.layout.placed import Placed, PlacedPage
+from design_tools.render.extent import footprint
 from design_tools.render.page import render_page
+from design_tools.render.traits import is_reworked
 from design_tools.text.block import TextBlock
 from design_tools.text.fonts import face_for
 from design_tools.text.typeset import typeset
@@ -34,6 +39,10 @@ NEAR_BLACK = Color(red=23, green=26, blue=33)
 BLUES = Color(red=31, green=95, blue=191), Color(red=110, green=175, blue=255)  # for light and dark grounds
 UNSNAPPED = TextFlow(snap=False)  # a baseline grid would pull labels away from what they label
 LINING_FIGURES = (("lnum", 1), ("tnum", 1))
+USAGES = Running[Layer, "Usage"]()
+Spread = tuple[float, float, float, float, float, Placed]  # a layer's left, top, right, bottom and area
+CLIPPED, FOOTPRINTS = Running[Placed, bool](), Running[Placed, Spread]()
+PILE, SPOT = 4, 9  # layers; and the area, in square pixels, that is all centre
 
 
 class Look(NamedTuple):
@@ -79,11 +88,64 @@ class Look(NamedTuple):
         return typeset(layer, width, None, self.doc.fonts)
 
 
+def without_piles(layers: tuple[Placed, ...], area: Box) -> tuple[Placed, ...]:
+    """What draws in an area. Of the layers that pile up on its centre, the topmost and the largest stand for all."""
+    if len(layers) >= LONG and not any(CLIPPED.over(layers, None, lambda some: [one.layer.clipped for one in some])):
+        boxes = FOOTPRINTS.over(layers, None, lambda some: list(map(spread_of, some)))
+        left, top, right, bottom, (x, y) = area.x, area.y, area.right, area.bottom, area.center
+        near = [box for box in boxes if box[1] < bottom and box[3] > top and box[0] < right and box[2] > left]
+        if len(near) > 2 * PILE:
+            by_size = sorted(range(len(near)), key=list(map(itemgetter(4), near)).__getitem__)
+            beside = (
+                []
+                if area.area <= SPOT
+                else [at for at, b in enumerate(near) if not (b[0] <= x <= b[2] and b[1] <= y <= b[3])]
+            )
+            near = [near[at] for at in sorted({*beside, *by_size[-PILE:], *range(len(near))[-PILE:]})]
+        layers = tuple(box[5] for box in near)
+    return tuple(
+        replace(one, children=without_piles(one.children, one.matrix.inverse().box(area)))
+        if one.children and len(one.children) >= LONG and not is_reworked(one.layer)
+        else one
+        for one in layers
+    )
+
+
+def spread_of(placed: Placed) -> Spread:
+    box = footprint(placed)
+    return box.x, box.y, box.right, box.bottom, box.area, placed
+
+
+class Usage(NamedTuple):
+    colors: tuple[Color, ...]  # in drawing order
+    letters: tuple[tuple[tuple[str, float], int], ...]  # how many in each font and size
+
+
+def usage_of(layer: Layer) -> Usage:
+    if (usage := layer.__dict__.get("usage")) is None:
+        letters = [((layer.style.font, layer.style.size), len(layer.text))] if isinstance(layer, Text) else []
+        inner = usage_among(layer.children) if isinstance(layer, Container) else Usage((), ())
+        colors = *inner.colors, *tree.parts(tree.alone(layer), Color)
+        usage = layer.__dict__["usage"] = Usage(colors, (*letters, *inner.letters))
+    return usage
+
+
+def usage_among(layers: tuple[Layer, ...]) -> Usage:
+    each = USAGES.over(layers, None, lambda some: list(map(usage_of, some)))
+    letters = Counter[tuple[str, float]]()
+    for used, times in Counter(map(attrgetter("letters"), each)).items():
+        for setting, count in used:
+            letters[setting] += count * times
+    colors = dict.fromkeys(chain.from_iterable(map(attrgetter("colors"), each)))
+    return Usage(tuple(colors), tuple(letters.items()))
+
+
 def ground_at(doc: Document, page: Page, area: Box) -> Color:
     """The median colour that the page shows there."""
     area = area.grown(1).overlap(page.bleed_box)
     area = area if area.area else page.trim_box
-    pixels = render_page(lay_out(doc, page), 24 / max(area.width, area.height), area).reshape(-1, 4).astype(int)
+    placed = PlacedPage(page, without_piles(lay_out(doc, page).children, area))
+    pixels = render_page(placed, 24 / max(area.width, area.height), area).reshape(-1, 4).astype(int)
     red, green, blue = (int(value) for value in np.median(pixels[:, :3] + 255 - pixels[:, 3:], axis=0))
     return Color(red=red, green=green, blue=blue)
 
@@ -108,14 +170,13 @@ def look_at(
     page = doc.page(page_id)
     ground, size = ground_at(doc, page, area), size or reading_size(doc, page)
     ink = ink or legible_on(ground, ink_color((0, 0, 0, 100)) if doc.medium == "print" else NEAR_BLACK)
-    if not font:
-        fonts = Counter[str]()
-        for layer in descendants(page.children):
-            if isinstance(layer, Text) and layer.style.size <= 1.3 * reading_size(doc, page):
-                fonts[layer.style.font] += len(layer.text)
-        font = max(fonts, key=fonts.__getitem__, default=DEFAULT_FONT)
+    usage, fonts, largest = usage_among(page.children), Counter[str](), 1.3 * reading_size(doc, page)
+    for (family, own_size), count in usage.letters:
+        if own_size <= largest:
+            fonts[family] += count
+    font = font or max(fonts, key=fonts.__getitem__, default=DEFAULT_FONT)
     look = Look(doc, ground, ink, ink, font, size)
-    used = chain(doc.swatches, tree.parts(page.children, Color), BLUES)
+    used = chain(doc.swatches, usage.colors, BLUES)
     return look._replace(accent=accent or next(filter(look.stands_out, used), ink))
 
 

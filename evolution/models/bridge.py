@@ -17,7 +17,7 @@ def forward(desk: socket.socket) -> None:
 
 
 if __name__ == "__main__":
-    port, secret = Path(sys.argv[1]).read_text(encoding="ascii").split()
+    port, secret = Path(sys.argv[1]).read_text(encoding="utf-8").split()
     with socket.create_connection(("127.0.0.1", int(port))) as connection:
         connection.sendall(f"{secret}\n".encode())
         threading.Thread(target=forward, args=(connection,), daemon=True).start()

@@ -56,11 +56,11 @@ async def hosting(desk: Desk) -> AsyncIterator[Launch]:
 
     with tempfile.TemporaryDirectory(prefix="designer-rsi-", ignore_cleanup_errors=True) as folder:
         listener = await asyncio.start_server(accept, "127.0.0.1", 0, limit=LONGEST_MESSAGE)
-        (address := Path(folder, "address")).write_text(f"{listener.sockets[0].getsockname()[1]} {secret}", "ascii")
+        (address := Path(folder, "address")).write_text(f"{listener.sockets[0].getsockname()[1]} {secret}", "utf-8")
         args = ["-I", str(Path(__file__).with_name("bridge.py")), str(address)]
         launch = Launch(sys.executable, args, Path(folder, "mcp.json"))
         entry = {"mcpServers": {SERVER_NAME: {"command": launch.command, "args": args}}}
-        launch.config.write_text(json.dumps(entry), "ascii")
+        launch.config.write_text(json.dumps(entry), "utf-8")
         try:
             yield launch
         finally:

@@ -84,7 +84,7 @@ async def test_a_database_that_cannot_be_opened_is_done_without(start, tmp_path,
 
 
 def test_a_database_that_another_server_has_mended_is_left_alone(tmp_path):
-    Journal(tmp_path).suggest(None, "text", "reason")
+    Journal(tmp_path).suggest(None, "text", "reason", None)
     assert mend(sqlite3.DatabaseError(), [tmp_path / "journal.db"]) == [] and not list(tmp_path.glob("*damaged*"))
 
 

@@ -30,7 +30,8 @@ def suite_briefs() -> list[Labelled]:
 
 
 def seed_bank() -> Bank:
-    return Bank(read_skill(path) for path in SEEDS.glob("*/SKILL.md"))
+    """Those that a brief has to find."""
+    return Bank(skill for skill in map(read_skill, SEEDS.glob("*/SKILL.md")) if not skill.is_for_every_brief)
 
 
 def skills_found(bank: Bank, count: int = 3) -> Callable[[str], set[str]]:

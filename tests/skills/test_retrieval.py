@@ -103,7 +103,7 @@ def test_prerequisites_come_along_one_hop():
         [skill("menu", "Menus.", "grid menu gone"), skill("grid", "Grids.", "units"), skill("units", "Millimetres.")]
     )
     assert delivered(bank, "A menu") == ["menu", "grid"]
-    assert [entry.get("skill") for entry in skills_in_reply(bank.advise("A menu"))] == ["Steps.", "Steps."]
+    assert [entry.get("skill") for entry in skills_in_reply(bank.advise("A menu"), {})] == ["Steps.", "Steps."]
 
 
 def test_when_to_use_is_searched_and_the_rest_of_the_body_is_not():
@@ -123,3 +123,15 @@ def test_any_text_is_a_query(text):
     assert Bank([]).advise(text) == ([], [])
     assert len(SEEDS.search(text * 200, 5)) <= 5
     assert Bank([skill("the", "..."), skill("of", "!")]).search(text) == []
+
+
+def test_skills_for_every_brief_come_after_the_best_match_and_within_their_cap():
+    def always(name, size):
+        return compose(name, "Menu rules.", {"scope": "always"}, "x" * size)
+
+    bank = SEEDS.changed([always("every-brief", 4000), always("house", 1500), always("more", 1000)])
+    assert delivered(bank, "Book me a flight") == ["house", "more"]
+    assert [skill.name for skill in bank.advise("Book me a flight").listed][-1] == "every-brief"
+    assert delivered(bank, "A restaurant menu") == [*delivered(SEEDS, "A restaurant menu"), "house", "more"]
+    crowded = skills_in_reply(bank.advise("A restaurant menu"), {"layers": "x" * 16_000})
+    assert [entry["name"] for entry in crowded if "skill" in entry] == ["house", "more"]

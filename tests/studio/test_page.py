@@ -122,8 +122,7 @@ def test_a_rounds_verdicts_diffs_and_plots(page, studio):
     visit(page, "skills/poster?version=2&tab=changes")
     expect(page.locator("ins")).to_contain_text("apply the `fix`")
     visit(page, "progress")
-    (round,) = Records(studio.home).rounds()
-    expect(page.locator(".plot b")).to_have_text(["77%", "1", f"${round.summary['dollars']:.2f}"])
+    expect(page.locator(".plot b")).to_have_text(["77%", "1", f"${Records(studio.home).ledger.spent().dollars:.2f}"])
     plot, dot = (page.locator(part).first.bounding_box() for part in (".plot line", ".plot circle"))
     assert plot["y"] - dot["y"] - dot["height"] / 2 == pytest.approx(160 * 23 / 30, abs=2)
 

@@ -143,5 +143,5 @@ def test_skills_edited_on_disk_are_shown_live_with_their_lists_and_a_question_cl
     page.get_by_label("Search skills").fill("my caf")
     press(page, "My café 100%", "link")
     expect(page.get_by_role("heading", level=1)).to_have_text("My café 100%")
-    expect(page.locator(".problem")).to_contain_text("like its folder")
+    expect(page.locator(".problem")).to_contain_text("rename the folder")
     path.unlink()
