@@ -1,5 +1,6 @@
 """The tools that need skills or the journal, and so run in the server."""
 
+from functools import partial
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -81,8 +82,8 @@ def give_feedback(
     else:
         other = episode_of(ctx, compared_with)
         pair = Pick(doc, compared_with) if verdict == "good" else Pick(compared_with, doc)
-        sides = {(episode, other), (other, episode)}
-        ctx.on_success(lambda: [ctx.journal.signal(one, "pick", comment, about=to, pair=pair) for one, to in sides])
+        for one, about in {(episode, other), (other, episode)}:
+            ctx.on_success(partial(ctx.journal.signal, one, "pick", comment, about=about, pair=pair))
     return {"recorded": verdict}
 
 

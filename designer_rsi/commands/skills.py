@@ -22,8 +22,12 @@ from skill_store.store import SkillStore, Version, read_skill
 def skills(ctx: click.Context) -> None:
     """Read and control the skill store."""
     ctx.obj = store = SkillStore(default_home())
-    ctx.call_on_close(lambda: [click.echo(f"The file that it replaced is kept as {p}") for p in store.take_kept()])
     control.take_in(Journal(default_home()), store, Records(default_home()))
+
+    @ctx.call_on_close
+    def name_kept_files() -> None:
+        for path in store.take_kept():
+            click.echo(f"The file that it replaced is kept as {path}")
 
 
 def versions_of(store: SkillStore, name: str) -> dict[int, Version]:

@@ -29,7 +29,7 @@ def test_a_sound_setup_passes_even_without_gl_libraries(scratch_home):
     for name in skia_libraries.LIBRARIES:  # the loader finds these first, and cannot load them
         if name != "libexpat.so.1":  # which Python itself may link
             written(scratch_home / "libraries" / name, "")
-    environment = os.environ | {"LD_LIBRARY_PATH": str(scratch_home / "libraries")}
+    environment = os.environ | {"LD_LIBRARY_PATH": str(scratch_home / "libraries"), "PATH": ""}
     if sys.platform == "linux":
         assert subprocess.run([sys.executable, "-c", "import skia"], env=environment, capture_output=True).returncode
     CliRunner().invoke(main, ["install", "cursor"])
@@ -72,6 +72,7 @@ def test_each_fault_comes_with_its_fix(scratch_home):
 
 def test_the_model_endpoint_is_tried_only_when_one_is_set(scratch_home, monkeypatch):
     settings = Settings(scratch_home, ())
+    monkeypatch.setenv("PATH", "")  # where an agent may be installed
     assert [result.state for result in results_of("model", settings)] == ["skip"]
     with serving(StandIn()) as endpoint:
         monkeypatch.setenv("ANTHROPIC_BASE_URL", endpoint.url)

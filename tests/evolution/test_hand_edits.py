@@ -129,7 +129,8 @@ async def test_no_sequence_of_steps_loses_what_a_person_wrote(shelf, seed):
 
     steps = [
         lambda: by_hand(False), lambda: by_hand(chance.random() < 0.5), lambda: offer(shelf.suggest),
-        lambda: offer(shelf.hold), approve, approve, roll_back, lambda: shelf.store.pin("poster", chance.random() < 0.3),
+        lambda: offer(shelf.hold), approve, approve, roll_back,
+        lambda: shelf.store.pin("poster", chance.random() < 0.3),
     ]  # fmt: skip
 
     def step():
