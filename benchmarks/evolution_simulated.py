@@ -75,7 +75,7 @@ def make_briefs(count, chance):
 SHORT = [name for name, fault in PLANTED.items() if fault in ("pale text", "small box", "sound")]
 
 
-async def no_gate(failures, successes, replayer, width):
+async def no_gate(*_):
     return gate.Verdict(True, "the gate is off")
 
 
@@ -85,8 +85,8 @@ async def main(options):
     )
     seeds = {skill.name: skill for skill in (planted_skill(name, fault) for name, fault in PLANTED.items() if fault)}
     arms = [
-        ("no skills", None, None), ("seeds", None, None), ("widening", "widen", gate.decide),
-        ("deepening", "deepen", gate.decide), ("both", None, gate.decide), ("both, gate off", None, no_gate),
+        ("no skills", None, None), ("seeds", None, None), ("widening", "widen", Rules()),
+        ("deepening", "deepen", Rules()), ("both", None, Rules()), ("both, gate off", None, Rules(no_gate, no_gate)),
     ]  # fmt: skip
     for label, only, rule in arms:
         caps = dict.fromkeys(("run_tokens", "day_tokens", "run_dollars", "day_dollars"), 1e12)
@@ -94,7 +94,7 @@ async def main(options):
             async with open_sidecar(Path(home), Config(only=only, parallel=2, **caps), endpoint, seeds=None) as sidecar:
                 sidecar.skills.commit(seeds, "seed", "planted")
                 if rule:
-                    await train(sidecar, shares, Rules(rule))
+                    await train(sidecar, shares, rule)
                 bank, proposals = Bank(()) if label == "no skills" else sidecar.bank(), sidecar.records.proposals()
                 stand_in.chance.seed(2)
                 passed = sum(bool(rollout.passed) for rollout in await results(sidecar, held_out, bank))

@@ -35,7 +35,11 @@ def with_briefs(name: str, arguments: dict[str, Any], journal: Callable[[], Jour
 def briefed(given: dict[str, Any], doc: object, journal: Callable[[], Journal]) -> dict[str, Any]:
     if given.get("brief") or not isinstance(doc, str):
         return given
-    return given | {"brief": "\n".join(row[0] for row in journal().db.execute(BRIEFS, [doc]))}
+    return given | {"brief": briefs_of(doc, journal())}
+
+
+def briefs_of(doc: str, journal: Journal) -> str:
+    return "\n".join(row[0] for row in journal.db.execute(BRIEFS, [doc]))
 
 
 def unquoted(value: Any) -> Any:

@@ -22,6 +22,8 @@ from design_tools.outcome import Outcome
 from design_tools.storage.store import Store
 from designer_rsi.studio.endpoints import Asked, Json, asked_in, json_response, picture_response
 from server.http_files import INERT
+from server.journal import Journal
+from server.request_briefs import briefs_of
 from server.settings import Settings
 from server.workers import Workers
 
@@ -34,7 +36,7 @@ class Looking:
     def __init__(self, home: Path, scratch: Path, workers: Workers) -> None:
         """Downloads are written in `scratch`, which is all the workspace that these workers have."""
         self.store, self.scratch, self.workers = Store(home), scratch, workers
-        self.settings = Settings(home, (scratch,))
+        self.settings, self.journal = Settings(home, (scratch,)), Journal(home)
         self.seen: LRUCache[bytes, Outcome] = LRUCache(CACHE_BYTES, lambda one: len(msgspec.msgpack.encode(one)))
 
     def routes(self) -> list[Route]:
@@ -42,8 +44,8 @@ class Looking:
         return [
             Route(revision + "/pages/{page}/picture", self.view("picture", "page", "size")),
             Route(revision + "/pages/{page}/layers", self.view("layers", "page", "search", "offset", "limit")),
-            Route(revision + "/pages/{page}/findings", self.view("findings", "page", "offset", "limit")),
-            Route(revision + "/tallies", self.view("tallies", "offset", "limit")),
+            Route(revision + "/pages/{page}/findings", self.view("findings", "page", "offset", "limit", briefed=True)),
+            Route(revision + "/tallies", self.view("tallies", "offset", "limit", briefed=True)),
             Route(revision + "/download", self.download),
         ]
 
@@ -53,11 +55,13 @@ class Looking:
         except asyncio.CancelledError:  # only Ctrl-C does that, and it should print no traceback
             raise DesignError("the studio is stopping") from None
 
-    def view(self, name: str, *keys: str) -> Callable[[Request], Awaitable[Response]]:
+    def view(self, name: str, *keys: str, briefed: bool = False) -> Callable[[Request], Awaitable[Response]]:
         async def endpoint(request: Request) -> Response:
             asked = await asked_in(request)
             self.store.head(asked.doc)  # a deleted document is not shown from the cache
             arguments = {key: getattr(asked, key) for key in ("doc", "revision", *keys)}
+            if briefed:
+                arguments["brief"] = briefs_of(asked.doc, self.journal)
             if (outcome := self.seen.get(key := msgspec.json.encode([name, arguments]))) is None:
                 outcome = self.seen[key] = await self.call(name, arguments)
             return picture_response(outcome.pictures[0], FOR_GOOD) if outcome.pictures else json_response(outcome.data)

@@ -69,10 +69,12 @@ def view_layers(
 
 
 @tool({})
-def view_findings(ctx: Context, doc: Document, revision: int, page: int, offset: int, limit: int) -> dict[str, Any]:
+def view_findings(
+    ctx: Context, doc: Document, revision: int, page: int, offset: int, limit: int, brief: str
+) -> dict[str, Any]:
     """Errors first, each with its layer's box."""
     placed = laid_out(doc := stored(ctx, doc, revision), page)
-    findings = sorted(check_page(doc, doc.page(page)), key=lambda finding: finding.severity != "error")
+    findings = sorted(check_page(doc, doc.page(page), brief), key=lambda finding: finding.severity != "error")
     layers = {here.layer.id: here for here in placed.walk(hidden=True)}
     items = [
         {"number": number, "rule": finding.rule, "severity": finding.severity, "message": finding.message[:400]}
@@ -83,12 +85,12 @@ def view_findings(ctx: Context, doc: Document, revision: int, page: int, offset:
 
 
 @tool({})
-def view_tallies(ctx: Context, doc: Document, revision: int, offset: int, limit: int) -> dict[str, Any]:
+def view_tallies(ctx: Context, doc: Document, revision: int, offset: int, limit: int, brief: str) -> dict[str, Any]:
     """The errors and warnings of each page, by its number."""
     doc, tallies = stored(ctx, doc, revision), dict[str, Any]()
     for number, page in enumerate(doc.pages[offset : offset + limit], offset + 1):
         ctx.progress(len(tallies), limit)
-        severities = [finding.severity for finding in check_page(doc, page)]
+        severities = [finding.severity for finding in check_page(doc, page, brief)]
         tallies[str(number)] = {"errors": severities.count("error"), "warnings": severities.count("warning")}
     return tallies
 

@@ -6,7 +6,17 @@ from click.testing import CliRunner
 
 from designer_rsi.cli import main
 from evolution.round import run_round
-from tests.evolution.lab import DARK, PALE, Spy, briefs, do, plant, poster_skill, sidecar_in, use_small_suite
+from tests.evolution.lab import (
+    DARK,
+    PALE,
+    briefs,
+    do,
+    learn_from_sound_work,
+    plant,
+    poster_skill,
+    sidecar_in,
+    use_small_suite,
+)
 
 
 @pytest.fixture(scope="session")
@@ -33,21 +43,7 @@ def homes(tmp_path_factory):
 def sound_homes(tmp_path_factory):
     """A home of six sound designs with one weakness: after their critique, and after a whole round."""
     folder = tmp_path_factory.mktemp("sound")
-
-    async def build():
-        plant(home := folder / "home", poster_skill(art=True))
-        async with sidecar_in(home, max_proposals=0) as sidecar:
-            await do(sidecar, briefs(6, DARK))
-            await run_round(sidecar)
-        shutil.copytree(home, folder / "criticised")
-        async with sidecar_in(home, spy := Spy(), top_up=1) as sidecar:
-            await run_round(sidecar)
-        shutil.copytree(home, folder / "improved")
-        return spy
-
-    with pytest.MonkeyPatch.context() as monkeypatch:
-        use_small_suite(monkeypatch)
-        return folder, asyncio.run(build())
+    return folder, learn_from_sound_work(folder)
 
 
 @pytest.fixture

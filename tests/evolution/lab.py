@@ -1,16 +1,21 @@
 """Small skills and briefs for which the stand-in's results are known."""
 
+import asyncio
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from contextlib import asynccontextmanager
+
+import pytest
 
 from designer_rsi.demo.stand_in.api import StandIn, answer_schema, serving
 from evolution.config import Config
 from evolution.rollouts.cases import brief_case
 from evolution.rollouts.logged import design
+from evolution.round import run_round
 from evolution.sidecar import open_sidecar
 from skill_store.skill import compose
 from skill_store.store import SkillStore
@@ -118,6 +123,25 @@ async def sidecar_in(home, stand_in=None, **settings):
 
 async def do(sidecar, cases):
     return [await design(sidecar, case, (sidecar.home.parent / "work",), export=False) for case in cases]
+
+
+def learn_from_sound_work(folder):
+    """Takes `home` through a round that refuses one change and ships the next, with a copy at each stage."""
+
+    async def build():
+        plant(home := folder / "home", poster_skill(art=True))
+        async with sidecar_in(home, max_proposals=0) as sidecar:
+            await do(sidecar, briefs(6, DARK))
+            await run_round(sidecar)
+        shutil.copytree(home, folder / "criticised")
+        async with sidecar_in(home, spy := Spy(), top_up=1) as sidecar:
+            await run_round(sidecar)
+        shutil.copytree(home, folder / "improved")
+        return spy
+
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        use_small_suite(monkeypatch)
+        return asyncio.run(build())
 
 
 def environment(home, endpoint=None):
