@@ -56,7 +56,7 @@ def engine_tools() -> dict[str, "Tool"]:
 
 
 def load_tool(name: str) -> "Tool":
-    """Imports only the family that has the tool."""
+    """Imports only the module that has the tool."""
     from design_tools.registry import TOOLS
 
     if name not in TOOLS and name in entries():
@@ -66,8 +66,12 @@ def load_tool(name: str) -> "Tool":
     return TOOLS[name]
 
 
+def listing_order(tool: "Tool") -> tuple[str, int]:
+    return tool.function.__module__.rpartition(".")[2], tool.function.__code__.co_firstlineno
+
+
 def derived() -> str:
-    tools = sorted(engine_tools().values(), key=lambda t: (t.function.__module__, t.function.__code__.co_firstlineno))
+    tools = sorted(engine_tools().values(), key=listing_order)
     return "".join(json.dumps(entry_of(tool), separators=(",", ":"), ensure_ascii=False) + "\n" for tool in tools)
 
 

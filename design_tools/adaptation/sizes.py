@@ -13,8 +13,12 @@ from design_tools.document import tree
 from design_tools.document.document import Document, Page
 from design_tools.document.layers import Layer, Text
 from design_tools.document.linking import Adaptation
+from design_tools.document.presets import find_preset
+from design_tools.document.units import is_physical, parse_length
+from design_tools.errors import DesignError
 from design_tools.layout.pages import lay_out
 
+SHORTEST_SIDE = 16
 # All sizes of a page share its analysis and the measurements of its text.
 ANALYSED: LRUCache[Hashable, Anatomy] = LRUCache(4)
 
@@ -52,3 +56,13 @@ def uniquely_named(layers: tuple[Layer, ...]) -> list[Layer]:
         taken.add(name := tree.unique_name(layer.name, taken))
         named.append(layer if name == layer.name else replace(layer, name=name))
     return named
+
+
+def blank_page(doc: Document, source: Page, size: str) -> Page:
+    preset = find_preset(size)
+    width, height = (parse_length(side, doc.dpi) for side in (preset.width, preset.height))
+    if min(width, height) < SHORTEST_SIDE:
+        raise DesignError(f"{size[:40]!r} is too small; each side must be at least {SHORTEST_SIDE}px")
+    printed, name = is_physical(preset.width), size.strip()
+    page = Page(name=name, width=width, height=height, safe_area=preset.safe_area, bleed=source.bleed * printed)
+    return replace(page, linked_to=source.id, adaptation=Adaptation(medium="print" if printed else "screen"))

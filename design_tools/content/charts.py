@@ -1,6 +1,7 @@
 """Charts, drawn from a recipe."""
 
 import math
+import re
 
 import msgspec
 from msgspec.structs import replace
@@ -12,11 +13,12 @@ from design_tools.content.plots import Plot
 from design_tools.content.scales import written
 from design_tools.document.color import Color, parse_color
 from design_tools.document.geometry import Box
-from design_tools.document.layers import Frame
+from design_tools.document.layers import Frame, Shape
 from design_tools.errors import DesignError
 from design_tools.vector import figures
 from design_tools.vector.booleans import offset
 
+COLOURED_PART = re.compile(r" (?:key|bar|line|dot) (\d+)(?:\.\d+)?$")
 ON_LIGHT = "#1f5fbf #e07b1a #12917d #c23b5e #7a5bc7 #1b93c0 #b8a014 #8c5a3c #5c6b80 #d45fb0 #3f7d2c #33306b"
 ON_DARK = "#6eafff #ffb054 #4fd1b5 #ff7f9b #b9a0ff #d3d96a #7fe0f5 #d9a583 #a9b6c9 #f7a8e0 #8fd477 #f2f0e6"
 
@@ -76,3 +78,19 @@ def drawn_chart(frame: Frame, box: Box, chart: Chart, look: Look, given: list[Co
     else:
         Plot(sheet, chart, colors).draw()
     return replace(frame, children=tuple(sheet.layers), recipe=msgspec.json.encode(chart).decode())
+
+
+def drawing_box(frame: Frame, box: Box) -> Box:
+    if min(box.width, box.height) < 1:
+        raise DesignError(f"{frame.name!r} has no room; give it a width and a height")
+    return box
+
+
+def series_colors(frame: Frame) -> list[Color]:
+    colors: dict[int, Color] = {}
+    for layer in frame.children:
+        if isinstance(layer, Shape) and (found := COLOURED_PART.search(layer.name)):
+            paint = layer.fill or (layer.stroke and layer.stroke.paint)
+            if isinstance(paint, Color):
+                colors.setdefault(int(found[1]), paint)
+    return [colors[number] for number in sorted(colors)]

@@ -148,3 +148,9 @@ def built(frame: Frame, recipe: dict[str, Any], dress: Dress, look: Look, width:
         elif style != "striped" or number == len(rows):
             children.append(Shape(name=f"{name} rule", width="fill", height=look.hairline, fill=dress.rule))
     return replace(frame, flow=Stack(), children=tuple(children), recipe=json.dumps(recipe, ensure_ascii=False))
+
+
+def fitted(recipe: dict[str, Any], look: Look, width: float) -> Look:
+    """Smaller type, by a quarter at most, if the columns would not fit without breaking words."""
+    least, _ = column_needs(recipe, dress_for(look, recipe["style"]), look)
+    return look._replace(size=look.size * min(1, max(0.75, width / (sum(least) + spacing(len(least), look.size)))))

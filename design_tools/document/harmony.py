@@ -1,5 +1,6 @@
 """Colours that go together, worked out in OKLCh, where equal steps look equal."""
 
+import math
 from typing import Literal
 
 from design_tools.document.color import Color
@@ -54,3 +55,8 @@ def palette_from(base: Color, scheme: Scheme) -> dict[str, Color]:
     return {"primary": base, **named} | {
         role: from_oklch(level, min(most, chroma), hue) for role, (level, most) in neutrals.items()
     }
+
+
+def difference(one: Color, other: Color) -> float:
+    """Distance in OKLab, from 0 to about 100; 2 is just noticeable."""
+    return 100 * math.dist(in_space(one, "oklab"), in_space(other, "oklab"))

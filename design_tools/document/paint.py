@@ -100,3 +100,12 @@ class Stroke(Node, frozen=True, kw_only=True):
     dash: tuple[float, ...] = ()
     dash_offset: float = 0
     behind_fill: bool = False
+
+
+def visible(paint: Paint | None) -> Paint | None:
+    """None for `none` and `transparent`."""
+    return None if isinstance(paint, Color) and not paint.alpha else paint
+
+
+def stroke_of(paint: Paint | None, width: float) -> Stroke | None:
+    return Stroke(paint=shown, width=width) if (shown := visible(paint)) else None

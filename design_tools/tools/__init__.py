@@ -1,1 +1,1 @@
-"""One module for each family of tools."""
+"""One folder for each family of tools. They handle arguments and replies; the engine does the work."""

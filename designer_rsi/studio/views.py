@@ -8,13 +8,13 @@ from design_tools.context import Context, Reply
 from design_tools.document.document import Document
 from design_tools.document.layers import Text
 from design_tools.document.summary import clipped
+from design_tools.editing.history import as_it_was
 from design_tools.layout.pages import lay_out
 from design_tools.layout.placed import OnPage, PlacedPage
 from design_tools.registry import tool
 from design_tools.render.page import render_page
 from design_tools.render.surface import to_pillow
-from design_tools.tools.files import Profile, export, package_document
-from design_tools.tools.history import as_it_was
+from design_tools.tools.delivery.files import Profile, export, package_document
 
 
 def stored(ctx: Context, doc: Document, revision: int) -> Document:

@@ -15,12 +15,12 @@ from design_tools.document.effects import BlendMode
 from design_tools.document.filters import Movement, Restyling
 from design_tools.document.geometry import IDENTITY, Box
 from design_tools.document.layers import Adjustment, Container, descendants
+from design_tools.editing.effect_stack import MAKERS
 from design_tools.errors import DesignError
 from design_tools.manifest import load_tool
 from design_tools.pixels.filtering import filtered
 from design_tools.pixels.stage import Stage
 from design_tools.render import cache, compositor
-from design_tools.tools.effect_stack import MAKERS
 from tests.compositing.scenes import drawn, drawn_with, error, with_picture, with_square
 
 STEPS = sorted(set(MAKERS.values()) - {"apply_lut", "match_color"})

@@ -10,9 +10,9 @@ from scipy.special import ndtr
 from design_tools.document.distortions import Envelope
 from design_tools.document.effects import Effect
 from design_tools.document.filters import Filter
+from design_tools.editing.effect_stack import MAKERS
 from design_tools.manifest import load_tool
 from design_tools.render.coats import rounded
-from design_tools.tools.effect_stack import MAKERS
 from tests.compositing.scenes import PHOTO, drawn, drawn_with, error, with_picture, with_square
 
 X = np.arange(200) + 0.5

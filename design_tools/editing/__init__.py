@@ -1,0 +1,1 @@
+"""Edits that take more than a change of fields. Most need to know where layers lie."""

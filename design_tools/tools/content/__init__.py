@@ -1,0 +1,1 @@
+"""Ready-made layers: icons, codes, tables and charts."""

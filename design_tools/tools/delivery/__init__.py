@@ -1,0 +1,1 @@
+"""Files in and out, other sizes, merged data and the press."""

@@ -1,0 +1,1 @@
+"""Effects, filters, adjustments and warps."""

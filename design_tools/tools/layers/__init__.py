@@ -1,0 +1,1 @@
+"""Ordering, moving, grouping and laying out layers."""

@@ -1,0 +1,1 @@
+"""Placing, cropping, masking and mending pictures."""

@@ -1,0 +1,1 @@
+"""Looking at a design, and checking it."""

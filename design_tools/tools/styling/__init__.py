@@ -1,0 +1,1 @@
+"""Colour and paint, and what is defined once and used again."""

@@ -1,0 +1,165 @@
+"""Brand kits: saving one, checking a design against it, and putting the design right."""
+
+from typing import Annotated, Any
+
+from msgspec.structs import replace
+from pydantic import Field
+
+from design_tools.checks import brand
+from design_tools.checks.findings import report
+from design_tools.context import Context, Reply
+from design_tools.document import tree
+from design_tools.document.addressing import overridden_parts
+from design_tools.document.color import Color
+from design_tools.document.document import Document, Page
+from design_tools.document.layers import Layer, Text, descendants
+from design_tools.document.outline import outline
+from design_tools.document.styles import BrandKit
+from design_tools.document.swatches import with_swatch
+from design_tools.document.tree import Found
+from design_tools.document.type_styles import TextStyle
+from design_tools.document.units import parse_length
+from design_tools.editing.branding import color_swaps, legible, with_brand_fonts, with_logo, with_logo_mended
+from design_tools.editing.importing import place_file
+from design_tools.errors import DesignError
+from design_tools.limits import MAX_LENGTH
+from design_tools.registry import tool
+from design_tools.storage.shelf import BRAND_KITS
+from design_tools.text.embedding import fonts_for
+from design_tools.text.fonts import match_in
+from design_tools.text.moving import ready_for
+from design_tools.tools.arguments import ColorArg, Name, PositionArg
+from design_tools.tools.documents.describe import Start
+from design_tools.tools.styling.color import SwatchName
+from design_tools.tools.text.text_arguments import FontArg
+
+KIT = {
+    "name": "Pier",
+    "colors": {"navy": "#14304a", "coral": "#f26b4f"},
+    "heading_font": "Fraunces",
+    "logo": "logo.svg",
+}
+SAVED = [("save_brand_kit", KIT)]
+
+
+@tool(KIT, words="brand guidelines identity palette fonts logo", kind="destroy")
+def save_brand_kit(
+    ctx: Context,
+    name: Name,
+    *,
+    colors: Annotated[dict[SwatchName, ColorArg], Field(max_length=64)] | None = None,
+    heading_font: FontArg | None = None,
+    body_font: FontArg | None = None,
+    logo: str | None = None,
+    logo_min_width: float | str = 0,
+    logo_clear_space: Annotated[float, Field(ge=0, le=5)] = 0,
+    overwrite: bool = False,
+) -> Reply:
+    """Keep a brand's named colours, fonts and logo file for any later chat. `logo_clear_space` is in multiples of the
+    logo's shorter side."""
+    heading, body = heading_font or body_font or "", body_font or heading_font or ""
+    if not (colors or heading or logo):
+        raise DesignError("give colors, fonts or a logo")
+    scratch = Document(pages=(Page(width=MAX_LENGTH, height=MAX_LENGTH),))
+    if logo:
+        scratch = place_file(ctx, scratch, logo, {"name": "logo", "role": "logo"}).doc or scratch
+    # Every cut that a later design may ask for is copied in now, while its file is still there.
+    samples = [
+        Text(text="", style=TextStyle(font=font, weight=weight, italic=italic))
+        for font in filter(None, {heading, body})
+        for weight in range(100, 1000, 100)
+        for italic in (False, True)
+    ]
+    fonts = fonts_for(Context(ctx.store, ctx.workspace), scratch.fonts, samples)
+    for font in filter(None, (heading, body)):
+        if not match_in(font, fonts):
+            raise DesignError(f"no font {font!r}; put its file in the workspace's fonts folder, or see find_fonts")
+    kit = BrandKit(
+        name=name,
+        colors=tuple(replace(color, swatch=own) for own, color in (colors or {}).items()),
+        heading_font=heading,
+        body_font=body,
+        fonts=fonts,
+        logo=next(iter(scratch.pages[0].children), None),
+        logo_min_width=max(0, parse_length(logo_min_width)),
+        logo_clear_space=logo_clear_space,
+    )
+    BRAND_KITS.save(ctx, name, kit, overwrite)
+    return Reply({"brand_kit": name})
+
+
+def kit_for(ctx: Context, doc: Document, name: str | None) -> BrandKit:
+    if name is None and doc.brand:
+        return doc.brand
+    if name is None:
+        raise DesignError(f"name: required; the saved kits are: {', '.join(BRAND_KITS.names(ctx)[:12]) or 'none'}")
+    return BRAND_KITS.load(ctx, name)
+
+
+@tool({"name": "Pier"}, after=SAVED, words="on-brand off-brand guidelines compliance audit")
+def check_brand(ctx: Context, doc: Document, name: str | None = None, offset: Start = 0) -> dict[str, Any]:
+    """Find colours, fonts and logo use that break a brand kit (by default, the one last applied). apply_brand_kit
+    fixes them all at once."""
+    return report(doc, brand.brand_findings(doc, kit_for(ctx, doc, name)), offset)
+
+
+@tool({"name": "Pier"}, after=SAVED, words="rebrand on-brand fix colours fonts logo theme", kind="edit")
+def apply_brand_kit(
+    ctx: Context,
+    doc: Document,
+    name: str,
+    *,
+    logo_at: PositionArg | None = None,
+    layers: Annotated[list[str], Field(max_length=1_000)] | None = None,
+) -> Reply:
+    """Bring a design (or some `layers`; [] for only page backgrounds) on brand: colours and fonts become the nearest of
+    the kit's, text stays legible, and logos are mended. Its colours become swatches. `logo_at` ('top left') adds the
+    logo."""
+    kit = ready_for(doc.fonts, BRAND_KITS.load(ctx, name))
+    doc = replace(doc, brand=kit, fonts=tuple(dict.fromkeys(doc.fonts + kit.fonts)))
+    for color in kit.colors:
+        doc = with_swatch(doc, color.swatch or "", color)
+    sheets = [page for page in doc.pages + doc.masters if not page.linked_to]
+    everything = [found for page in sheets for found in tree.layers_of(page)]
+    everything += (found for found in overridden_parts(doc, "style") if not found.page.linked_to)
+    styled = [f for f in everything if not any(map(brand.keeps_own_look, (*f.ancestors, f.layer)))]
+    used = (*(page.background for page in sheets), *(tree.alone(found.layer) for found in styled))
+    swaps = color_swaps(brand.stray_colors(used, kit), kit)
+    if layers is not None:
+        named = tree.find_all(doc, layers) if layers else []
+        everything = [*named, *(f for one in named for f in outline(doc, [one.page]) if one.layer.id in f.ids[:-1])]
+        styled = [f for f in everything if not any(map(brand.keeps_own_look, (*f.ancestors, f.layer)))]
+    changed: dict[str, str] = {}
+
+    def recolor(color: Color) -> Color:
+        if brand.is_on_brand(color, kit) or color.rgb not in swaps:
+            return color
+        changed[replace(color, alpha=1).hex] = swaps[color.rgb].swatch or swaps[color.rgb].hex
+        return replace(swaps[color.rgb], alpha=color.alpha)
+
+    sizes = {p.id: [t.style.size for t in descendants(p.children) if isinstance(t, Text)] for p in sheets}
+    # The text of a master or a component is seen among that of the pages.
+    sizes |= {master.id: [size for own in sizes.values() for size in own] for master in doc.masters}
+
+    def mend(found: Found) -> list[Layer]:
+        layer = tree.rewrite(bare := tree.alone(found.layer), Color, recolor)
+        if isinstance(layer, Text):
+            layer = with_brand_fonts(doc, layer, sizes.get(found.page.id) or [layer.style.size], kit)
+        return [found.layer if layer == bare else tree.changed(layer, children=getattr(found.layer, "children", None))]
+
+    locked = {f.layer.id for f in everything if any(one.locked for one in (*f.ancestors, f.layer))}
+    if any(found.layer.id in locked for found in styled):
+        ctx.note("locked layers were left as they are")
+    doc = tree.substitute(doc, [found for found in styled if found.layer.id not in locked], mend)
+    if not layers:
+        for page in (doc.page(sheet.id) for sheet in sheets if sheet.background):
+            background = page.background and tree.rewrite(page.background, Color, recolor)
+            doc = doc if background == page.background else doc.with_page(replace(page, background=background))
+        doc = replace(doc, styles=tuple(tree.rewrite(style, Color, recolor) for style in doc.styles))
+    if kit.colors:
+        doc = legible(doc, kit, {found.layer.id for found in styled} - locked)
+    for found in everything:
+        if brand.is_logo(found.layer) and found.layer.id not in locked and not any(map(brand.is_logo, found.ancestors)):
+            doc = with_logo_mended(doc, found.layer.id, kit)
+    reply = {"recolored": dict(list(changed.items())[:16])} if changed else {}
+    return Reply(reply, doc=with_logo(doc, kit, logo_at) if logo_at else doc)
