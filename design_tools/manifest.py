@@ -49,7 +49,9 @@ def entries() -> dict[str, Entry]:
 def engine_tools() -> dict[str, "Tool"]:
     """Imports every family."""
     from design_tools import registry, tools
+    from design_tools.skia_libraries import supply_missing
 
+    supply_missing()
     for module in pkgutil.walk_packages(tools.__path__, "design_tools.tools."):
         importlib.import_module(module.name)
     return {name: tool for name, tool in registry.TOOLS.items() if tool.function.__module__.startswith(tools.__name__)}
@@ -58,8 +60,10 @@ def engine_tools() -> dict[str, "Tool"]:
 def load_tool(name: str) -> "Tool":
     """Imports only the module that has the tool."""
     from design_tools.registry import TOOLS
+    from design_tools.skia_libraries import supply_missing
 
     if name not in TOOLS and name in entries():
+        supply_missing()
         importlib.import_module(entries()[name]["module"])
     if name not in TOOLS and name not in engine_tools():
         raise unknown("tool", name, TOOLS)

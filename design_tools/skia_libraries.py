@@ -31,6 +31,9 @@ PAGE = 0x10000  # the largest in use
 
 
 def supply_missing() -> None:
+    """Call it before anything imports Skia."""
+    if sys.platform != "linux" or "skia" in sys.modules:
+        return
     missing = [name for name in LIBRARIES if not loads(name)]
     if not missing or not (spec := PathFinder.find_spec("skia")) or not spec.origin:
         return

@@ -47,8 +47,10 @@ def main() -> None:
     from design_tools.errors import DesignError
     from design_tools.manifest import load_tool
     from design_tools.memory import MemoryWatch
+    from design_tools.skia_libraries import supply_missing
 
     with contextlib.suppress(DesignError):  # if Skia cannot load, each call then says how to mend that
+        supply_missing()
         for name in ("create_document", "batch", "add_text", "add_rectangle", "preview"):
             _ = load_tool(name).model
     gc.freeze()

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from design_tools.errors import DesignError
+from design_tools.skia_libraries import supply_missing
 from design_tools.storage.workspace import Workspace
 from designer_rsi.clients.config_file import ConfigFile
 from designer_rsi.clients.known import CLIENTS
@@ -140,6 +141,7 @@ def check_renderer(settings: Settings) -> Iterator[Result]:
 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         try:
+            supply_missing()
             import skia  # noqa: F401  (a worker that cannot load it may only be able to say that it stopped)
 
             asyncio.run(draw(Settings(Path(folder, "home"), (Path(folder, "work"),))))

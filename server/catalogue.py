@@ -5,6 +5,8 @@ from functools import cache
 
 from design_tools import manifest
 from design_tools.manifest import Entry
+from design_tools.registry import TOOLS
+from server import skill_tools  # noqa: F401  (registers them)
 from server.settings import Profile
 from skill_store.search import Index
 
@@ -17,9 +19,6 @@ COMPACT = (
 
 @cache
 def everything() -> dict[str, Entry]:
-    from design_tools.registry import TOOLS
-    from server import skill_tools  # noqa: F401  (registers them)
-
     entries = manifest.entries() | {name: manifest.entry_of(TOOLS[name]) for name in SKILL_TOOLS}
     return {name: entries[name] for name in [*COMPACT, *entries] if name in entries}
 

@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 from design_tools.errors import DesignError, unknown
 from design_tools.limits import MAX_BATCH
+from design_tools.manifest import Entry
 from design_tools.outcome import NOTHING_APPLIED, STARTERS, Answers, Outcome
 from design_tools.registry import TOOLS, require_text
 from design_tools.storage.database import is_damage, transaction
@@ -21,13 +22,13 @@ from server.recovery import bank_on_disk, mend
 from server.replies import skills_in_reply
 from server.request_briefs import unquoted, with_briefs
 from server.settings import Settings
+from server.skill_tools import call_episode
 from server.workers import Workers
 from skill_store.bank import Advice, Bank
 from skill_store.errors import SkillError
 from skill_store.store import SEEDS, SkillStore
 
 log = logging.getLogger(__name__)
-call_episode: ContextVar[str | None] = ContextVar("call_episode", default=None)
 Write = Callable[[], object]
 Store = Literal["journal", "skills"]
 staged_writes: ContextVar[list[Write]] = ContextVar("staged_writes")
@@ -136,6 +137,9 @@ class Service:
             return TOOLS[name].function(self, **checked), writes
         except (sqlite3.Error, OSError) as error:
             raise DesignError(f"storage failed: {self.recover('journal', error)}") from error
+
+    def search_tools(self, query: str, limit: int) -> list[Entry]:
+        return catalogue.search(query, limit)
 
     def on_success(self, write: Write) -> None:
         """How the server's own tools change anything: only once the call, or the batch that holds it, has succeeded."""

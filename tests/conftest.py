@@ -3,7 +3,9 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.bench import Bench
+from design_tools.skia_libraries import supply_missing
+
+supply_missing()  # before any test module imports Skia
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=25, database=None, suppress_health_check=list(HealthCheck)
@@ -17,4 +19,6 @@ for name in [name for name in os.environ if name.startswith(("ANTHROPIC_", "DESI
 
 @pytest.fixture
 def bench(tmp_path):
+    from tests.bench import Bench
+
     return Bench(tmp_path)

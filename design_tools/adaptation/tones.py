@@ -7,6 +7,7 @@ from design_tools.adaptation.anatomy import Anatomy
 from design_tools.adaptation.elements import Piece, drawn_alone
 from design_tools.document import tree
 from design_tools.document.color import BLACK, WHITE, Color, contrast_ratio, mixed
+from design_tools.document.luminance import AA, MIDDLE_GREY
 from design_tools.layout.placed import PlacedPage
 from design_tools.render.page import render_page
 from design_tools.render.surface import Pixels
@@ -23,10 +24,10 @@ def shade_of(design: Anatomy) -> Color:
     fills = [getattr(piece.elements[0].layer, "fill", None) for piece in (*design.scrims, *design.grounds[::-1])]
     colors = [max(found, key=lambda c: c.alpha) for fill in fills if (found := list(tree.parts(fill, Color)))]
     for color in colors:
-        if contrast_ratio(color, ink) >= 4.5:
+        if contrast_ratio(color, ink) >= AA:
             return replace(color, alpha=1)
     mean = mean_color(drawn_alone(design.doc, [photo.layer], photo.box, 32)) if photo else BLACK
-    return mixed(mean, BLACK if ink.luminance > 0.18 else WHITE, 0.8)
+    return mixed(mean, BLACK if ink.luminance > MIDDLE_GREY else WHITE, 0.8)
 
 
 def is_faint(design: Anatomy, piece: Piece) -> bool:

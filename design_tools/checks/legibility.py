@@ -10,6 +10,7 @@ from design_tools.checks.probe import Reading, read
 from design_tools.checks.scene import Scene, is_echo
 from design_tools.document.color import BLACK, WHITE, Color
 from design_tools.document.layers import Frame
+from design_tools.document.luminance import AA, AA_LARGE, MIDDLE_GREY
 
 
 def is_harmed(loss: Loss) -> bool:
@@ -25,7 +26,7 @@ def contrast_limits(scene: Scene, text: Lettering) -> tuple[float, float]:
     """Under the first is an error; under the second, which is WCAG's AA level, a warning."""
     bold = min(run.style.weight for run in text.runs) >= 600
     large = text.size >= max(24, 0.036 * scene.short_side) * (0.78 if bold else 1)
-    return (2.5, 3) if scene.is_display(text) else (3, 3) if large else (3, 4.5)
+    return (2.5, AA_LARGE) if scene.is_display(text) else (AA_LARGE, AA_LARGE if large else AA)
 
 
 def legibility(scene: Scene, text: Lettering) -> Iterator[Finding]:
@@ -76,7 +77,7 @@ def unclipping(text: Lettering) -> Iterator[Fix]:
 
 def contrasting(text: Lettering, reading: Reading, wanted: float) -> Iterator[Fix]:
     fill = text.layer.style.fill
-    color = remedies.legible_color(fill if isinstance(fill, Color) else WHITE, reading.backdrop, max(4.5, wanted) + 0.1)
+    color = remedies.legible_color(fill if isinstance(fill, Color) else WHITE, reading.backdrop, max(AA, wanted) + 0.1)
     for here in (text.here, *text.here.ancestors):
         if here.layer.opacity < 1:
             yield "set_opacity", {"layer": here.layer.id, "opacity": 1}
@@ -87,14 +88,14 @@ def contrasting(text: Lettering, reading: Reading, wanted: float) -> Iterator[Fi
     for span in text.layer.spans:
         own = span.style.fill
         if isinstance(own, Color) and remedies.least_contrast(own, reading.backdrop) < wanted:
-            better = remedies.legible_color(own, reading.backdrop, 4.6).hex
+            better = remedies.legible_color(own, reading.backdrop, AA + 0.1).hex
             yield (
                 "format_span",
                 {"layer": text.layer.id, "match": text.layer.text[span.start : span.end][:80], "color": better},
             )
             yield "set_fill", {"layer": text.layer.id, "fill": color.hex}
             break
-    plate = BLACK if not isinstance(fill, Color) or fill.luminance > 0.18 else WHITE
+    plate = BLACK if not isinstance(fill, Color) or fill.luminance > MIDDLE_GREY else WHITE
     yield "highlight_text", {"layer": text.layer.id, "color": plate.hex + "d9"}
     yield "add_outline", {"layer": text.layer.id, "paint": plate.hex, "width": round(text.block.size * 0.08, 1)}
     yield "reorder_layer", {"layer": text.layer.id, "to": "front"}

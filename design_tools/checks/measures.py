@@ -6,12 +6,11 @@ import numpy as np
 import numpy.typing as npt
 
 from design_tools.checks.lettering import Labels, share_by_glyph
-from design_tools.document.color import Color
+from design_tools.document.luminance import LUMINANCE, contrast, to_linear
 from design_tools.render.surface import Pixels
 
 Values = npt.NDArray[np.float64]
-LINEAR = np.array([Color(red=level, green=level, blue=level).luminance for level in range(256)])
-WEIGHTS = np.array([0.2126, 0.7152, 0.0722])
+LINEAR = to_linear(np.arange(256) / 255)
 
 
 class Loss(NamedTuple):
@@ -26,11 +25,11 @@ def luminance(pixels: Pixels) -> Values:
     """Of premultiplied pixels, as if they were opaque."""
     if pixels[:, 3].min(initial=255) < 255:
         pixels = np.minimum(255, pixels * (255 / np.maximum(1, pixels[:, 3:]))).astype(np.uint8)
-    return np.asarray(LINEAR[pixels[:, :3]] @ WEIGHTS)
+    return np.asarray(LINEAR[pixels[:, :3]] @ LUMINANCE)
 
 
 def ratio(one: Values, other: Values) -> Values:
-    return np.asarray((np.maximum(one, other) + 0.05) / (np.minimum(one, other) + 0.05))
+    return np.asarray(contrast(np.maximum(one, other), np.minimum(one, other)))
 
 
 def median_by_glyph(glyphs: Labels, values: Values) -> Values:

@@ -19,6 +19,7 @@ from design_tools.checks.stacking import bearing_on, flat_inside, is_plain, is_s
 from design_tools.document.color import BLACK, WHITE, Color, contrast_ratio
 from design_tools.document.geometry import IDENTITY, Box, Outline, Point, around
 from design_tools.document.layers import BaseLayer, Frame, Group, Image, Shape
+from design_tools.document.luminance import AA
 from design_tools.document.paint import Paint
 from design_tools.formats.raster_reader import picture_pixels
 from design_tools.layout.placed import OnPage, Placed, PlacedPage
@@ -89,7 +90,7 @@ def flat_reading(scene: Scene, text: Lettering, orders: list[int]) -> Reading | 
     if len(solids) < len(fills) or not (isinstance(backdrop, Color) and backdrop.alpha == 1):
         return None
     contrast = min((contrast_ratio(fill, backdrop) for fill in solids), default=21)
-    return Reading(contrast, (backdrop.luminance,) * 2) if len(solids) < 2 or contrast >= 4.5 else None
+    return Reading(contrast, (backdrop.luminance,) * 2) if len(solids) < 2 or contrast >= AA else None
 
 
 def is_slab_under(here: OnPage, text: Lettering) -> bool:

@@ -9,6 +9,7 @@ from design_tools.checks.lettering import Lettering
 from design_tools.checks.scene import Scene
 from design_tools.document.color import BLACK, WHITE, Color
 from design_tools.document.geometry import Box, Point
+from design_tools.document.luminance import contrast
 from design_tools.layout.placed import OnPage
 
 
@@ -80,8 +81,8 @@ def content_box(scene: Scene) -> Box:
 
 
 def least_contrast(color: Color, backdrop: tuple[float, float]) -> float:
-    own, (dark, light) = color.luminance + 0.05, (level + 0.05 for level in backdrop)
-    return max(1, own / light, dark / own)
+    own, (dark, light) = color.luminance, backdrop
+    return max(1, contrast(own, light), contrast(dark, own))
 
 
 @lru_cache(1024)

@@ -24,6 +24,7 @@ from design_tools.document.color import (
 from design_tools.document.document import Document, Page
 from design_tools.document.geometry import Box
 from design_tools.document.layers import Container, Layer, Text
+from design_tools.document.luminance import AA
 from design_tools.document.siblings import LONG, Running
 from design_tools.document.type_styles import DEFAULT_FONT, ParagraphStyle, TextFlow, TextStyle
 from design_tools.layout.pages import lay_out
@@ -183,7 +184,7 @@ def look_at(
 def label_color(fill: Color, look: Look) -> Color:
     """For words on a coloured fill: white where it reads, else a dark ink."""
     seen = flattened(fill, look.ground)
-    if contrast_ratio(WHITE, seen) >= 4.5:
+    if contrast_ratio(WHITE, seen) >= AA:
         return WHITE
     dark = ink_color((0, 0, 0, 100)) if look.doc.medium == "print" else NEAR_BLACK
-    return dark if contrast_ratio(dark, seen) >= 4.5 else BLACK
+    return dark if contrast_ratio(dark, seen) >= AA else BLACK

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
+from design_tools.document.luminance import LUMINANCE, contrast, to_linear
 from design_tools.document.node import Node
 from design_tools.errors import DesignError
 
@@ -37,8 +38,8 @@ class Color(Node, frozen=True, kw_only=True, tag=True):
     @property
     def luminance(self) -> float:
         """WCAG 2 relative luminance."""
-        linear = [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in (v / 255 for v in self.rgb)]
-        return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
+        red, green, blue = (to_linear(level / 255) for level in self.rgb)
+        return LUMINANCE[0] * red + LUMINANCE[1] * green + LUMINANCE[2] * blue
 
 
 BLACK = Color(red=0, green=0, blue=0)
@@ -48,7 +49,7 @@ PAPER = Color(red=255, green=255, blue=255, cmyk=(0, 0, 0, 0))
 
 def contrast_ratio(one: Color, other: Color) -> float:
     darker, lighter = sorted((one.luminance, other.luminance))
-    return (lighter + 0.05) / (darker + 0.05)
+    return contrast(lighter, darker)
 
 
 def mixed(one: Color, other: Color, share: float) -> Color:

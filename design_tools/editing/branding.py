@@ -6,6 +6,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from design_tools.checks import brand
+from design_tools.checks.legibility import contrast_limits
 from design_tools.checks.probe import read
 from design_tools.checks.remedies import least_contrast
 from design_tools.checks.scene import Scene
@@ -79,7 +80,7 @@ def legible(doc: Document, kit: BrandKit, ids: set[str]) -> Document:
     for page in [page.id for page in doc.pages if not page.linked_to]:
         scene = Scene(doc, lay_out(doc, doc.page(page)))
         for text in scene.copy:
-            wanted = 3 if scene.is_display(text) else 4.5
+            _, wanted = contrast_limits(scene, text)
             if text.layer.id in ids and (reading := read(scene, text)).contrast < wanted:
                 doc = tree.edit_as(doc, text.layer.id, Text, inked(choices, reading.backdrop, wanted))
     return doc

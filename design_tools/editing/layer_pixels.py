@@ -9,7 +9,7 @@ from design_tools.document.document import Document
 from design_tools.document.geometry import Box, scaling, union
 from design_tools.document.layers import Adjustment, Image
 from design_tools.errors import DesignError
-from design_tools.formats.raster_reader import store_picture
+from design_tools.formats.raster_import import store_picture
 from design_tools.layout.pages import lay_out, on_page
 from design_tools.layout.placed import Placed, PlacedPage
 from design_tools.pixels.planes import solid

@@ -12,7 +12,7 @@ from design_tools.document.paint import Picture
 from design_tools.editing.masks import with_mask
 from design_tools.editing.picture_space import Pictured
 from design_tools.errors import DesignError
-from design_tools.formats.raster_reader import store_picture
+from design_tools.formats.raster_import import store_picture
 from design_tools.pixels import selections
 from design_tools.render.compositor import render_layer
 from design_tools.render.images import layer_pixels

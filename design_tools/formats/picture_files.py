@@ -7,7 +7,7 @@ from pathlib import Path
 from design_tools.context import Context
 from design_tools.document.paint import Picture
 from design_tools.errors import DesignError
-from design_tools.formats.raster_reader import import_picture
+from design_tools.formats.raster_import import import_picture
 
 
 def picture_at(ctx: Context, path: str) -> Picture:

@@ -5,7 +5,7 @@ from pathlib import Path
 from design_tools.document.document import Document, Page
 from design_tools.document.layers import Image
 from design_tools.formats.job import Imported
-from design_tools.formats.raster_reader import import_picture
+from design_tools.formats.raster_import import import_picture
 from design_tools.storage.workspace import Workspace
 
 

@@ -5,14 +5,13 @@ from typing import get_args
 import numpy as np
 
 from design_tools.document import adjustments as nodes
+from design_tools.document.luminance import to_linear
 from design_tools.pixels.blending import LUMA
-from design_tools.pixels.tone_curves import Values, from_linear, to_linear
+from design_tools.pixels.lab import TO_XYZ, from_lab, to_lab
+from design_tools.pixels.tone_curves import Values, from_linear
 
 HUES = get_args(nodes.Hues)
 TINY = 1e-9
-# Linear sRGB to XYZ, as shares of the white.
-TO_XYZ = np.array([[0.4339, 0.3762, 0.1899], [0.2126, 0.7152, 0.0722], [0.0178, 0.1095, 0.8727]])
-TO_LAB = np.array([[0, 116, 0], [500, -500, 0], [0, 200, -200]])
 
 
 def extremes(rgb: Values) -> tuple[Values, Values]:
@@ -115,16 +114,6 @@ def selective_color(rgb: Values, step: nodes.SelectiveColor) -> Values:
 def black_and_white(rgb: Values, step: nodes.BlackAndWhite) -> Values:
     grey = extremes(rgb)[0] + sum(share * getattr(step, name) / 100 for name, share in hue_shares(rgb).items())
     return with_luma(np.divide([step.tint.rgb if step.tint else (0, 0, 0)], 255), np.clip(grey, 0, 1))
-
-
-def to_lab(rgb: Values) -> Values:
-    xyz = to_linear(rgb) @ TO_XYZ.T
-    return np.asarray(np.where(xyz > 0.008856, np.cbrt(xyz), 7.787 * xyz + 16 / 116) @ TO_LAB.T - [16, 0, 0])
-
-
-def from_lab(lab: Values) -> Values:
-    roots = (lab + np.array([16, 0, 0])) @ np.linalg.inv(TO_LAB).T
-    return from_linear(np.where(roots > 0.2069, roots**3, (roots - 16 / 116) / 7.787) @ np.linalg.inv(TO_XYZ).T)
 
 
 def changed(rgb: Values, step: nodes.ColorChange) -> Values:

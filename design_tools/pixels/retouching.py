@@ -7,11 +7,11 @@ import numpy.typing as npt
 import skia
 
 from design_tools.document.geometry import Box, scaling
+from design_tools.document.luminance import LUMINANCE
 from design_tools.document.retouch import Clone, DodgeBurn, Repair, Retouch, Spot
 from design_tools.formats.raster_reader import picture_pixels
 from design_tools.render.surface import Pixels, canvas_on, image_of, skia_rect
 
-LUMA = np.array([0.2126, 0.7152, 0.0722], np.float32)
 TONE_PEAKS = {"shadows": 0.0, "midtones": 0.5, "highlights": 1.0}
 LINEAR = skia.SamplingOptions(skia.FilterMode.kLinear)
 
@@ -63,6 +63,6 @@ def exposed(old: npt.NDArray[np.float32], step: DodgeBurn) -> npt.NDArray[np.flo
     colour, alpha = old[..., :3], old[..., 3:]
     stops = np.full_like(alpha, step.stops)
     if step.tones != "all":
-        tone = (colour @ LUMA)[..., None] / np.maximum(alpha, 1)
+        tone = (colour @ np.array(LUMINANCE, np.float32))[..., None] / np.maximum(alpha, 1)
         stops *= np.exp(-np.square((tone - TONE_PEAKS[step.tones]) / 0.35))
     return np.dstack([np.minimum(colour * np.exp2(stops / 2.2), alpha), alpha])

@@ -8,6 +8,7 @@ import numpy.typing as npt
 
 from design_tools.document.geometry import Box, Point
 from design_tools.document.paint import Picture
+from design_tools.pixels.lab import lab_of_levels
 from design_tools.pixels.planes import to_bytes
 from design_tools.render.surface import Pixels, to_pillow
 
@@ -48,9 +49,7 @@ def to_shares(levels: Pixels) -> Floats:
 
 
 def lab(pixels: Pixels) -> Floats:
-    """CIELAB, where a distance of 100 is black to white."""
-    result: Floats = cv2.cvtColor(to_shares(straight_rgb(pixels)), cv2.COLOR_RGB2Lab)
-    return result
+    return lab_of_levels(straight_rgb(pixels))
 
 
 def colour_distance(colours: Floats, colour: Floats) -> Floats:

@@ -7,13 +7,9 @@ import numpy.typing as npt
 
 from design_tools.document import adjustments as nodes
 from design_tools.document.geometry import Point
+from design_tools.document.luminance import LUMINANCE, to_linear
 
 Values = npt.NDArray[np.float64]
-LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
-
-
-def to_linear(values: Values) -> Values:
-    return np.where(values <= 0.04045, values / 12.92, ((values + 0.055) / 1.055) ** 2.4)
 
 
 def from_linear(light: Values) -> Values:

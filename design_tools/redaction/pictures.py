@@ -18,7 +18,7 @@ from design_tools.document.masks import WHOLE, Mask
 from design_tools.document.paint import ImageFill, Origin, Pattern, Picture
 from design_tools.document.retouch import Repair
 from design_tools.formats.raster_decoding import decode
-from design_tools.formats.raster_reader import store_picture
+from design_tools.formats.raster_import import store_picture
 from design_tools.layout.pages import lay_out
 from design_tools.layout.placed import OnPage, Placed
 from design_tools.render.images import picture_box

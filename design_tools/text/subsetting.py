@@ -1,17 +1,25 @@
 """Faces as small static font files, for exporters to embed."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import uharfbuzz as hb
 
 from design_tools.errors import DesignError
 
-if TYPE_CHECKING:
-    from design_tools.text.face import Face
+
+class FontAtAxes(Protocol):
+    """What subsetting needs of a `Face`."""
+
+    @property
+    def family(self) -> str: ...
+    @property
+    def axes(self) -> Iterable[tuple[str, float]]: ...
+    @property
+    def shaper(self) -> hb.Font: ...
 
 
-def static_font(face: "Face", glyphs: Iterable[int] = (), text: str = "", keep_glyph_ids: bool = True) -> bytes:
+def static_font(face: FontAtAxes, glyphs: Iterable[int] = (), text: str = "", keep_glyph_ids: bool = True) -> bytes:
     """OpenType bytes with every axis pinned, holding `glyphs` and all that is needed to shape `text` again.
 
     Synthetic bold and slant are not in them.

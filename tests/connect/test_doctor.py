@@ -45,6 +45,7 @@ def test_a_sound_setup_passes_even_without_gl_libraries(scratch_home):
 def test_where_no_stand_in_can_be_built_the_error_names_the_command(monkeypatch):
     monkeypatch.setattr(skia_libraries, "LIBRARIES", {"libabsent.so.1": b"gl"})
     monkeypatch.setattr(platform, "machine", lambda: "riscv64")
+    monkeypatch.delitem(sys.modules, "skia", raising=False)
     with pytest.raises(DesignError, match=r"needs libabsent\.so\.1: run `apt-get install libegl1 libgl1"):
         skia_libraries.supply_missing()
 

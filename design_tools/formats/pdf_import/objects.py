@@ -16,7 +16,7 @@ from design_tools.document.layers import Image, Layer, Shape
 from design_tools.document.paint import Picture, Stroke
 from design_tools.errors import DesignError
 from design_tools.formats.pdf_import.sheet import Handle, Sheet, address, box_of, floats, matrix_of, members
-from design_tools.formats.raster_reader import import_picture, store_picture
+from design_tools.formats.raster_import import import_picture, store_picture
 from design_tools.formats.rebuilding.shapes import drawn_picture, drawn_shape
 from design_tools.limits import MAX_PIXELS, within
 from design_tools.vector.outlines import transformed

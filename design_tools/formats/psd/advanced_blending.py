@@ -15,7 +15,7 @@ from design_tools.formats.psd.opening import Opening
 from design_tools.formats.psd.read_adjustments import adjustment_key
 from design_tools.formats.psd.read_effects import STYLES, listed_in
 from design_tools.formats.psd.source import Entry, Samples, every_entry
-from design_tools.formats.raster_reader import store_picture
+from design_tools.formats.raster_import import store_picture
 from design_tools.formats.rebuilding.clips import plain
 from design_tools.formats.rebuilding.proof import our_picture
 from design_tools.layout.placed import Placed

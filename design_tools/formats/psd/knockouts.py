@@ -11,7 +11,7 @@ from design_tools.document.masks import Mask
 from design_tools.formats.psd.advanced_blending import alone, in_frame, with_masks
 from design_tools.formats.psd.opening import Opening
 from design_tools.formats.psd.source import ALPHA, Entry, every_entry
-from design_tools.formats.raster_reader import store_picture
+from design_tools.formats.raster_import import store_picture
 from design_tools.render.extent import footprint
 from design_tools.render.traits import is_isolated
 

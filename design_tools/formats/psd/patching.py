@@ -14,7 +14,7 @@ from design_tools.document.masks import Mask
 from design_tools.formats.psd.knockouts import Layers, with_hole
 from design_tools.formats.psd.opening import Opening
 from design_tools.formats.psd.read_layers import VISIBLY, picture_layer
-from design_tools.formats.raster_reader import store_picture
+from design_tools.formats.raster_import import store_picture
 from design_tools.formats.rebuilding.proof import Cutting, difference, our_picture, trimmed
 from design_tools.layout.placed import Placed, PlacedPage, walk
 from design_tools.pixels.planes import to_bytes

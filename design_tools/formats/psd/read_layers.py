@@ -22,7 +22,7 @@ from design_tools.formats.psd.read_effects import STYLES, effects_of
 from design_tools.formats.psd.read_shapes import FILLS, is_cut_by_path, masks_of, shape_layer, vector_of
 from design_tools.formats.psd.read_text import text_layer
 from design_tools.formats.psd.source import UNREADABLE, Entry, box_of
-from design_tools.formats.raster_reader import store_picture
+from design_tools.formats.raster_import import store_picture
 from design_tools.formats.rebuilding.proof import difference, our_picture, with_saved_pixels
 from design_tools.pixels.planes import to_bytes
 from design_tools.pixels.tone_curves import from_linear

@@ -16,7 +16,7 @@ from design_tools.formats.psd.descriptors import Settings
 from design_tools.formats.psd.opening import Opening
 from design_tools.formats.psd.source import Entry, plane_of, samples_of
 from design_tools.formats.psd.spaces import MODES, Space
-from design_tools.formats.raster_reader import store_picture
+from design_tools.formats.raster_import import store_picture
 from design_tools.formats.rebuilding.shapes import paint_in
 from design_tools.layout.placed import Placed
 from design_tools.limits import MAX_PIXELS, within

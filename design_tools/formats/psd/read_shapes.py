@@ -17,7 +17,7 @@ from design_tools.formats.psd.descriptors import Settings
 from design_tools.formats.psd.opening import Opening
 from design_tools.formats.psd.read_paints import fitted, paint_of
 from design_tools.formats.psd.source import MASK, REAL_MASK, Entry, box_of
-from design_tools.formats.raster_reader import store_picture
+from design_tools.formats.raster_import import store_picture
 from design_tools.formats.rebuilding.clips import outline_mask
 from design_tools.render.surface import skia_rect
 from design_tools.vector.booleans import Operation, combined

@@ -12,11 +12,12 @@ from PIL import Image, ImageCms
 from psd_tools.constants import ColorMode
 
 from design_tools.document.color import Color
+from design_tools.document.luminance import to_linear
 from design_tools.document.press import PRESS_PROFILE
 from design_tools.formats.psd.descriptors import Settings
 from design_tools.formats.raster_decoding import in_srgb, srgb_transform
 from design_tools.pixels.planes import to_bytes
-from design_tools.pixels.tone_curves import Values, from_linear, to_linear
+from design_tools.pixels.tone_curves import Values, from_linear
 from design_tools.render.surface import Plane
 
 MODES = {

@@ -12,7 +12,7 @@ from design_tools.document.color import Color
 from design_tools.document.document import Page
 from design_tools.document.geometry import Box, Matrix, scaling, translation
 from design_tools.document.layers import Image, Text
-from design_tools.formats.raster_reader import store_picture
+from design_tools.formats.raster_import import store_picture
 from design_tools.formats.rebuilding.shapes import drawn_picture
 from design_tools.layout.placed import Placed, PlacedPage
 from design_tools.render.page import drawn

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from design_tools.document.effects import BlendMode
 from design_tools.document.geometry import Box, translation
 from design_tools.document.layers import Container, Group, Layer
-from design_tools.formats.raster_reader import import_picture
+from design_tools.formats.raster_import import import_picture
 from design_tools.formats.rebuilding.shapes import drawn_picture, drawn_shape, scaled_stroke
 from design_tools.formats.svg import values
 from design_tools.formats.svg.filters import SOURCE, sheets_of, with_effects

@@ -11,7 +11,7 @@ from PIL import Image as Pillow
 from design_tools.document.geometry import Box
 from design_tools.document.layers import Image
 from design_tools.document.masks import Mask
-from design_tools.formats.raster_reader import store_picture
+from design_tools.formats.raster_import import store_picture
 from design_tools.formats.rebuilding.proof import (
     MAX_FLATTENED_PIXELS,
     Cutting,

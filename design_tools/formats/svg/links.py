@@ -9,7 +9,7 @@ from urllib.parse import unquote, unquote_to_bytes
 from lxml import etree
 
 from design_tools.errors import DesignError
-from design_tools.formats.raster_reader import import_picture
+from design_tools.formats.raster_import import import_picture
 from design_tools.formats.svg.cascade import apply_styles
 from design_tools.formats.svg.source import MAX_BYTES, SVG, Element, by_id, parse, refuse_bombs
 from design_tools.limits import within

@@ -9,7 +9,7 @@ from design_tools.document.color import BLACK, Color
 from design_tools.document.geometry import IDENTITY, Box, Matrix, scaling, translation
 from design_tools.document.layers import Group, Image, Shape
 from design_tools.document.paint import Gradient, Mark, Paint, Pattern, Picture, Stop, Stroke
-from design_tools.formats.raster_reader import store_picture
+from design_tools.formats.raster_import import store_picture
 from design_tools.formats.svg import values
 from design_tools.formats.svg.scope import Measure, Scope, Unsupported
 from design_tools.formats.svg.source import GRADIENTS, MAX_DEPTH, Element

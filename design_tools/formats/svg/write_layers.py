@@ -18,7 +18,7 @@ from design_tools.document.masks import Mask
 from design_tools.document.node import Node
 from design_tools.document.paint import ImageFill, Pattern
 from design_tools.formats.pdf.layers import SCREEN_BLENDS
-from design_tools.formats.raster_reader import JPEG
+from design_tools.formats.raster_import import JPEG
 from design_tools.formats.svg.sheet import Sheet, given, legal, node
 from design_tools.formats.svg.source import Element
 from design_tools.formats.svg.write_looks import blur_of, has_svg_effects, has_svg_filters, masks_of, shadows_of

@@ -15,6 +15,7 @@ from design_tools.document.arrangement import Stack
 from design_tools.document.color import WHITE, Color, contrast_ratio
 from design_tools.document.document import Document
 from design_tools.document.layers import Frame, Layer, Shape, Text
+from design_tools.document.luminance import AA
 from design_tools.document.paint import stroke_of, visible
 from design_tools.document.type_styles import ParagraphStyle
 from design_tools.editing.codes import add_code
@@ -97,7 +98,7 @@ def add_button(
     flow = Stack(direction="row", align="center", justify="center")
     doc, frame, look = reserve(doc, Frame(name="button", role="cta", flow=flow), options)
     fill, size = visible(fill or (None if stroke else look.accent)), look.size
-    outlined = stroke if stroke and contrast_ratio(stroke, look.ground) >= 4.5 else look.ink
+    outlined = stroke if stroke and contrast_ratio(stroke, look.ground) >= AA else look.ink
     color = options.get("color") or (label_color(mean_color(fill, look.ground), look) if fill else outlined)
     style = look.style(weight=weight, fill=color)
     parts: list[Layer] = [

@@ -19,6 +19,7 @@ from design_tools.document.arrangement import Stack
 from design_tools.document.color import contrast_ratio
 from design_tools.document.document import Document
 from design_tools.document.layers import Frame
+from design_tools.document.luminance import AA
 from design_tools.errors import DesignError
 from design_tools.formats.tables import grid
 from design_tools.layout.pages import on_page
@@ -74,7 +75,7 @@ def add_price_list(
     doc, frame, look = reserve(doc, Frame(name="prices", flow=Stack(), recipe=recipe), options, accent)
     doc, frame, width = sized(doc, frame, look.size * 24)
     look = with_fonts(ctx, look, heading_font)
-    if not accent and contrast_ratio(look.accent, look.ground) < 4.5:
+    if not accent and contrast_ratio(look.accent, look.ground) < AA:
         look = look._replace(accent=look.ink)
     step = look.size * (1.3 if any("description" in entry for entry in items) else 1.7)
     found = tree.find(doc, frame.id)

@@ -10,7 +10,7 @@ from design_tools.document.color import BLACK, WHITE
 from design_tools.document.document import Document
 from design_tools.document.filters import CENTER
 from design_tools.editing.effect_stack import with_step
-from design_tools.formats.raster_reader import import_picture
+from design_tools.formats.raster_import import import_picture
 from design_tools.registry import tool
 from design_tools.tools.arguments import Angle, ColorArg, Distance, LayerRef, PositionArg, Share
 from design_tools.tools.effects.effect_stack import Cell, Level, Percent, Radius, Reach, Seed, between

@@ -16,10 +16,11 @@ from design_tools.editing.effect_stack import with_step
 from design_tools.editing.layer_pixels import SAMPLE_SIDE, colors_in, colors_of
 from design_tools.errors import DesignError
 from design_tools.formats.cube import LARGEST_FILE, read_cube
-from design_tools.formats.raster_reader import import_picture, picture_pixels
+from design_tools.formats.raster_import import import_picture
+from design_tools.formats.raster_reader import picture_pixels
 from design_tools.limits import within
 from design_tools.pixels.blending import LUMA
-from design_tools.pixels.color_changes import to_lab
+from design_tools.pixels.lab import to_lab
 from design_tools.pixels.tone_curves import levelled
 from design_tools.registry import tool
 from design_tools.tools.arguments import LayerRef, Name, PageRef, Share

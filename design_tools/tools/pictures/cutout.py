@@ -17,7 +17,7 @@ from design_tools.editing.masks import without_masks
 from design_tools.editing.picture_space import pictured
 from design_tools.editing.pixel_masks import MASK_SIDE
 from design_tools.errors import DesignError
-from design_tools.formats.raster_reader import store_picture
+from design_tools.formats.raster_import import store_picture
 from design_tools.pixels.cutout import Hints, cut_out, doubts
 from design_tools.pixels.matting import edge_colours, edge_reach, soft_edge
 from design_tools.pixels.modelled_cutout import modelled

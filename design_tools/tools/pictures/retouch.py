@@ -16,7 +16,7 @@ from design_tools.document.retouch import Clone, DodgeBurn, Repair, Spot, Tones
 from design_tools.editing.effect_stack import with_retouch
 from design_tools.editing.picture_space import pictured
 from design_tools.errors import DesignError
-from design_tools.formats.raster_reader import store_picture
+from design_tools.formats.raster_import import store_picture
 from design_tools.pixels.retouching import spot_weights
 from design_tools.registry import tool
 from design_tools.render.images import layer_pixels

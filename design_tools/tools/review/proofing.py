@@ -19,7 +19,7 @@ from design_tools.document.press import REGISTRATION, packaged_press
 from design_tools.document.units import parse_length
 from design_tools.formats.raster_writer import on_color
 from design_tools.limits import MAX_PICTURE_SIDE
-from design_tools.pixels.color_changes import to_lab
+from design_tools.pixels.lab import to_lab
 from design_tools.registry import tool
 from design_tools.render.previews import encode_preview, page_picture
 from design_tools.tools.arguments import Distance, PageRef

@@ -12,6 +12,7 @@ from design_tools.document import tree
 from design_tools.document.color import WHITE, Color, contrast_ratio, flattened, parse_color
 from design_tools.document.document import Document
 from design_tools.document.harmony import Scheme, difference, in_space, palette_from
+from design_tools.document.luminance import AA, AA_LARGE, AAA
 from design_tools.document.press import inks_to_rgb, is_neutral, rgb_to_inks
 from design_tools.document.swatches import with_swatch
 from design_tools.editing.layer_pixels import pixels_of
@@ -87,11 +88,11 @@ def check_contrast(color: ColorArg, background: ColorArg) -> dict[str, Any]:
     ratio = contrast_ratio(seen := flattened(color, ground), ground)
     reply = {
         "ratio": math.floor(ratio * 100 + 1e-9) / 100,
-        "aa": ratio >= 4.5,
-        "aa_large": ratio >= 3,
-        "aaa": ratio >= 7,
+        "aa": ratio >= AA,
+        "aa_large": ratio >= AA_LARGE,
+        "aaa": ratio >= AAA,
     }
-    return reply if ratio >= 4.5 else reply | {"nearest_aa": legible_color(seen, (ground.luminance,) * 2, 4.5).hex}
+    return reply if ratio >= AA else reply | {"nearest_aa": legible_color(seen, (ground.luminance,) * 2, AA).hex}
 
 
 @tool({"color": "#e4572e"}, words="colour hex rgb hsl cmyk lab oklch gamut values, equivalent, code")
