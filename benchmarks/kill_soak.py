@@ -1,6 +1,6 @@
 """Kills the server, its worker or the sidecar at random moments, and checks that nothing answered was lost.
 
-python benchmarks/kill_soak.py [--kills 200] [--seed 0]
+python -m benchmarks.kill_soak [--kills 200] [--seed 0]
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """CPU time to lay out a 20-page story, to edit one of its paragraphs, and to refit 1,000 names.
 
-Run `python benchmarks/long_text.py`. The story is English from Python's own reference, so its vocabulary is real.
+Run `python -m benchmarks.long_text`. The story is English from Python's own reference, so its vocabulary is real.
 """
 
 import random

@@ -1,4 +1,4 @@
-"""Time badges from a CSV to one PDF: `python benchmarks/merge.py [ROWS...] [--qr] [--sheet a4] [--profile print]`."""
+"""Time badges from a CSV to one PDF: `python -m benchmarks.merge [ROWS...] [--qr] [--sheet a4] [--profile print]`."""
 
 import argparse
 import random

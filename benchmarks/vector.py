@@ -1,4 +1,4 @@
-"""How often booleans and icons come out right. Run as `python benchmarks/vector.py`."""
+"""How often booleans and icons come out right. Run as `python -m benchmarks.vector`."""
 
 import io
 import time

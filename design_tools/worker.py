@@ -1,6 +1,5 @@
 """The engine's process: `python -P -m design_tools.worker`, with calls on stdin."""
 
-import contextlib
 import gc
 import json
 import os
@@ -13,7 +12,9 @@ from pathlib import Path
 
 import msgspec
 
+from design_tools.errors import DesignError
 from design_tools.outcome import NOTHING_APPLIED, Failure, Message, Outcome, Step, Stored, Storing, plain, receive, send
+from design_tools.skia_libraries import supply_missing
 
 PROGRESS_SECONDS = 0.25
 
@@ -42,17 +43,20 @@ def main() -> None:
             last_word = time.monotonic()
             answer(Step(done, total))
 
+    try:
+        supply_missing()
+    except DesignError as error:  # Skia cannot load, so each call says how to mend that
+        while receive(sys.stdin.buffer):
+            send(replies, msgspec.msgpack.encode(Failure(str(error))))
+        return
+
     gc.disable()
     from design_tools.engine import Engine
-    from design_tools.errors import DesignError
     from design_tools.manifest import load_tool
     from design_tools.memory import MemoryWatch
-    from design_tools.skia_libraries import supply_missing
 
-    with contextlib.suppress(DesignError):  # if Skia cannot load, each call then says how to mend that
-        supply_missing()
-        for name in ("create_document", "batch", "add_text", "add_rectangle", "preview"):
-            _ = load_tool(name).model
+    for name in ("create_document", "batch", "add_text", "add_rectangle", "preview"):
+        _ = load_tool(name).model
     gc.freeze()
     gc.set_threshold(20_000)
     gc.enable()

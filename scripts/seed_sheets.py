@@ -1,6 +1,6 @@
 """Runs seeds' worked examples, prints what is wrong with each, and draws them on contact sheets.
 
-python scripts/seed_sheets.py FOLDER [NAME...]
+python -m scripts.seed_sheets FOLDER [NAME...]
 """
 
 import asyncio

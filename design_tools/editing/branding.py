@@ -10,14 +10,19 @@ from design_tools.checks.legibility import contrast_limits
 from design_tools.checks.probe import read
 from design_tools.checks.remedies import least_contrast
 from design_tools.checks.scene import Scene
+from design_tools.context import Context
 from design_tools.document import tree
+from design_tools.document.addressing import overridden_parts
 from design_tools.document.color import BLACK, WHITE, Color
 from design_tools.document.document import Document
 from design_tools.document.geometry import scaling, translation
 from design_tools.document.harmony import difference, in_space
-from design_tools.document.layers import Layer, Text
+from design_tools.document.layers import Layer, Text, descendants
+from design_tools.document.outline import outline
 from design_tools.document.scaling import scaled
 from design_tools.document.styles import BrandKit
+from design_tools.document.swatches import with_swatch
+from design_tools.document.tree import Found
 from design_tools.document.type_styles import TextStyle
 from design_tools.editing.placement import add_layer
 from design_tools.errors import DesignError
@@ -122,3 +127,53 @@ def with_logo(doc: Document, kit: BrandKit, at: tuple[float, float]) -> Document
     )
     (logo,) = tree.with_fresh_ids((scaled(kit.logo, width / (box.width or 1)),))
     return add_layer(doc, logo, {"at": at, "gap": 0 if any(page.insets) else 0.05 * short, "page": page.id})
+
+
+def rebranded(ctx: Context, doc: Document, kit: BrandKit, layers: list[str] | None) -> tuple[Document, dict[str, str]]:
+    """The document on brand, and what each stray colour became."""
+    doc = replace(doc, brand=kit, fonts=tuple(dict.fromkeys(doc.fonts + kit.fonts)))
+    for color in kit.colors:
+        doc = with_swatch(doc, color.swatch or "", color)
+    sheets = [page for page in doc.pages + doc.masters if not page.linked_to]
+    everything = [found for page in sheets for found in tree.layers_of(page)]
+    everything += (found for found in overridden_parts(doc, "style") if not found.page.linked_to)
+    styled = [f for f in everything if not any(map(brand.keeps_own_look, (*f.ancestors, f.layer)))]
+    used = (*(page.background for page in sheets), *(tree.alone(found.layer) for found in styled))
+    swaps = color_swaps(brand.stray_colors(used, kit), kit)
+    if layers is not None:
+        named = tree.find_all(doc, layers) if layers else []
+        everything = [*named, *(f for one in named for f in outline(doc, [one.page]) if one.layer.id in f.ids[:-1])]
+        styled = [f for f in everything if not any(map(brand.keeps_own_look, (*f.ancestors, f.layer)))]
+    changed: dict[str, str] = {}
+
+    def recolor(color: Color) -> Color:
+        if brand.is_on_brand(color, kit) or color.rgb not in swaps:
+            return color
+        changed[replace(color, alpha=1).hex] = swaps[color.rgb].swatch or swaps[color.rgb].hex
+        return replace(swaps[color.rgb], alpha=color.alpha)
+
+    sizes = {p.id: [t.style.size for t in descendants(p.children) if isinstance(t, Text)] for p in sheets}
+    # The text of a master or a component is seen among that of the pages.
+    sizes |= {master.id: [size for own in sizes.values() for size in own] for master in doc.masters}
+
+    def mend(found: Found) -> list[Layer]:
+        layer = tree.rewrite(bare := tree.alone(found.layer), Color, recolor)
+        if isinstance(layer, Text):
+            layer = with_brand_fonts(doc, layer, sizes.get(found.page.id) or [layer.style.size], kit)
+        return [found.layer if layer == bare else tree.changed(layer, children=getattr(found.layer, "children", None))]
+
+    locked = {f.layer.id for f in everything if any(one.locked for one in (*f.ancestors, f.layer))}
+    if any(found.layer.id in locked for found in styled):
+        ctx.note("locked layers were left as they are")
+    doc = tree.substitute(doc, [found for found in styled if found.layer.id not in locked], mend)
+    if not layers:
+        for page in (doc.page(sheet.id) for sheet in sheets if sheet.background):
+            background = page.background and tree.rewrite(page.background, Color, recolor)
+            doc = doc if background == page.background else doc.with_page(replace(page, background=background))
+        doc = replace(doc, styles=tuple(tree.rewrite(style, Color, recolor) for style in doc.styles))
+    if kit.colors:
+        doc = legible(doc, kit, {found.layer.id for found in styled} - locked)
+    for found in everything:
+        if brand.is_logo(found.layer) and found.layer.id not in locked and not any(map(brand.is_logo, found.ancestors)):
+            doc = with_logo_mended(doc, found.layer.id, kit)
+    return doc, changed

@@ -1,10 +1,9 @@
 """Putting a new layer where the caller asked."""
 
 from itertools import takewhile
-from typing import Any
+from typing import Any, TypedDict
 
 from msgspec.structs import replace
-from typing_extensions import TypedDict
 
 from design_tools.document import tree
 from design_tools.document.addressing import Chain
@@ -18,6 +17,8 @@ from design_tools.layout.repositioning import is_in_flow, kept_out_of_flow
 
 
 class Place(TypedDict, total=False):
+    """A tool's `Placement` arguments, once they are parsed."""
+
     name: str
     x: Offset
     y: Offset

@@ -22,11 +22,12 @@ from design_tools.errors import DesignError
 @click.option("--overwrite", is_flag=True)
 def convert(source: Path, target: Path, overwrite: bool, **options: Any) -> None:
     """Convert a file to the format that OUT's ending names. Nothing is kept in your home."""
-    from design_tools.engine import Engine
-    from design_tools.formats.catalogue import PACKAGES, writer_for
     from design_tools.skia_libraries import supply_missing
 
     supply_missing()
+    from design_tools.engine import Engine
+    from design_tools.formats.catalogue import PACKAGES, writer_for
+
     if source == target:
         raise DesignError("IN and OUT are the same file; choose another name for OUT")
     if not (is_package := target.suffix.lower() in PACKAGES):

@@ -39,6 +39,9 @@ def test_a_sound_setup_passes_even_without_gl_libraries(scratch_home):
         *(["ok", area] for area in ("home", "workspace", "fonts", "renderer", "clients")),
         ["skip", "model"],
     ]
+    dot = written(scratch_home / "dot.svg", '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>')
+    subprocess.run([*COMMAND, "convert", dot, dot.with_suffix(".png")], env=environment, check=True)
+    assert dot.with_suffix(".png").read_bytes().startswith(b"\x89PNG")
 
 
 @linux_only

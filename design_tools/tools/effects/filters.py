@@ -10,7 +10,7 @@ from design_tools.document.color import BLACK, WHITE
 from design_tools.document.document import Document
 from design_tools.document.filters import CENTER
 from design_tools.editing.effect_stack import with_step
-from design_tools.formats.raster_import import import_picture
+from design_tools.formats.picture_files import picture_at
 from design_tools.registry import tool
 from design_tools.tools.arguments import Angle, ColorArg, Distance, LayerRef, PositionArg, Share
 from design_tools.tools.effects.effect_stack import Cell, Level, Percent, Radius, Reach, Seed, between
@@ -157,7 +157,7 @@ def displace(
     path: str | None = None,
 ) -> Document:
     """Push pixels up to `amount`: in random ripples of `size`, or by the picture at `path` (red across, green down)."""
-    picture = import_picture(ctx.workspace.existing(path).read_bytes(), path) if path else None
+    picture = picture_at(ctx, path) if path else None
     return with_step(doc, layer, nodes.Displace(amount=amount, size=size, seed=seed, map=picture))
 
 

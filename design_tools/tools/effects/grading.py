@@ -16,7 +16,7 @@ from design_tools.editing.effect_stack import with_step
 from design_tools.editing.layer_pixels import SAMPLE_SIDE, colors_in, colors_of
 from design_tools.errors import DesignError
 from design_tools.formats.cube import LARGEST_FILE, read_cube
-from design_tools.formats.raster_import import import_picture
+from design_tools.formats.picture_files import picture_at
 from design_tools.formats.raster_reader import picture_pixels
 from design_tools.limits import within
 from design_tools.pixels.blending import LUMA
@@ -106,7 +106,7 @@ def match_color(
     if source and not path:
         wanted = to_lab(colors_of(doc, source))
     elif path and not source:
-        picture = import_picture(ctx.workspace.existing(path).read_bytes(), path)
+        picture = picture_at(ctx, path)
         wanted = to_lab(colors_in(picture_pixels(picture, SAMPLE_SIDE, SAMPLE_SIDE), path))
     else:
         raise DesignError("give either source or path")
