@@ -49,25 +49,33 @@ def entries() -> dict[str, Entry]:
 def engine_tools() -> dict[str, "Tool"]:
     """Imports every family."""
     from design_tools import registry, tools
+    from design_tools.skia_libraries import supply_missing
 
+    supply_missing()
     for module in pkgutil.walk_packages(tools.__path__, "design_tools.tools."):
         importlib.import_module(module.name)
     return {name: tool for name, tool in registry.TOOLS.items() if tool.function.__module__.startswith(tools.__name__)}
 
 
 def load_tool(name: str) -> "Tool":
-    """Imports only the family that has the tool."""
+    """Imports only the module that has the tool."""
     from design_tools.registry import TOOLS
+    from design_tools.skia_libraries import supply_missing
 
     if name not in TOOLS and name in entries():
+        supply_missing()
         importlib.import_module(entries()[name]["module"])
     if name not in TOOLS and name not in engine_tools():
         raise unknown("tool", name, TOOLS)
     return TOOLS[name]
 
 
+def listing_order(tool: "Tool") -> tuple[str, int]:
+    return tool.function.__module__.rpartition(".")[2], tool.function.__code__.co_firstlineno
+
+
 def derived() -> str:
-    tools = sorted(engine_tools().values(), key=lambda t: (t.function.__module__, t.function.__code__.co_firstlineno))
+    tools = sorted(engine_tools().values(), key=listing_order)
     return "".join(json.dumps(entry_of(tool), separators=(",", ":"), ensure_ascii=False) + "\n" for tool in tools)
 
 

@@ -22,6 +22,9 @@ from design_tools.errors import DesignError
 @click.option("--overwrite", is_flag=True)
 def convert(source: Path, target: Path, overwrite: bool, **options: Any) -> None:
     """Convert a file to the format that OUT's ending names. Nothing is kept in your home."""
+    from design_tools.skia_libraries import supply_missing
+
+    supply_missing()
     from design_tools.engine import Engine
     from design_tools.formats.catalogue import PACKAGES, writer_for
 

@@ -39,12 +39,16 @@ def test_a_sound_setup_passes_even_without_gl_libraries(scratch_home):
         *(["ok", area] for area in ("home", "workspace", "fonts", "renderer", "clients")),
         ["skip", "model"],
     ]
+    dot = written(scratch_home / "dot.svg", '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>')
+    subprocess.run([*COMMAND, "convert", dot, dot.with_suffix(".png")], env=environment, check=True)
+    assert dot.with_suffix(".png").read_bytes().startswith(b"\x89PNG")
 
 
 @linux_only
 def test_where_no_stand_in_can_be_built_the_error_names_the_command(monkeypatch):
     monkeypatch.setattr(skia_libraries, "LIBRARIES", {"libabsent.so.1": b"gl"})
     monkeypatch.setattr(platform, "machine", lambda: "riscv64")
+    monkeypatch.delitem(sys.modules, "skia", raising=False)
     with pytest.raises(DesignError, match=r"needs libabsent\.so\.1: run `apt-get install libegl1 libgl1"):
         skia_libraries.supply_missing()
 
