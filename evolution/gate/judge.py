@@ -41,7 +41,7 @@ async def judge(
         question = Question("grader", prompt(__file__, "judge"), data, Preference, pictures, unseen)
         said = await ask(sidecar.model, question, f"{owner}/{step}")
         reason = re.sub(r"[Dd]esign ([12])\b", lambda found: names[::step][int(found[1]) - 1], said.reason)
-        return step * VOTES[said.better], reason[:1].upper() + reason[1:]
+        return step * VOTES[said.better], re.sub(r"(^|[.!?] )the ", r"\1The ", reason)
 
     (one, why), (other, why_again) = await sidecar.each((1, -1), in_order)
     return Judged((one + other) / 2, [why, why_again])
