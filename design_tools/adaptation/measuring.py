@@ -12,6 +12,7 @@ from design_tools.adaptation.elements import Piece, alone
 from design_tools.checks.lettering import run_ink
 from design_tools.document.geometry import Box, scaling, union
 from design_tools.document.layers import Text
+from design_tools.document.memo import Memo
 from design_tools.document.type_styles import ParagraphStyle, TextFlow
 from design_tools.text.spans import map_paragraphs, scaled_text
 
@@ -19,6 +20,7 @@ WIDTH_STEP = 1.05  # text is measured at widths this far apart, and every size s
 SIZE_STEP = 1.25
 SENTENCE_END = re.compile(r"[.!?…。！？؟][\"'”’)]* *$")
 UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff]")
+TYPESETTERS = Memo[dict[int, "Typesetter"]]()
 
 
 class Setting(NamedTuple):
@@ -106,7 +108,7 @@ def typesetter(design: Anatomy, piece: Piece, layer: Text, scale: float) -> Type
     """A font with optical sizes is wider when small, so it is measured at a size just under the one wanted."""
     optical = any(tag == "opsz" for run in piece.texts[0].runs for tag, _ in run.face.axes)
     step = math.floor(math.log(scale, SIZE_STEP) + 1e-6) if optical else 0
-    kept: dict[int, Typesetter] = piece.__dict__.setdefault("typesetters", {})
+    kept = TYPESETTERS.get(piece) or TYPESETTERS.keep(piece, {})
     if step not in kept:
         kept[step] = Typesetter(design, piece, layer, step)
     return kept[step]

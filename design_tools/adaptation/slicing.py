@@ -8,9 +8,9 @@ from design_tools.document.color import Color
 from design_tools.document.document import Page
 from design_tools.document.geometry import IDENTITY, Box, Matrix
 from design_tools.document.layers import Container, Frame, Layer, Shape, Text
+from design_tools.drawing.lowering import clip_runs
 from design_tools.layout.placed import Placed, PlacedPage
 from design_tools.render.extent import ink_box
-from design_tools.render.traits import clip_runs
 
 
 def slide_of(placed: PlacedPage, view: Box, name: str) -> Page:

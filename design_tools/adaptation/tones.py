@@ -7,9 +7,12 @@ from design_tools.adaptation.anatomy import Anatomy
 from design_tools.adaptation.elements import Piece, drawn_alone
 from design_tools.document import tree
 from design_tools.document.color import BLACK, WHITE, Color, contrast_ratio, mixed
+from design_tools.document.memo import Memo
 from design_tools.layout.placed import PlacedPage
 from design_tools.render.page import render_page
 from design_tools.render.surface import Pixels
+
+FAINT = Memo[bool]()
 
 
 def headline_color(design: Anatomy) -> Color:
@@ -31,7 +34,7 @@ def shade_of(design: Anatomy) -> Color:
 
 def is_faint(design: Anatomy, piece: Piece) -> bool:
     """True of decoration that text can run over: a glow, or a tone on a tone."""
-    if "faint" not in piece.__dict__:
+    if (faint := FAINT.get(piece)) is None:
         panel = [design.panel.layer] if design.panel else []
         area, layers = piece.box.grown(1).overlap(design.trim), [element.layer for element in piece.elements]
         ground = (
@@ -40,8 +43,8 @@ def is_faint(design: Anatomy, piece: Piece) -> bool:
         paper = render_page(PlacedPage(design.page, ()), 24 / max(area.width, area.height), area) / 255
         under, own = ground + paper * (1 - ground[..., 3:]), drawn_alone(design.doc, layers, area, 24) / 255
         change = np.abs(own - under * own[..., 3:])[..., :3].max()
-        piece.__dict__["faint"] = change < 0.13 or all(layer.filters for layer in layers)
-    return bool(piece.__dict__["faint"])
+        faint = FAINT.keep(piece, bool(change < 0.13) or all(layer.filters for layer in layers))
+    return faint
 
 
 def mean_color(pixels: Pixels) -> Color:

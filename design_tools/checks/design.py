@@ -11,6 +11,7 @@ from design_tools.checks.scene import CROWD, Scene, look, reach
 from design_tools.context import Context, Progress
 from design_tools.document.document import Document, Page
 from design_tools.document.geometry import Box
+from design_tools.document.memo import KeyedMemo
 from design_tools.errors import DesignError
 from design_tools.layout.pages import lay_out
 from design_tools.layout.placed import OnPage
@@ -35,6 +36,7 @@ PAGE_RULES = {
     polish.fonts: ("fonts",),
     polish.hierarchy: ("hierarchy",),
 }
+FINDINGS = KeyedMemo[tuple[Finding, ...]]()
 
 
 def check_page(
@@ -52,17 +54,17 @@ def apply_rules(doc: Document, page: Page, brief: str, progress: Progress) -> tu
     """The result is kept on the page, so an edit to a long document rechecks only the pages that it changed."""
     placed = lay_out(doc, page)
     key = placed.children, doc.medium, doc.dpi, brief
-    if (kept := page.__dict__.get("findings")) is None or kept[0] != key:
+    if (findings := FINDINGS.get(page, key)) is None:
         scene = Scene(doc, placed, brief)
         found: list[Finding] = []
         for done, text in enumerate(scene.texts):
             progress(done, len(scene.texts))
             found += text_findings(scene, [text])
         found += (finding for rule in PAGE_RULES for finding in rule(scene))
-        kept = key, tuple(finding._replace(page=page.id) for finding in found)
-        page.__dict__["findings"] = None if scene.depends_on_neighbours else kept
-    result: tuple[Finding, ...] = kept[1]
-    return result
+        findings = tuple(finding._replace(page=page.id) for finding in found)
+        if not scene.depends_on_neighbours:
+            FINDINGS.keep(page, key, findings)
+    return findings
 
 
 def text_findings(scene: Scene, texts: list[Lettering]) -> Iterator[Finding]:

@@ -5,8 +5,8 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
+from design_tools.drawing.traits import is_reworked
 from design_tools.layout.placed import OnPage, Placed, PlacedPage
-from design_tools.render.traits import is_reworked
 
 
 def excerpt(page: PlacedPage, wanted: Iterable[OnPage], text: OnPage, stand_in: Placed, bare: bool) -> PlacedPage:

@@ -14,6 +14,7 @@ from design_tools.checks.lettering import Lettering
 from design_tools.document.document import Document, Page
 from design_tools.document.geometry import Box
 from design_tools.document.layers import Container, Frame, Group, Image, Shape, Text
+from design_tools.document.memo import KeyedMemo, memoized
 from design_tools.layout.pages import lay_out
 from design_tools.layout.placed import OnPage, Placed, PlacedPage
 from design_tools.render.extent import ink_box
@@ -23,6 +24,7 @@ STAMP = re.compile(r"\b(draft|sample|proof|confidential|specimen|preview|copy|vo
 UNREAD_ROLES = ("decoration", "background")
 CROWD = 12  # of the layers that pile up on one spot, about this many are compared one by one
 DISPLAY, GIANT = 0.055, 0.16  # type sizes, as shares of the page's short side
+REACH = KeyedMemo[Box]()
 
 
 class Scene:
@@ -148,10 +150,7 @@ class Scene:
         if self.page.linked_to:
             return frozenset()
         self.depends_on_neighbours = True
-        if (words := self.doc.__dict__.get("words_read")) is None:
-            scenes = (Scene(self.doc, lay_out(self.doc, page)) for page in self.doc.pages if not page.linked_to)
-            words = self.doc.__dict__["words_read"] = frozenset().union(*(scene.words_read for scene in scenes))
-        return words
+        return words_read_in(self.doc)
 
     def copy_in(self, text: Lettering) -> frozenset[str]:
         """The brief's words that a text is there to show. None if it is a watermark that was asked for."""
@@ -217,6 +216,12 @@ def is_printed(doc: Document, page: Page) -> bool:
     return (page.adaptation.medium if page.adaptation else doc.medium) == "print"
 
 
+@memoized
+def words_read_in(doc: Document) -> frozenset[str]:
+    scenes = (Scene(doc, lay_out(doc, page)) for page in doc.pages if not page.linked_to)
+    return frozenset().union(*(scene.words_read for scene in scenes))
+
+
 def lettering_of(here: OnPage, order: int) -> Lettering | None:
     if not (isinstance(here.layer, Text) and here.placed.text):
         return None
@@ -226,10 +231,8 @@ def lettering_of(here: OnPage, order: int) -> Lettering | None:
 def reach(here: OnPage) -> Box:
     """Where a layer may draw. Inside a warp, that is anywhere that the whole may."""
     here = next((parent for parent in here.ancestors if parent.layer.distortion), here)
-    if (kept := here.placed.__dict__.get("reach")) is None or kept[0] != here.matrix:
-        kept = here.placed.__dict__["reach"] = here.matrix, ink_box(here.placed, here.matrix)
-    box: Box = kept[1]
-    return box
+    placed, matrix = here.placed, here.matrix
+    return REACH.get(placed, matrix) or REACH.keep(placed, matrix, ink_box(placed, matrix))
 
 
 def look(placed: Placed) -> Hashable:

@@ -24,13 +24,14 @@ from design_tools.document.color import (
 from design_tools.document.document import Document, Page
 from design_tools.document.geometry import Box
 from design_tools.document.layers import Container, Layer, Text
+from design_tools.document.memo import memoized
 from design_tools.document.siblings import LONG, Running
 from design_tools.document.type_styles import DEFAULT_FONT, ParagraphStyle, TextFlow, TextStyle
+from design_tools.drawing.traits import is_reworked
 from design_tools.layout.pages import lay_out
 from design_tools.layout.placed import Placed, PlacedPage
 from design_tools.render.extent import footprint
 from design_tools.render.page import render_page
-from design_tools.render.traits import is_reworked
 from design_tools.text.block import TextBlock
 from design_tools.text.fonts import face_for
 from design_tools.text.typeset import typeset
@@ -121,13 +122,11 @@ class Usage(NamedTuple):
     letters: tuple[tuple[tuple[str, float], int], ...]  # how many in each font and size
 
 
+@memoized
 def usage_of(layer: Layer) -> Usage:
-    if (usage := layer.__dict__.get("usage")) is None:
-        letters = [((layer.style.font, layer.style.size), len(layer.text))] if isinstance(layer, Text) else []
-        inner = usage_among(layer.children) if isinstance(layer, Container) else Usage((), ())
-        colors = *inner.colors, *tree.parts(tree.alone(layer), Color)
-        usage = layer.__dict__["usage"] = Usage(colors, (*letters, *inner.letters))
-    return usage
+    letters = [((layer.style.font, layer.style.size), len(layer.text))] if isinstance(layer, Text) else []
+    inner = usage_among(layer.children) if isinstance(layer, Container) else Usage((), ())
+    return Usage((*inner.colors, *tree.parts(tree.alone(layer), Color)), (*letters, *inner.letters))
 
 
 def usage_among(layers: tuple[Layer, ...]) -> Usage:

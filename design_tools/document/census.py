@@ -5,6 +5,7 @@ from typing import NamedTuple
 from design_tools.document.components import source_of
 from design_tools.document.document import Document, Page
 from design_tools.document.layers import Container, Frame, Group, Instance, Layer
+from design_tools.document.memo import KeyedMemo
 from design_tools.document.tree import changed_stretch
 
 HOLDERS = frozenset({Group, Frame, Instance})  # quicker to test than isinstance, for each of thousands of siblings
@@ -15,6 +16,9 @@ class Census(NamedTuple):
     depth: int
 
 
+COUNTS = KeyedMemo[Census]()
+
+
 def census(doc: Document, before: Document | None = None) -> Census:
     """Its components must be known not to hold themselves. What it shares with `before` is not counted again."""
     earlier = {page.id: page for page in before.pages + before.masters} if before else {}
@@ -22,25 +26,18 @@ def census(doc: Document, before: Document | None = None) -> Census:
     return Census(sum(count.layers for count in counts), max((count.depth for count in counts), default=0))
 
 
-def known(parent: Page | Layer, components: tuple[Frame, ...]) -> Census | None:
-    kept: tuple[tuple[Frame, ...], Census] | None = parent.__dict__.get("census")
-    return kept[1] if kept and kept[0] == components else None
-
-
 def inside(parent: Page | Layer, components: tuple[Frame, ...], earlier: Page | Layer | None = None) -> Census:
     parent = source_of(parent, components) if isinstance(parent, Instance) else parent
     if not isinstance(parent, Page | Container):
         return Census(0, 0)
-    if count := known(parent, components):
+    if count := COUNTS.get(parent, components):
         return count
-    if isinstance(earlier, Page | Container) and (was := known(earlier, components)):
+    if isinstance(earlier, Page | Container) and (was := COUNTS.get(earlier, components)):
         old, new = changed_stretch(earlier.children, parent.children)
         lost, gained = among(old, components), among(new, components, old)
         if gained.depth >= lost.depth or lost.depth < was.depth:
             count = Census(was.layers - lost.layers + gained.layers, max(was.depth, gained.depth))
-    count = count or among(parent.children, components)
-    parent.__dict__["census"] = components, count
-    return count
+    return COUNTS.keep(parent, components, count or among(parent.children, components))
 
 
 def among(layers: tuple[Layer, ...], components: tuple[Frame, ...], old: tuple[Layer, ...] = ()) -> Census:

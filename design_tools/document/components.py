@@ -7,12 +7,14 @@ import msgspec
 from msgspec.structs import replace
 
 from design_tools.document.layers import Container, Frame, Instance, Layer, Override, descendants
+from design_tools.document.memo import KeyedMemo
 from design_tools.document.type_styles import ParagraphStyle, TextStyle
 from design_tools.errors import DesignError
 from design_tools.limits import MAX_LAYERS, within
 
 UNSET = Frame()
 MAX_COMPONENT_NESTING = 24
+EXPANDED = KeyedMemo[Frame]()
 
 
 def with_ids(layers: tuple[Layer, ...], ids: Mapping[str, str]) -> tuple[Layer, ...]:
@@ -35,14 +37,13 @@ def part_ids(instance: Instance, component: Frame) -> dict[str, str]:
 def expanded(instance: Instance, components: tuple[Frame, ...]) -> Frame:
     """The ordinary frame that an instance stands for."""
     component = source_of(instance, components)
-    kept: tuple[Frame, Frame] | None = instance.__dict__.get("expanded")
-    if kept is None or kept[0] is not component:
+    if (frame := EXPANDED.get(instance, component)) is None:
         own = {name: getattr(instance, name) for name in Frame.__struct_fields__}
         own = {name: value for name, value in own.items() if value != getattr(UNSET, name) or name in ("x", "y")}
         parts = overridden(component.children, {override.layer.id: override for override in instance.overrides})
         frame = replace(component, **own, children=with_ids(parts, part_ids(instance, component)))
-        kept = instance.__dict__["expanded"] = component, frame
-    return kept[1]
+        EXPANDED.keep(instance, component, frame)
+    return frame
 
 
 def overridden(layers: tuple[Layer, ...], overrides: dict[str, Override]) -> tuple[Layer, ...]:

@@ -21,6 +21,7 @@ from design_tools.document.components import expanded, showing, with_ids
 from design_tools.document.document import Document, Page
 from design_tools.document.keys import extended, whole
 from design_tools.document.layers import Container, Frame, Group, Instance, Layer, descendants, keys_of, new_id
+from design_tools.document.memo import Memo
 from design_tools.document.node import Node
 from design_tools.document.siblings import first_difference
 from design_tools.errors import DesignError
@@ -35,6 +36,7 @@ PLAIN = frozenset({str, int, float, bool, type(None)})  # most of a node's value
 
 # Several steps of one edit compare the same lists. An entry holds both, so that their ids are not used again.
 recent_stretches: LRUCache[tuple[int, int], tuple[Layers, Layers, Layers, Layers]] = LRUCache(16)
+KEYS = Memo[AbstractSet[str]]("keys")
 
 
 def as_kind(layer: Layer, kind: type[Kind]) -> Kind:
@@ -87,8 +89,8 @@ def holding(doc: Document, parent: Holder, children: tuple[Layer, ...]) -> Holde
         result = showing(parent, children, doc.components)
     else:
         result = replace(parent, children=children)
-        if "keys" in parent.__dict__ and (keys := keys_after(parent, children)) is not None:
-            result.__dict__["keys"] = keys
+        if KEYS.get(parent) is not None and (keys := keys_after(parent, children)) is not None:
+            KEYS.keep(result, keys)
     held: Holder = result
     return held
 

@@ -1,22 +1,26 @@
 """What the writers of layered files share."""
 
 import math
+import re
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from design_tools.document.geometry import IDENTITY, Box, Matrix, Point, translation
 from design_tools.document.gradients import gradient_geometry
-from design_tools.document.layers import Frame, Shape
+from design_tools.document.layers import Image, Layer
 from design_tools.document.masks import Mask
 from design_tools.document.paint import Gradient
 from design_tools.formats.job import Export
+from design_tools.formats.raster_reader import JPEG
 from design_tools.formats.rebuilding.shapes import keeps_angles
 from design_tools.layout.placed import Placed
 from design_tools.render.paths import layer_path
+from design_tools.storage.assets import asset_path
 from design_tools.vector.outlines import outline_in
 
 MOST_NAMED = 6
+NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class Ray(NamedTuple):
@@ -32,15 +36,15 @@ def note_layers(job: Export, names: list[str], what: str) -> None:
         job.notes.append(f"{what}: {', '.join(names[:MOST_NAMED])}{more}")
 
 
-def frame_parts(placed: Placed) -> tuple[list[Placed], list[Placed]]:
-    """A frame's fill and its stroke as shapes in its own space, to go under and over its children."""
-    if not isinstance(frame := placed.layer, Frame):
-        return [], []
-    ground = Shape(id=f"{frame.id}fill", name=f"{frame.name} fill", radius=frame.radius, fill=frame.fill)
-    edge = Shape(id=f"{frame.id}edge", name=f"{frame.name} stroke", radius=frame.radius, stroke=frame.stroke)
-    return [Placed(ground, placed.box, IDENTITY)] * bool(frame.fill), [Placed(edge, placed.box, IDENTITY)] * bool(
-        frame.stroke
-    )
+def legal(text: str) -> str:
+    return NOT_XML.sub("", text)
+
+
+def is_photo(layer: Layer) -> bool:
+    if not isinstance(layer, Image):
+        return False
+    with asset_path(layer.picture.asset).open("rb") as file:
+        return file.read(2) == JPEG
 
 
 def within_outline(placed: Placed) -> Placed:

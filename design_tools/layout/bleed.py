@@ -3,9 +3,11 @@
 from design_tools.document.document import Page
 from design_tools.document.geometry import IDENTITY, Box, Matrix, translation, union
 from design_tools.document.layers import Group, Text
+from design_tools.document.memo import KeyedMemo
 from design_tools.layout.placed import Placed
 
 TOUCH = 0.75  # an edge this near the trim counts as on it, since replies round boxes to whole pixels
+BLED = KeyedMemo[Placed]()
 
 
 def bled(
@@ -23,9 +25,8 @@ def bled(
 def run_on(placed: Placed, page: Page, outer: Matrix, inherited: bool) -> Placed:
     layer, matrix = placed.layer, outer @ placed.matrix
     key = page.width, page.height, page.bleed, outer, inherited
-    kept: tuple[object, Placed] | None = placed.__dict__.get("bled")
-    if kept and kept[0] == key:
-        return kept[1]
+    if kept := BLED.get(placed, key):
+        return kept
     if isinstance(layer, Text) or abs(matrix.b) + abs(matrix.c) > 1e-9:
         return placed
     bleeds = inherited or layer.bleeds
@@ -36,9 +37,7 @@ def run_on(placed: Placed, page: Page, outer: Matrix, inherited: bool) -> Placed
         x, y, width, height = matrix.inverse().box(reach(matrix.box(box), page))
         children = tuple(child.moved(-x, -y) for child in children)
         box, own = Box(0, 0, width, height), own @ translation(x, y)
-    result = Placed(layer, box, own, children)
-    placed.__dict__["bled"] = key, result
-    return result
+    return BLED.keep(placed, key, Placed(layer, box, own, children))
 
 
 def reach(box: Box, page: Page) -> Box:

@@ -6,12 +6,15 @@ from msgspec.structs import replace
 
 from design_tools.document.document import Document, Page
 from design_tools.document.layers import Container, Layer, Text
+from design_tools.document.memo import KeyedMemo
 from design_tools.document.tree import Found
 from design_tools.document.type_styles import Span
 from design_tools.layout.bleed import bled
 from design_tools.layout.place import inset_by, place_freely, scope_of
 from design_tools.layout.placed import OnPage, Placed, PlacedPage
 from design_tools.layout.text_flow import flow_text
+
+PLACED, ARRANGED = KeyedMemo[PlacedPage](), KeyedMemo[PlacedPage]()
 
 
 def lay_out(doc: Document, page: Page) -> PlacedPage:
@@ -25,8 +28,7 @@ def place_page(doc: Document, page: Page) -> PlacedPage:
         last = doc.first_number + len(doc.page_numbers) - 1
         numbers = doc.page_numbers.get(page.linked_to or page.id, doc.first_number), last
     key = scope_of(doc), master, numbers
-    kept: tuple[object, PlacedPage] | None = page.__dict__.get("placed")
-    if kept is None or kept[0] != key:
+    if (result := PLACED.get(page, key)) is None:
         children = arranged(doc, page).children
         if master:
             shared = place_on(doc, page, numbered(master.children, numbers))
@@ -36,16 +38,14 @@ def place_page(doc: Document, page: Page) -> PlacedPage:
                 *children,
                 *folios,
             )
-        kept = page.__dict__["placed"] = key, PlacedPage(page, bled(children, page) if page.bleed else children)
-    return kept[1]
+        result = PLACED.keep(page, key, PlacedPage(page, bled(children, page) if page.bleed else children))
+    return result
 
 
 def arranged(doc: Document, page: Page) -> PlacedPage:
     """A page's own layers at the trim size, before bleed and text flow: the geometry that edits start from."""
-    kept: tuple[object, PlacedPage] | None = page.__dict__.get("arranged")
-    if kept is None or kept[0] != scope_of(doc):
-        kept = page.__dict__["arranged"] = scope_of(doc), PlacedPage(page, place_on(doc, page, page.children))
-    return kept[1]
+    key = scope_of(doc)
+    return ARRANGED.get(page, key) or ARRANGED.keep(page, key, PlacedPage(page, place_on(doc, page, page.children)))
 
 
 def place_on(doc: Document, page: Page, layers: tuple[Layer, ...]) -> tuple[Placed, ...]:

@@ -1,9 +1,8 @@
 """Sizing and positioning one layer."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import lru_cache
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -23,6 +22,7 @@ from design_tools.document.geometry import (
     union,
 )
 from design_tools.document.layers import Adjustment, Frame, Group, Image, Instance, Layer, Shape, Text
+from design_tools.document.memo import KeyedMemo, Memo
 from design_tools.document.node import Node
 from design_tools.document.siblings import Running
 from design_tools.document.type_styles import Fonts
@@ -36,6 +36,7 @@ from design_tools.text.typeset import typeset
 Size = float | None  # None is unknown, or free to hug
 KEPT_LAYOUTS = 12
 FREE, ANCHORED = Running[Layer, Placed](), Running[Layer, bool]()
+LAYOUTS, PLACED_FREELY = Memo[dict[Hashable, Placed]](), KeyedMemo[Placed]()
 
 
 class Scope(Node, frozen=True, kw_only=True):
@@ -66,7 +67,7 @@ def place(layer: Layer, room_x: Size, room_y: Size, scope: Scope, width: Size = 
     if isinstance(layer, Instance):
         layer = expanded(layer, scope.components)
     # Results live on the immutable node, so an edit redoes only its own branch and they are freed with it.
-    kept: dict[Any, Placed] = layer.__dict__.setdefault("placed", {})
+    kept = LAYOUTS.get(layer) or LAYOUTS.keep(layer, {})
     if (placed := kept.get(key := (room_x, room_y, scope, width, height))) is None:
         if len(kept) >= KEPT_LAYOUTS:
             kept.clear()
@@ -132,12 +133,9 @@ def place_content(layer: Layer, width: Size, height: Size, room_x: Size, room_y:
 def place_freely(layers: tuple[Layer, ...], width: Size, height: Size, inside: Box, scope: Scope) -> tuple[Placed, ...]:
     mark = mark_of(width, height, scope)
 
-    def place_and_mark(layer: Layer) -> Placed:
-        layer.__dict__["free"] = mark, (placed := place(layer, width, height, scope))
-        return placed
-
     def placed_all(some: Sequence[Layer]) -> list[Placed]:
-        return [k[1] if (k := one.__dict__.get("free")) and k[0] is mark else place_and_mark(one) for one in some]
+        known, keep = PLACED_FREELY.get, PLACED_FREELY.keep
+        return [known(one, mark) or keep(one, mark, place(one, width, height, scope)) for one in some]
 
     siblings = FREE.over(layers, mark, placed_all)
     if not any(ANCHORED.over(layers, None, lambda some: [layer.anchor is not None for layer in some])):

@@ -6,13 +6,16 @@ from operator import attrgetter, indexOf
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from design_tools.document.document import Page
 from design_tools.document.geometry import IDENTITY, Box, Matrix
 from design_tools.document.layers import Layer
+from design_tools.document.memo import Memo
 from design_tools.text.block import TextBlock
 
 SCANS = 6
+LOOKS, INDEX = Memo[int](), Memo[dict[str, "Placed"]]()
 
 
 class Branch:
@@ -23,13 +26,9 @@ class Branch:
         """The first few look-ups scan; an index pays only once there are more."""
         if self.children[-1].layer.id == layer_id:  # what has just been added
             return self.children[-1]
-        looks = self.__dict__["looks"] = self.__dict__.get("looks", 0) + 1
-        if looks <= SCANS:
+        if LOOKS.keep(self, (LOOKS.get(self) or 0) + 1) <= SCANS:
             return self.children[indexOf(map(attrgetter("layer.id"), self.children), layer_id)]
-        if "index" not in self.__dict__:
-            self.__dict__["index"] = {placed.layer.id: placed for placed in self.children}
-        found: Placed = self.__dict__["index"][layer_id]
-        return found
+        return (INDEX.get(self) or INDEX.keep(self, {placed.layer.id: placed for placed in self.children}))[layer_id]
 
 
 class Placed(msgspec.Struct, Branch, frozen=True, cache_hash=True, dict=True):
@@ -91,3 +90,11 @@ def walk(layers: tuple[Placed, ...], ancestors: tuple[OnPage, ...] = (), hidden:
             yield here
             if placed.children:
                 yield from walk(placed.children, (*ancestors, here), hidden)
+
+
+def up_to(layers: tuple[Placed, ...], ids: list[str], inclusive: bool) -> tuple[Placed, ...]:
+    """What is drawn before the layer at the end of a chain of ids, and perhaps that layer."""
+    at = [placed.layer.id for placed in layers].index(ids[0])
+    if len(ids) == 1:
+        return layers[: at + inclusive]
+    return (*layers[:at], replace(layers[at], children=up_to(layers[at].children, ids[1:], inclusive)))

@@ -9,11 +9,13 @@ import msgspec
 from design_tools.document.arrangement import Stack
 from design_tools.document.geometry import Point
 from design_tools.document.layers import Frame, Layer, Text
+from design_tools.document.memo import Memo
 from design_tools.layout.placed import Placed, walk
 
 Placer = Callable[[Layer, float | None, float | None], Placed]
 SHARE = {"center": 0.5, "end": 1.0}
 KEPT_MEASURES = 6
+MEMBERS = Memo[dict[object, "Member"]]()
 
 
 class Member(msgspec.Struct):
@@ -109,7 +111,7 @@ def line(
         return member(layer, sized(layer, along, width) if is_too_wide else placed)
 
     def measured_and_kept(layer: Layer) -> Member:
-        if len(kept := layer.__dict__.setdefault("members", {})) >= KEPT_MEASURES:
+        if len(kept := MEMBERS.get(layer) or MEMBERS.keep(layer, {})) >= KEPT_MEASURES:
             kept.clear()
         kept[mark] = own = measured(layer, None)
         return own
@@ -120,7 +122,7 @@ def line(
         return item.stretched[1]
 
     items: list[Member] = [
-        ((kept := layer.__dict__.get("members")) and kept.get(mark)) or measured_and_kept(layer) for layer in layers
+        ((kept := MEMBERS.get(layer)) and kept.get(mark)) or measured_and_kept(layer) for layer in layers
     ]
     gaps = flow.gap * max(0, len(items) - 1)
     lengths: dict[int, float] = {}

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from design_tools.document.document import Document, Page
 from design_tools.document.layers import Container, Frame, Layer, Text, descendants
+from design_tools.document.memo import KeyedMemo, Memo, memoized
 from design_tools.document.siblings import Running
 from design_tools.layout.overruns import kept_inside, room_for
 from design_tools.layout.placed import OnPage, Placed, PlacedPage
@@ -21,6 +22,8 @@ PlacePage = Callable[[Document, Page], PlacedPage]
 Sizes = dict[str, dict[str, float]]  # by layer id: the width or height that it turned out to need
 WRAP_PASSES, GRID_PASSES = 4, 60  # on a grid, each pass settles at least one more text of a stack
 DEPENDENT = Running[Placed, Sequence[OnPage]]()
+SETTLED, THREADED, DEPENDENT_IN = KeyedMemo["Settled"](), KeyedMemo[PlacedPage](), KeyedMemo[list[OnPage]]()
+THREADS = Memo[dict[tuple[str | None, bool], Thread | None]]()
 
 
 class Settled(NamedTuple):
@@ -38,20 +41,17 @@ def flow_text(doc: Document, page: Page, place_page: PlacePage) -> PlacedPage:
     for here, frame in threaded:
         if thread := thread_of(doc, page, frame.layer.flow.story, place_page):
             blocks[here.layer.id] = thread.block(here.layer.id)
-    kept = page.__dict__.get("threaded")
-    if not kept or kept[0] is not placed or kept[1] != blocks:
-        touched = {step.layer.id for here, _ in threaded for step in (*here.ancestors, here)}
-        result = PlacedPage(page, grafted(placed.children, placed.children, touched, blocks))
-        kept = page.__dict__["threaded"] = placed, blocks, result
-    flowed: PlacedPage = kept[2]
-    return flowed
+    if flowed := THREADED.get(page, key := (placed, blocks)):
+        return flowed
+    touched = {step.layer.id for here, _ in threaded for step in (*here.ancestors, here)}
+    return THREADED.keep(page, key, PlacedPage(page, grafted(placed.children, placed.children, touched, blocks)))
 
 
 def thread_of(doc: Document, page: Page, story: str | None, place_page: PlacePage) -> Thread | None:
     """None once its first frame is deleted. `page` may be a trial that the document does not hold."""
     pages = doc.pages + doc.masters
     is_own = any(page is other for other in pages)
-    kept: dict[tuple[str | None, bool], Thread | None] = doc.__dict__.setdefault("threads", {}) if is_own else {}
+    kept = (THREADS.get(doc) or THREADS.keep(doc, {})) if is_own else {}
     if (key := (story, bool(page.linked_to))) not in kept:
         pages = tuple({other.id: other for other in (*pages, page)}.values())
         # Another size of a page must not take text from the original's thread.
@@ -67,19 +67,14 @@ def thread_of(doc: Document, page: Page, story: str | None, place_page: PlacePag
 shared_thread: Callable[..., Thread] = lru_cache(8)(Thread)
 
 
+@memoized
 def stories_on(page: Page) -> frozenset[str | None]:
-    if "stories" not in page.__dict__:
-        page.__dict__["stories"] = frozenset(t.flow.story for t in descendants(page.children) if isinstance(t, Text))
-    stories: frozenset[str | None] = page.__dict__["stories"]
-    return stories
+    return frozenset(text.flow.story for text in descendants(page.children) if isinstance(text, Text))
 
 
 def settled(doc: Document, page: Page, place_page: PlacePage) -> Settled:
     first = place_page(doc, page)
-    kept: tuple[PlacedPage, Settled] | None = page.__dict__.get("settled")
-    if not kept or kept[0] is not first:
-        kept = page.__dict__["settled"] = first, settle_text(doc, first, place_page)
-    return kept[1]
+    return SETTLED.get(page, first) or SETTLED.keep(page, first, settle_text(doc, first, place_page))
 
 
 def settle_text(doc: Document, first: PlacedPage, place_page: PlacePage) -> Settled:
@@ -110,11 +105,9 @@ def dependent_text(placed: PlacedPage) -> Iterator[OnPage]:
     key = page.width, page.insets, page.baseline_grid
 
     def found_in(child: Placed) -> list[OnPage]:
-        if (kept := child.__dict__.get("dependent")) is None or kept[0] != key:
-            found = [here for here in texts_in((child,), page) if is_dependent(here, page)]
-            kept = child.__dict__["dependent"] = key, found
-        texts: list[OnPage] = kept[1]
-        return texts
+        if (found := DEPENDENT_IN.get(child, key)) is None:
+            found = DEPENDENT_IN.keep(child, key, [h for h in texts_in((child,), page) if is_dependent(h, page)])
+        return found
 
     each = DEPENDENT.over(
         placed.children, key, lambda some: [found_in(c) if c.text or c.children else () for c in some]
@@ -130,15 +123,13 @@ def texts_in(layers: tuple[Placed, ...], page: Page, ancestors: tuple[OnPage, ..
             yield from texts_in(placed.children, page, (*ancestors, here)) if placed.children else (here,)
 
 
+@memoized
 def may_depend(placed: Placed) -> bool:
     """False where no text in the branch could depend on a page without a baseline grid, wherever it lay."""
     if isinstance(layer := placed.layer, Text):
         flow = layer.flow
         return bool(flow.story or flow.wraps or flow.grid or (flow.stays_inside and layer.width is None))
-    if (known := placed.__dict__.get("may_depend")) is None:
-        inner = [child for child in placed.children if child.text or child.children]
-        known = placed.__dict__["may_depend"] = any(map(may_depend, inner))
-    return bool(known)
+    return any(map(may_depend, [child for child in placed.children if child.text or child.children]))
 
 
 def is_dependent(here: OnPage, page: Page) -> bool:

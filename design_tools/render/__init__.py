@@ -1,1 +1,1 @@
-"""Draws placed boxes with Skia."""
+"""Draws the drawing tree with Skia."""

@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from design_tools.document.geometry import Box, Matrix
 from design_tools.document.layers import Container, Group
+from design_tools.drawing.lowering import lower
 from design_tools.layout.placed import Placed
 from design_tools.render.extent import SMOOTHING, backdrop_reach, footprint_on
-from design_tools.render.traits import draws_directly
 
 
 def damage(before: tuple[Placed, ...], after: tuple[Placed, ...], parent: Matrix) -> Iterator[Box]:
@@ -50,9 +50,8 @@ def same(one: Placed, other: Placed) -> bool:
 
 def differ_only_inside(one: Placed, other: Placed) -> bool:
     old, new = one.layer, other.layer
-    if not (
-        isinstance(old, Container) and isinstance(new, Container) and draws_directly(one) and draws_directly(other)
-    ):
+    if not (isinstance(old, Container) and isinstance(new, Container)):
         return False
     same_place = one.matrix == other.matrix and (isinstance(new, Group) or one.box == other.box)
-    return same_place and replace(old, children=()) == replace(new, children=())
+    is_same = same_place and replace(old, children=()) == replace(new, children=())
+    return is_same and lower(one).is_direct and lower(other).is_direct

@@ -14,6 +14,7 @@ from design_tools.document.effects import (
 )
 from design_tools.document.geometry import IDENTITY, Box, Matrix, union
 from design_tools.document.layers import Adjustment, Frame, Group, Image, Shape
+from design_tools.document.memo import memoized
 from design_tools.document.paint import ImageFill, Stroke
 from design_tools.formats.raster_reader import picture_pixels
 from design_tools.layout.placed import Placed
@@ -21,6 +22,7 @@ from design_tools.render.distortion import distorted_box
 from design_tools.render.surface import is_opaque
 
 EVERYWHERE = Box(-1e9, -1e9, 2e9, 2e9)
+STROKED = Shape, Image, Frame
 SMOOTHING = 4  # pixels by which smoothing and rounding can carry ink past its box
 
 
@@ -52,15 +54,17 @@ def filter_reach(placed: Placed) -> float:
 
 def backdrop_reach(layers: tuple[Placed, ...]) -> float:
     """How far these layers carry the pixels that lie below them, in their parent's units."""
-    total = 0.0
-    for placed in layers:
-        if (reach := placed.__dict__.get("backdrop_reach")) is None:
-            layer = placed.layer
-            reach = sum(3 * effect.radius + 1 for effect in layer.effects if isinstance(effect, BackdropBlur))
-            reach += filter_reach(placed) if isinstance(layer, Adjustment) else backdrop_reach(placed.children)
-            reach = placed.__dict__["backdrop_reach"] = reach * placed.matrix.scale if layer.visible else 0
-        total += reach
-    return total
+    return sum(map(carried_by, layers))
+
+
+@memoized
+def carried_by(placed: Placed) -> float:
+    layer = placed.layer
+    if not (layer.effects or layer.filters or placed.children):
+        return 0
+    reach = sum(3 * effect.radius + 1 for effect in layer.effects if isinstance(effect, BackdropBlur))
+    reach += filter_reach(placed) if isinstance(layer, Adjustment) else backdrop_reach(placed.children)
+    return reach * placed.matrix.scale if layer.visible else 0
 
 
 def sources_of(view: Box, placed: Placed, matrix: Matrix, more: float = 0) -> Box:
@@ -93,13 +97,13 @@ def children_boxes(children: list[Placed], matrix: Matrix) -> list[Box]:
 def flat_box(placed: Placed, matrix: Matrix) -> Box:
     """Around the content and its filters, before distortion and effects."""
     layer = placed.layer
-    edge = stroke_reach(layer.stroke) if isinstance(layer, Shape | Image | Frame) else 0
+    edge = stroke_reach(layer.stroke) if isinstance(layer, STROKED) else 0
     boxes = [] if isinstance(layer, Group) else [matrix.box(placed.box.grown(edge))]
     if placed.text:
         for run in placed.text.runs:
             boxes.append((matrix @ run.matrix).box(run.box.grown(run.size * 0.6 + stroke_reach(run.style.stroke))))
         boxes += [matrix.box(decoration.box) for decoration in placed.text.decorations]
-    if not (isinstance(layer, Frame) and layer.clip):
+    if placed.children and not (isinstance(layer, Frame) and layer.clip):
         shown = (child for child in placed.children if child.layer.visible and not isinstance(child.layer, Adjustment))
         boxes += children_boxes(list(shown), matrix)
     box = boxes[0] if len(boxes) == 1 else union(boxes or [matrix.box(placed.box)])
@@ -145,13 +149,11 @@ def ink_box(placed: Placed, matrix: Matrix) -> Box:
     return union(boxes).grown(2)
 
 
+@memoized
 def footprint(placed: Placed) -> Box:
     """All that the layer can change, in its parent's space. It holds while the parent is upright on the page."""
-    box: Box | None = placed.__dict__.get("footprint")
-    if box is None:
-        adjusts = isinstance(placed.layer, Adjustment) or any(footprint(one) is EVERYWHERE for one in placed.children)
-        box = placed.__dict__["footprint"] = EVERYWHERE if adjusts else ink_box(placed, placed.matrix)
-    return box
+    holds_adjustment = placed.children and any(footprint(one) is EVERYWHERE for one in placed.children)
+    return EVERYWHERE if holds_adjustment or isinstance(placed.layer, Adjustment) else ink_box(placed, placed.matrix)
 
 
 def is_upright(matrix: Matrix) -> bool:

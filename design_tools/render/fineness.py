@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from design_tools.document.filters import CellFilter
 from design_tools.document.geometry import Box, Matrix, scaling, translation
 from design_tools.document.layers import Adjustment, Group, Image
+from design_tools.drawing import tree
 from design_tools.layout.placed import OnPage, Placed, walk
 from design_tools.limits import MAX_PIXELS
 from design_tools.render.extent import ink_box
@@ -30,12 +31,13 @@ def fineness(layers: tuple[Placed, ...], area: Box, wanted: float) -> float:
     return min(wanted, most, math.sqrt(SPARE * MAX_PIXELS / area.area))
 
 
-def pixel_grid(placed: Placed, matrix: Matrix, view: Box, wanted: float, clipped: tuple[Placed, ...] = ()) -> Matrix:
+def pixel_grid(group: tree.Group, matrix: Matrix, view: Box, wanted: float) -> Matrix:
     """From the page to the pixels of a layer that `matrix` puts on it. Coarse pixels end on the layer's own edges."""
-    if not (area := ink_box(placed, matrix).overlap(view)).area:
+    if not (area := ink_box(group.placed, matrix).overlap(view)).area:
         return scaling(wanted, wanted)
-    parent = matrix @ placed.matrix.inverse()
-    scale = fineness(tuple(replace(one, matrix=parent @ one.matrix) for one in (placed, *clipped)), area, wanted)
+    parent = matrix @ group.placed.matrix.inverse()
+    layers = (one.placed for one in (group, *group.clipped))
+    scale = fineness(tuple(replace(one, matrix=parent @ one.matrix) for one in layers), area, wanted)
     if scale == wanted:
         return scaling(scale, scale)
     across, down = (max(1, round(side * scale)) / side for side in area[2:])

@@ -10,6 +10,7 @@ from design_tools.document.color import WHITE
 from design_tools.document.effects import BackdropBlur, BlendMode, Reflection
 from design_tools.document.geometry import Box, Matrix, translation
 from design_tools.document.layers import Frame, Shape
+from design_tools.drawing.traits import BEHIND
 from design_tools.layout.placed import Placed
 from design_tools.pixels.blending import LUMA, Anchor, anchor_of, blend, blend_fill
 from design_tools.pixels.planes import alpha_of, masked, mixed, softened, solid, times, to_bytes
@@ -17,7 +18,6 @@ from design_tools.render.coats import Coat, Silhouette, blurred_path
 from design_tools.render.extent import mirror_line
 from design_tools.render.masks import mask_coverage
 from design_tools.render.surface import Patch, Pixels, Surface, blank, canvas_on, cropped, image_of, skia_matrix
-from design_tools.render.traits import BEHIND
 
 
 class Look(NamedTuple):

@@ -1,9 +1,10 @@
 """Rendering a page. The last picture of each view is kept, and only what an edit touched is drawn again."""
 
 from design_tools.document.geometry import Box, Matrix, scaling, translation, union
+from design_tools.drawing.lowering import lower_all
 from design_tools.layout.placed import Placed, PlacedPage
 from design_tools.render.cache import keep, take, views
-from design_tools.render.compositor import draw_layers
+from design_tools.render.compositor import draw_groups
 from design_tools.render.damage import damage, is_smeared
 from design_tools.render.extent import SMOOTHING, backdrop_reach
 from design_tools.render.paints import fill_paint
@@ -38,7 +39,7 @@ def drawn(placed: PlacedPage, matrix: Matrix, view: Box, wanted: Box | None = No
     if page.background:
         surface.canvas.setMatrix(skia_matrix(matrix))
         surface.canvas.drawPaint(fill_paint(page.background, page.trim_box, 1, matrix.scale))
-    draw_layers(surface, placed.children, matrix)
+    draw_groups(surface, lower_all(placed.children), matrix)
     return surface.pixels
 
 

@@ -4,6 +4,7 @@ import skia
 
 from design_tools.document.geometry import NO_SIDES, Box, Outline, Sides
 from design_tools.document.layers import Frame, Image, Shape
+from design_tools.document.memo import memoized
 from design_tools.layout.placed import Placed
 from design_tools.render.surface import skia_rect
 
@@ -26,15 +27,12 @@ def rounded_path(box: Box, radius: Sides) -> skia.Path:
     return skia.Path.RRect(rounded)
 
 
+@memoized
 def layer_path(placed: Placed) -> skia.Path:
     """A shape's outline, or any other layer's box, in local space. It is shared: copy it before changing it."""
-    if (path := placed.__dict__.get("path")) is None:
-        layer, box = placed.layer, placed.box
-        if isinstance(layer, Shape) and isinstance(layer.form, Outline):
-            path = outline_path(layer.form, box.width, box.height)
-        elif isinstance(layer, Shape) and layer.form == "ellipse":
-            path = skia.Path.Oval(skia_rect(box))
-        else:
-            path = rounded_path(box, layer.radius if isinstance(layer, Shape | Image | Frame) else NO_SIDES)
-        placed.__dict__["path"] = path
-    return path
+    layer, box = placed.layer, placed.box
+    if isinstance(layer, Shape) and isinstance(layer.form, Outline):
+        return outline_path(layer.form, box.width, box.height)
+    if isinstance(layer, Shape) and layer.form == "ellipse":
+        return skia.Path.Oval(skia_rect(box))
+    return rounded_path(box, layer.radius if isinstance(layer, Shape | Image | Frame) else NO_SIDES)

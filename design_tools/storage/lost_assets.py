@@ -9,6 +9,7 @@ import msgspec
 from design_tools.document import tree
 from design_tools.document.document import Document, Page
 from design_tools.document.layers import Layer, Text, descendants
+from design_tools.document.memo import memoized
 from design_tools.document.node import Node
 from design_tools.document.paint import Picture
 from design_tools.document.type_styles import FontFile, TextStyle
@@ -29,11 +30,10 @@ class Lost(NamedTuple):
         return f"{self.what} of {self.layer.name!r}" if self.layer else self.what
 
 
+@memoized
 def assets_in(node: Node) -> frozenset[str]:
     """Searching its JSON is many times quicker than walking it."""
-    if (digests := node.__dict__.get("assets")) is None:
-        digests = node.__dict__["assets"] = frozenset(map(bytes.decode, ASSET.findall(msgspec.json.encode(node))))
-    return digests
+    return frozenset(map(bytes.decode, ASSET.findall(msgspec.json.encode(node))))
 
 
 def gone_from(nodes: Iterable[Node]) -> set[str]:

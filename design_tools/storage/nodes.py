@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from design_tools.document.document import Document, Page
 from design_tools.document.layers import Container, Layer
+from design_tools.document.memo import Memo
 from design_tools.document.siblings import first_difference
 from design_tools.storage.database import Damaged
 
@@ -23,6 +24,7 @@ CHUNK = 64 * DIGEST  # lists of children are stored in pieces, so that a long on
 LOADED_BYTES, NODE_BYTES = 100_000_000, 1_000
 GROWTH = 4  # decoded values take about this many times the room of their JSON
 decoder = msgspec.json.Decoder(Stored)
+LINKS, CHUNKS = Memo[list[bytes]](), Memo[list[bytes]]()  # the digests of a stored node's children, and of their pieces
 
 
 def digest_of(body: bytes, links: bytes) -> bytes:
@@ -45,21 +47,21 @@ def with_branches(node: Stored, children: tuple[Any, ...]) -> Stored:
 
 def encode(node: Stored, stored: Stored | None, rows: list[Row]) -> bytes:
     """The node's digest. Adds to `rows` whatever it does not share with `stored`, its earlier version."""
-    children, old_links = branches(node), stored.__dict__.get("links", []) if stored else []
+    children, old_links = branches(node), (stored and LINKS.get(stored)) or []
     earlier = branches(stored) if old_links else ()
     start = first_difference(earlier, children, min(len(earlier), len(children)))
     known = dict(zip(map(id, earlier[start:]), old_links[start:], strict=True))
-    links = list(map(known.get, map(id, children[start:])))
-    if None in links:
+    added: list[Any] = list(map(known.get, map(id, children[start:])))
+    if None in added:
         by_id = {child.id: child for child in earlier[start:]}
-        pairs = zip(links, children[start:], strict=True)
-        links = [link or encode(child, by_id.get(child.id), rows) for link, child in pairs]
-    node.__dict__["links"] = links = old_links[:start] + links
-    digests = stored.__dict__.get("chunks", [])[: start * DIGEST // CHUNK] if stored else []
+        pairs = zip(added, children[start:], strict=True)
+        added = [link or encode(child, by_id.get(child.id), rows) for link, child in pairs]
+    links = LINKS.keep(node, old_links[:start] + added)
+    digests = ((stored and CHUNKS.get(stored)) or [])[: start * DIGEST // CHUNK]
     chunks, old_chunks = (split(b"".join(one[len(digests) * CHUNK // DIGEST :]), CHUNK) for one in (links, old_links))
     fresh, unchanged = [digest_of(b"", chunk) for chunk in chunks], set(old_chunks)
     rows += [(digest, b"", chunk) for digest, chunk in zip(fresh, chunks, strict=True) if chunk not in unchanged]
-    node.__dict__["chunks"] = digests = digests + fresh
+    digests = CHUNKS.keep(node, digests + fresh)
     body = msgspec.json.encode(with_branches(node, ()) if children else node)
     rows.append((digest_of(body, b"".join(digests)), body, b"".join(digests)))
     return rows[-1][0]
@@ -90,7 +92,7 @@ class Nodes:
         node: Stored = decoder.decode(body)
         if links := [link for chunk in split(chunks) for link in split(self.row(chunk)[1])]:
             node = with_branches(node, tuple(map(self.load, links)))
-            node.__dict__["links"] = links
+            LINKS.keep(node, links)
         self.loaded[digest] = node, min(LOADED_BYTES, NODE_BYTES + GROWTH * (len(body) + DIGEST * len(links)))
         return node
 

@@ -17,7 +17,7 @@ from design_tools.errors import DesignError
 from design_tools.formats.cube import LARGEST_FILE, read_cube
 from design_tools.formats.raster_reader import import_picture, picture_pixels
 from design_tools.layout.pages import lay_out, on_page
-from design_tools.layout.placed import PlacedPage
+from design_tools.layout.placed import PlacedPage, up_to
 from design_tools.limits import within
 from design_tools.pixels.blending import LUMA
 from design_tools.pixels.color_changes import to_lab
@@ -25,7 +25,6 @@ from design_tools.pixels.planes import solid
 from design_tools.pixels.tone_curves import Values, levelled
 from design_tools.registry import tool
 from design_tools.render.compositor import render_layer
-from design_tools.render.flattening import up_to
 from design_tools.render.page import render_page
 from design_tools.render.surface import Pixels
 from design_tools.tools.arguments import LayerRef, Name, PageRef, Share

@@ -15,13 +15,13 @@ from design_tools.document.effects import BackdropBlur
 from design_tools.document.geometry import Box, Point, scaling, union
 from design_tools.document.layers import Adjustment, Frame, Image, Layer, descendants, new_id
 from design_tools.document.units import resolve
+from design_tools.drawing.lowering import lower
 from design_tools.errors import DesignError
 from design_tools.formats.raster_reader import store_picture
 from design_tools.layout.pages import on_page
 from design_tools.layout.placed import Placed
 from design_tools.redaction.copies import origins_of
 from design_tools.registry import tool
-from design_tools.render import traits
 from design_tools.render.compositor import render_layer
 from design_tools.render.extent import ink_box
 from design_tools.render.surface import Patch, Surface, blank, to_pillow
@@ -117,7 +117,7 @@ def rasterize_layer(
         raise DesignError("an adjustment layer has no pixels; group it with what it adjusts, and rasterize the group")
     frosting = tuple(effect for effect in old.effects if isinstance(effect, BackdropBlur))
     others = replace(old, blend="normal", effects=tuple(effect for effect in old.effects if effect not in frosting))
-    if traits.reads_backdrop(replace(here.placed, layer=others)):
+    if lower(replace(here.placed, layer=others)).reads_backdrop:
         ctx.note(f"parts of {old.name!r} blended with what is behind it, and are now plain pixels")
     scale = scale or (max(1, PRINT_DPI / doc.dpi) if doc.medium == "print" else 2)
     image = baked(here.placed, scale * (here.ancestors[-1].matrix.scale if here.ancestors else 1) or 1)

@@ -9,8 +9,13 @@ from psd_tools.composite import blend as reference
 
 from design_tools.document.color import BLACK
 from design_tools.document.effects import BlendMode, DropShadow
+from design_tools.drawing.lowering import lower, lower_all
+from design_tools.formats.flattening import rasters
+from design_tools.formats.flattening.abilities import depends_on_backdrop
+from design_tools.formats.flattening.flatten import flatten
+from design_tools.formats.flattening.glass import with_glass_apart
+from design_tools.formats.pdf.abilities import PdfAbilities
 from design_tools.layout.pages import lay_out
-from design_tools.render import flattening
 from design_tools.render.page import render_page
 from design_tools.render.surface import to_pillow
 from tests.compositing.scenes import PHOTO, drawn, drawn_with, error, with_picture, with_square
@@ -98,8 +103,8 @@ def test_pixels_in_place_complete_the_page_below_them(bench):
     with_picture(bench).add_ellipse(name="glass", x=30, y=30, width=60, height=60, fill="#fff4")
     bench.add_backdrop_blur(layer="glass", radius=4)
     expected, doc, glass = drawn(bench), bench.document, bench.placed("glass")
-    assert flattening.depends_on_backdrop(glass.placed) and not flattening.depends_on_backdrop(bench.placed("p").placed)
-    patch = flattening.render_in_place(lay_out(doc, doc.pages[0]), glass.layer.id, 1)
+    assert depends_on_backdrop(lower(glass.placed)) and not depends_on_backdrop(lower(bench.placed("p").placed))
+    patch = rasters.render_in_place(lay_out(doc, doc.pages[0]), glass.layer.id, 1)
     page = Image.fromarray(PHOTO).convert("RGBA")
     page.alpha_composite(to_pillow(patch.pixels).convert("RGBA"), patch[1:])
     assert error(np.asarray(page)[..., :3], expected) <= 2 and patch.pixels[0, 0, 3] == 0
@@ -110,8 +115,8 @@ def test_text_on_frosted_glass_is_parted_from_the_pane(bench):
     bench.add_text(parent="card", text="Hi", size=30)
     bench.run(("add_backdrop_blur", {"layer": "card"}), ("add_drop_shadow", {"layer": "card"}))
     doc = bench.document
-    parted = flattening.with_glass_apart(lay_out(doc, doc.pages[0]))
-    assert [flattening.depends_on_backdrop(one) for one in parted.children] == [False, True, False]
+    parted = with_glass_apart(lay_out(doc, doc.pages[0]))
+    assert [depends_on_backdrop(one) for one in lower_all(parted.children)] == [False, True, False]
     assert error(drawn(bench), render_page(parted)[..., :3]) <= 3
 
 
@@ -119,6 +124,6 @@ def test_behind_effects_can_be_drawn_without_the_layer(bench):
     with_square(bench).add_drop_shadow(layer="s", dx=20, dy=0, blur=0, color="#000")
     here = bench.placed("s")
     assert here.layer.effects == (DropShadow(dx=20, dy=0, blur=0, color=BLACK),)
-    assert flattening.has_only_behind_effects(here.placed)
-    pixels, x, y = flattening.render_behind(here.placed, here.matrix, bench.document.pages[0].trim_box)
+    (live,) = flatten((here.placed,), PdfAbilities(is_press=False), view := bench.document.pages[0].trim_box)
+    pixels, x, y = rasters.render_alone(live.behind, here.matrix, view)
     assert pixels[100 - y, [70 - x, 150 - x]].tolist() == [[0, 0, 0, 0], [0, 0, 0, 255]]

@@ -115,8 +115,8 @@ def test_an_edit_redraws_only_the_layers_that_it_touches(bench, monkeypatch):
     dots = [{"name": f"d{n}", "x": n % 10 * 40, "y": n // 10 * 40, "width": 20, "height": 20} for n in range(100)]
     bench.run(*[("add_ellipse", dot | {"parent": "all"}) for dot in dots])
     drawn(bench)
-    names, draw = [], compositor.draw_layer
-    monkeypatch.setattr(compositor, "draw_layer", lambda *given: (names.append(given[1].layer.name), draw(*given)))
+    names, draw = [], compositor.draw_group
+    monkeypatch.setattr(compositor, "draw_group", lambda *given: (names.append(given[1].layer.name), draw(*given)))
     assert error(drawn_with(bench, d55={"opacity": 0.5})[210, 210], 127) <= 1 and names == ["all", "d55"]
 
 

@@ -7,14 +7,15 @@ import skia
 from msgspec.structs import replace
 
 from design_tools.document.color import BLACK, Color
-from design_tools.document.geometry import Box, Matrix, Outline, Point, scaling, translation
+from design_tools.document.geometry import Box, Outline, Point, scaling, translation
 from design_tools.document.paint import Gradient, ImageFill, Paint, Pattern, Stroke
+from design_tools.formats.flattening.rasters import paint_picture
 from design_tools.formats.pdf.objects import concat, number, numbers
 from design_tools.formats.pdf.pictures import Drawn, Pictures
 from design_tools.formats.pdf.shadings import gradient_fill
-from design_tools.render.paints import fill_paint, stroke_paint
+from design_tools.render.glyphs import merged
+from design_tools.render.paints import stroke_paint
 from design_tools.render.paths import outline_path
-from design_tools.render.surface import blank, canvas_on, skia_matrix, to_pillow
 from design_tools.vector.outlines import between, segments_of, tight_box
 
 OPERATORS = {"M": "%.4f %.4f m\n", "L": "%.4f %.4f l\n", "C": "%.4f " * 6 + "c\n", "Z": "h\n"}
@@ -60,8 +61,10 @@ class Paints:
     def __init__(self, pictures: Pictures) -> None:
         self.pictures, self.inks, self.file = pictures, pictures.inks, pictures.file
 
-    def draw(self, path: skia.Path, box: Box, fill: Paint | None, stroke: Stroke | None, scale: float) -> str:
-        filled, stroked = self.fill(path, box, fill, scale), self.stroke(path, box, stroke, scale)
+    def draw(
+        self, path: skia.Path, box: Box, fill: Paint | None, stroke: Stroke | None, scale: float, rich: bool = False
+    ) -> str:
+        filled, stroked = self.fill(path, box, fill, scale, rich=rich), self.stroke(path, box, stroke, scale)
         return stroked + filled if stroke and stroke.behind_fill else filled + stroked
 
     def fill(
@@ -100,7 +103,7 @@ class Paints:
             return f"q {clip}{color}{pen}{path_operators(path)}S Q\n"
         stroke_paint(replace(stroke, paint=BLACK), box).getFillPath(path, outline := skia.Path(), None, 4 * scale)
         if stroke.align == "outside":
-            whole = skia.Path(path) if rule(path) else simplified(path)
+            whole = skia.Path(path) if rule(path) else merged(path)
             clip = f"{numbers(tight_box(outline).grown(1))} re {path_operators(whole)}W* n\n"
         return f"q {clip}{self.fill(outline, box, stroke.paint, scale, opacity)}Q\n"
 
@@ -134,23 +137,10 @@ class Paints:
         return f"{ground}{concat(matrix)}{tiled} Do\n"
 
 
-def simplified(path: skia.Path) -> skia.Path:
-    """The same area, with no overlaps, so that either fill rule gives it."""
-    try:
-        return skia.Simplify(path)
-    except RuntimeError:
-        return path
-
-
 def sampled(paint: Paint, box: Box, area: Box, scale: float) -> Drawn:
     most = MAX_PAINT_PIXELS if isinstance(paint, ImageFill) else MESH_PIXELS
     if isinstance(paint, ImageFill):
         finest = max(paint.picture.width / (box.width or 1), paint.picture.height / (box.height or 1))
         scale = min(scale, finest)
     scale = min(scale, (most / area.area) ** 0.5)
-    pixels = blank(Box(0, 0, area.width * scale, area.height * scale)).pixels
-    matrix: Matrix = scaling(pixels.shape[1] / area.width, pixels.shape[0] / area.height)
-    canvas = canvas_on(pixels)
-    canvas.setMatrix(skia_matrix(matrix @ translation(-area.x, -area.y)))
-    canvas.drawPaint(fill_paint(paint, box, 1, scale))
-    return Drawn(to_pillow(pixels), area)
+    return Drawn(paint_picture(paint, box, area, scale), area)

@@ -6,6 +6,7 @@ from collections.abc import Hashable
 from design_tools.document.document import Page
 from design_tools.document.geometry import Box, Matrix
 from design_tools.document.press import packaged_press
+from design_tools.formats.flattening.glass import with_glass_apart
 from design_tools.formats.job import Export
 from design_tools.formats.pdf.inks import Inks
 from design_tools.formats.pdf.layers import Layers
@@ -17,7 +18,6 @@ from design_tools.formats.pdf.text import Texts
 from design_tools.layout.pages import lay_out
 from design_tools.layout.placed import PlacedPage
 from design_tools.production.marks import page_marks
-from design_tools.render.flattening import with_glass_apart
 
 LONGEST_SIDE = 14_400  # points; a larger page is measured in larger units
 PAGES_IN_A_BRANCH = 100

@@ -11,7 +11,7 @@ from PIL.Image import Image
 from design_tools.document.color import Color
 from design_tools.document.geometry import Box, scaling, translation
 from design_tools.document.layers import Group, Layer, Text
-from design_tools.formats.pdf.layers import SCREEN_BLENDS
+from design_tools.formats.flattening.abilities import CSS_BLENDS
 from design_tools.formats.pdf_import.objects import Enclosure, Part
 from design_tools.formats.pdf_import.sheet import Sheet, with_members
 from design_tools.formats.pdf_import.spelling import UNKNOWN
@@ -125,7 +125,7 @@ class Mender:
 
     def find_blend(self, part: Part, layer: Layer, bounds: Box) -> None:
         zoom, errors = min(PART_SIDE / 2 / max(bounds[2:]), 8), {}
-        for blend in SCREEN_BLENDS:
+        for blend in CSS_BLENDS:
             part.layer = replace(layer, blend=blend)
             errors[blend] = difference(*self.pictures(part, on_grid(bounds, zoom), zoom, GROUND)).mean()
             if errors["normal"] < 2:

@@ -11,17 +11,15 @@ from PIL import Image as Pillow
 from pptx.oxml.ns import qn
 
 from design_tools.document.color import Color
-from design_tools.document.effects import DropShadow
-from design_tools.document.geometry import Box, Matrix, scaling, translation
+from design_tools.document.effects import DropShadow, Effect
+from design_tools.document.geometry import Box, Matrix
 from design_tools.document.layers import Layer
 from design_tools.document.paint import Gradient, Paint, Stop, Stroke
-from design_tools.formats.exporting import Ray, ray_of
+from design_tools.formats.exporting import Ray, legal, ray_of
+from design_tools.formats.flattening.rasters import paint_picture
 from design_tools.formats.job import Export
-from design_tools.formats.svg.sheet import legal
 from design_tools.layout.placed import PlacedPage
 from design_tools.pixels.adjusting import ramp
-from design_tools.render.paints import fill_paint
-from design_tools.render.surface import Surface, blank, skia_matrix, to_pillow
 
 Element = Any
 PER_INCH, PER_POINT, PER_DEGREE, WHOLE = 914_400, 12_700, 60_000, 100_000
@@ -131,11 +129,7 @@ def fill_of(slide: Slide, name: str, paint: Paint | None, box: Box, zoom: float 
         return fill
     slide.rasterised.append(f"fill of {name!r}")
     scale = min(slide.scale * zoom, LARGEST_FILL / max(box.width, box.height, 1))
-    surface = Surface(blank(Box(0, 0, box.width * scale, box.height * scale)).pixels)
-    stretch = scaling(surface.view.width / (box.width or 1), surface.view.height / (box.height or 1))
-    surface.canvas.setMatrix(skia_matrix(stretch @ translation(-box.x, -box.y)))
-    surface.canvas.drawPaint(fill_paint(paint, box, opacity, scale))
-    return tag("a:blipFill", *slide.blip(to_pillow(surface.pixels)), rotWithShape=1)
+    return tag("a:blipFill", *slide.blip(paint_picture(paint, box, box, scale, opacity)), rotWithShape=1)
 
 
 def line_of(stroke: Stroke | None, box: Box, zoom: float, opacity: float = 1) -> Element:
@@ -152,8 +146,8 @@ def line_of(stroke: Stroke | None, box: Box, zoom: float, opacity: float = 1) ->
     return tag("a:ln", *parts, w=min(stroke.width * zoom, WIDEST_LINE), cap=CAPS[stroke.cap])
 
 
-def shadow_of(layer: Layer, zoom: float) -> Element:
-    """By now, a layer's effects are one plain drop shadow or none."""
+def shadow_of(effects: tuple[Effect, ...], zoom: float) -> Element:
+    """The effects that are left to PowerPoint are one plain drop shadow or none."""
     shadows = (
         tag(
             "a:outerShdw",
@@ -163,7 +157,7 @@ def shadow_of(layer: Layer, zoom: float) -> Element:
             dir=turn(math.atan2(shadow.dy, shadow.dx)),
             rotWithShape=0,
         )
-        for shadow in layer.effects
+        for shadow in effects
         if isinstance(shadow, DropShadow)
     )
     return tag("a:effectLst", *shadows)

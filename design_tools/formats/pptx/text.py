@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-import uharfbuzz as hb
-
+from design_tools.document.effects import Effect
 from design_tools.document.geometry import IDENTITY, Box, Matrix, union
-from design_tools.document.layers import Text
+from design_tools.drawing.tree import Glyphs
+from design_tools.formats.exporting import legal
 from design_tools.formats.pptx.drawing import (
     PER_POINT,
     WHOLE,
@@ -22,12 +22,11 @@ from design_tools.formats.pptx.drawing import (
     shape_element,
     tag,
 )
-from design_tools.formats.svg.sheet import legal
-from design_tools.formats.svg.write_text import word_spacing
 from design_tools.layout.text_edges import alignment_share
 from design_tools.text.block import GlyphRun, TextBlock
 from design_tools.text.face import Face
 from design_tools.text.stand_ins import office_name
+from design_tools.text.widths import advance, word_spacing
 
 DESCENT = 0.2  # ems of a line of exact height that lie below its baseline
 SLACK = 0.1  # of its width, so that a slightly wider font does not wrap a line
@@ -90,8 +89,9 @@ def columns_of(block: TextBlock) -> list[list[Row]]:
 
 
 def text_boxes(
-    slide: Slide, layer: Text, block: TextBlock, box: Box, matrix: Matrix, opacity: float
+    slide: Slide, mark: Glyphs, matrix: Matrix, opacity: float, effects: tuple[Effect, ...]
 ) -> Iterator[Element]:
+    layer, block, box = mark.layer, mark.block, mark.placed.box
     columns, share = columns_of(block), alignment_share(block.part or layer, slide.job.doc.fonts)
     # PowerPoint justifies only the lines that it breaks itself, and it neither hyphenates nor wraps round shapes.
     flows = (
@@ -120,7 +120,7 @@ def text_boxes(
             bottom = group[-1].baseline + DESCENT * group[-1].size
         frame = tag("a:bodyPr", tag("a:noAutofit"), wrap="square", anchor="t", lIns=0, tIns=0, rIns=0, bIns=0)
         where = placement(Box(room.x, top, room.width, bottom - top), matrix)
-        looks = preset("rect"), tag("a:noFill"), shadow_of(layer, matrix.scale)
+        looks = preset("rect"), tag("a:noFill"), shadow_of(effects, matrix.scale)
         yield shape_element(
             slide.label(layer), where, *looks, body=tag("p:txBody", frame, tag("a:lstStyle"), *paragraphs)
         )
@@ -130,21 +130,14 @@ def is_bold(face: Face) -> bool:
     return face.weight >= 600 or face.synthetic_bold
 
 
-def advance(face: Face, text: str) -> float:
-    buffer = hb.Buffer()
-    buffer.add_str(text)
-    buffer.guess_segment_properties()
-    hb.shape(face.shaper, buffer)
-    return float(sum(step.x_advance for step in buffer.glyph_positions) / face.shaper.face.upem)
-
-
-def made_up(face: Face, text: str) -> float:
+def made_up(face: Face, text: str, right_to_left: bool) -> float:
     """PowerPoint has a variable font's regular and bold only. These ems a letter keep the text as wide as ours."""
     if not (face.axes and text.strip()):
         return 0
     kept = tuple(axis for axis in face.axes if axis[0] in ("ital", "slnt"))
     theirs = dataclasses.replace(face, axes=(*kept, ("wght", 700 if is_bold(face) else 400)))
-    return min(max((advance(face, text) - advance(theirs, text)) / len(text), -MOST_MADE_UP), MOST_MADE_UP)
+    wider = advance(face, text, right_to_left) - advance(theirs, text, right_to_left)
+    return min(max(wider / len(text), -MOST_MADE_UP), MOST_MADE_UP)
 
 
 class Setter(NamedTuple):
@@ -210,7 +203,7 @@ class Setter(NamedTuple):
             words = "".join("\t" * (run in tabs) + legal(run.text).translate(UNSEEN) for run in some)
             if some[-1] is runs[-1]:
                 words = words.rstrip(" ") + ("-" if some[-1].text.endswith("\xad") else " " * runs_on)
-            spacing = (style.letter_spacing + made_up(face, words)) * size
+            spacing = (style.letter_spacing + made_up(face, words, some[0].right_to_left)) * size
             stretch = 0 if runs_on else word_spacing(some[0]) or 0
             for piece in filter(None, re.split("( )", words) if stretch else [words]):
                 text = tag("a:t")

@@ -11,14 +11,16 @@ from design_tools.document.color import Color
 from design_tools.document.document import Document
 from design_tools.document.geometry import IDENTITY, Matrix
 from design_tools.document.layers import Shape
-from design_tools.formats.exporting import note_layers
+from design_tools.formats.exporting import legal, note_layers
+from design_tools.formats.flattening.flatten import flatten
+from design_tools.formats.flattening.glass import with_glass_apart
+from design_tools.formats.flattening.items import Where
 from design_tools.formats.job import Export
+from design_tools.formats.pptx.abilities import PptxAbilities
 from design_tools.formats.pptx.drawing import PER_INCH, Slide, fill_of, tag
-from design_tools.formats.pptx.layers import Parent, layers_of
-from design_tools.formats.svg.sheet import legal
+from design_tools.formats.pptx.layers import drawn_items
 from design_tools.layout.pages import lay_out
 from design_tools.layout.placed import Placed
-from design_tools.render.flattening import with_glass_apart
 
 SHORTEST_SIDE, LONGEST_SIDE = PER_INCH, 56 * PER_INCH  # PowerPoint's limits
 BLANK_LAYOUT, LONGEST_PROPERTY = 6, 255
@@ -46,7 +48,9 @@ def write(job: Export) -> bytes:
         elif page.background:
             ground = tag("p:bgPr", fill_of(slide, page.name, page.background, page.trim_box), tag("a:effectLst"))
             sheet.element.cSld.insert(0, tag("p:bg", ground))
-        sheet.element.cSld.spTree.extend(drawn.element for drawn in layers_of(slide, layers, Parent()))
+        items = flatten(layers, PptxAbilities(device), view := page.trim_box)
+        drawn = drawn_items(slide, items, Where.top(view))
+        sheet.element.cSld.spTree.extend(one.element for one in drawn)
     note_layers(job, list(dict.fromkeys(rasterised)), "PowerPoint cannot express these, so they are pictures")
     note_layers(job, refitted, "a deck has one size, so these pages are fitted into the first's")
     note_layers(job, list(fonts), "fonts are not embedded, so whoever opens it needs")

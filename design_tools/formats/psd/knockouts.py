@@ -8,12 +8,12 @@ from PIL import Image as Pillow
 from design_tools.document.geometry import Box
 from design_tools.document.layers import Container, Layer
 from design_tools.document.masks import Mask
+from design_tools.drawing.lowering import lower
 from design_tools.formats.psd.advanced_blending import alone, in_frame, with_masks
 from design_tools.formats.psd.opening import Opening
 from design_tools.formats.psd.source import ALPHA, Entry, every_entry
 from design_tools.formats.raster_reader import store_picture
 from design_tools.render.extent import footprint
-from design_tools.render.traits import is_isolated
 
 SHALLOW, DEEP = 1, 2
 Layers = tuple[Layer, ...]
@@ -50,7 +50,7 @@ def holes_of(job: Opening, entry: Entry, layer: Layer, area: Box, least: int) ->
         # What is left of the layers below must come to 1 - opacity once the layer's own paint has covered it.
         cut = 1 - (1 - layer.opacity) / max(1 - layer.opacity * layer.fill_opacity, 1e-6)
         yield entry, alone(job, layer, area).getchannel("A").point(lambda level: round(level * cut))
-    elif entry.children and isinstance(layer, Container) and not is_isolated(placed := job.placed(layer)):
+    elif entry.children and isinstance(layer, Container) and not lower(placed := job.placed(layer)).is_isolated:
         known = {child.id: child for child in entry.children}
         for inner in (inner for inner in layer.children if inner.id in known):
             yield from holes_of(job, known[inner.id], inner, placed.matrix.inverse().box(area), DEEP)

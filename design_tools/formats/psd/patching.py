@@ -11,15 +11,14 @@ from design_tools.document.document import Page
 from design_tools.document.geometry import IDENTITY, Box, Matrix
 from design_tools.document.layers import Container, Layer, Text
 from design_tools.document.masks import Mask
+from design_tools.drawing.lowering import lower
 from design_tools.formats.psd.knockouts import Layers, with_hole
 from design_tools.formats.psd.opening import Opening
 from design_tools.formats.psd.read_layers import VISIBLY, picture_layer
 from design_tools.formats.raster_reader import store_picture
 from design_tools.formats.rebuilding.proof import Cutting, difference, our_picture, trimmed
-from design_tools.layout.placed import Placed, PlacedPage, walk
+from design_tools.layout.placed import Placed, PlacedPage, up_to, walk
 from design_tools.pixels.planes import to_bytes
-from design_tools.render import traits
-from design_tools.render.flattening import up_to
 from design_tools.render.surface import Plane
 
 GLARINGLY, MOST_GLARING = 3 * VISIBLY, 0.02  # levels; the share of its box that may be that far off to keep text live
@@ -40,7 +39,7 @@ def patched(job: Opening, layers: Layers, run: Run, theirs: Cutting, reason: str
     before = our_picture(below, area, 1).convert("RGBA")
     changed = widened(difference(before, exact, 0) > 2)
     if hides_text(so_far, changed, area):
-        if any(isinstance(here.layer, Text) for here in walk(tuple(members))) or traits.reads_backdrop(members[0]):
+        if any(isinstance(here.layer, Text) for here in walk(tuple(members))) or lower(members[0]).reads_backdrop:
             if not is_glaring(our_picture(so_far, area, 1), exact):
                 job.notes.append(f"{name!r} looks a little different, since {reason}")
                 return layers

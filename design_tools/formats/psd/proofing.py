@@ -12,6 +12,7 @@ from PIL import Image as Pillow
 from design_tools.document.effects import OutlineEffect
 from design_tools.document.geometry import Box
 from design_tools.document.layers import Container
+from design_tools.drawing import traits
 from design_tools.formats.psd.advanced_blending import KNOCKOUT, options_of
 from design_tools.formats.psd.channel_mixing import mixed_page, reach_of, runs_of
 from design_tools.formats.psd.knockouts import Layers, with_knockouts
@@ -21,9 +22,8 @@ from design_tools.formats.psd.read_adjustments import adjustment_key
 from design_tools.formats.psd.read_layers import MOST_WRONG, PROOF_PIXELS, wrong_pixels
 from design_tools.formats.psd.source import Entry, every_entry
 from design_tools.formats.rebuilding.proof import our_picture
+from design_tools.layout.placed import up_to
 from design_tools.pixels.planes import to_bytes
-from design_tools.render import traits
-from design_tools.render.flattening import up_to
 
 MOST_PROOFS = 200
 NEARLY_VISIBLY = 20  # levels, leaving room for the edges and effects that both pictures draw our way

@@ -2,29 +2,31 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, assert_never
 
 from msgspec.structs import replace
 from psd_tools.psd.descriptor import DescriptorBlock
 
 from design_tools.document.color import WHITE, Color
-from design_tools.document.effects import BackdropBlur, OutlineEffect
 from design_tools.document.geometry import IDENTITY, Box, Matrix, scaling, union
-from design_tools.document.layers import Adjustment, Container, Frame, Image, Layer, Shape, Text
-from design_tools.formats.exporting import frame_parts, within_outline
+from design_tools.document.layers import Adjustment, Frame, Group, Image, Layer, Shape, Text
+from design_tools.drawing import traits
+from design_tools.drawing.lowering import lower
+from design_tools.drawing.tree import Glyphs, Path, Picture
+from design_tools.formats.exporting import within_outline
+from design_tools.formats.flattening.flatten import flatten
+from design_tools.formats.flattening.items import Clipped, Item, Live, Raster
+from design_tools.formats.flattening.rasters import render_alone, render_in_place
 from design_tools.formats.job import Export
 from design_tools.formats.psd.descriptors import described
+from design_tools.formats.psd.write_abilities import PsdAbilities, ink_of, style_of
 from design_tools.formats.psd.write_adjustments import adjustment_blocks
-from design_tools.formats.psd.write_paints import alpha_of, color_of, effect_settings, shape_blocks, style_blocks
-from design_tools.formats.psd.write_text import changes_when_edited, families_in, is_settable, type_block
+from design_tools.formats.psd.write_paints import alpha_of, color_of, shape_blocks
+from design_tools.formats.psd.write_text import changes_when_edited, families_in, type_block
 from design_tools.layout.placed import Placed, PlacedPage
 from design_tools.pixels.blending import NEUTRAL
 from design_tools.pixels.planes import times
-from design_tools.render import traits
-from design_tools.render.coats import as_stacked
-from design_tools.render.compositor import render_layer
 from design_tools.render.extent import ink_box
-from design_tools.render.flattening import render_behind, render_in_place
 from design_tools.render.masks import mask_coverage
 from design_tools.render.surface import Patch, cropped
 from design_tools.text.typeset import typeset
@@ -61,8 +63,8 @@ class Canvas:
     def view(self) -> Box:
         return Box(*self.box.grown(KEPT_BEYOND * min(self.box.width, self.box.height)).whole_pixels())
 
-    def drawn(self, placed: Placed, matrix: Matrix, **fields: Any) -> Patch | None:
-        patch = render_layer(replace(placed, layer=replace(placed.layer, **fields)), matrix, self.view)
+    def drawn(self, raster: Raster) -> Patch | None:
+        patch = render_alone(raster, raster.where.matrix, self.view)
         return patch and cropped(patch, self.view)
 
     def mask(self, placed: Placed, matrix: Matrix, area: Box | None = None) -> Patch | None:
@@ -82,82 +84,74 @@ def page_records(canvas: Canvas) -> list[Record]:
     return records_of(canvas, layers, canvas.device)
 
 
-def records_of(canvas: Canvas, layers: tuple[Placed, ...] | list[Placed], parent: Matrix) -> list[Record]:
+def records_of(canvas: Canvas, layers: tuple[Placed, ...], parent: Matrix) -> list[Record]:
+    return item_records(canvas, flatten(layers, PsdAbilities(), canvas.view, parent))
+
+
+def item_records(canvas: Canvas, items: tuple[Item, ...]) -> list[Record]:
     records: list[Record] = []
-    has_base = False
-    for placed in layers:
-        if placed.layer.clipped and not has_base:
-            placed = replace(placed, layer=replace(placed.layer, clipped=False))
-        if not placed.layer.clipped:
-            has_base = not isinstance(placed.layer, Adjustment)
-        records += layer_records(canvas, placed, parent @ placed.matrix)
+    for item in items:
+        match item:
+            case Live():
+                records += live_records(canvas, item)
+            case Raster():
+                records.append(raster_record(canvas, item))
+            case Clipped() | Path() | Glyphs() | Picture():
+                raise ValueError("in a PSD, only a layer can clip or be drawn")
+            case _:
+                assert_never(item)
     return records
 
 
-def layer_records(canvas: Canvas, placed: Placed, matrix: Matrix) -> Iterator[Record]:
-    layer = placed.layer
-    if isinstance(layer, Adjustment):
-        blocks = adjustment_blocks(layer.filters)
-        area = placed if layer.width is None and layer.height is None else within_outline(placed)
-        yield Record(layer, None, canvas.mask(area, matrix, canvas.box), blocks) if blocks else in_place(canvas, layer)
-        return
-    if any(isinstance(effect, BackdropBlur) for effect in layer.effects) and layer.visible:
-        yield in_place(canvas, layer)
-        return
-    extent = matrix.box(placed.box)
-    settings = {effect: effect_settings(effect, placed, matrix, extent) for effect in layer.effects}
-    foreign = tuple(effect for effect in layer.effects if not settings[effect])
-    style = style_blocks([one for one in map(settings.get, as_stacked(layer.effects)) if one])
-    if style is None or floods(layer) or not all(isinstance(effect, traits.BEHIND) for effect in foreign):
-        canvas.rasterised.append(repr(layer.name))
-        yield Record(replace(layer, fill_opacity=1), canvas.drawn(placed, matrix))
-        return
-    if foreign:
+def layer_of(item: Live | Raster, **fields: Any) -> Layer:
+    return replace(item.group.layer, clipped=item.where.is_clipped, **fields)
+
+
+def raster_record(canvas: Canvas, raster: Raster) -> Record:
+    layer = raster.group.layer
+    canvas.rasterised.append(repr(layer.name))
+    if raster.part != "in place":
+        return Record(layer_of(raster, fill_opacity=1), canvas.drawn(raster))
+    patch = render_in_place(canvas.page, layer.id, canvas.scale, canvas.page.page.trim_box)
+    return Record(layer_of(raster, opacity=1, fill_opacity=1, blend="normal"), patch)
+
+
+def live_records(canvas: Canvas, live: Live) -> Iterator[Record]:
+    placed, layer, matrix = live.group.placed, layer_of(live), live.where.matrix
+    if behind := live.behind:
         canvas.rasterised.append(f"effects of {layer.name!r}")
-        behind = render_behind(replace(placed, layer=replace(layer, effects=foreign)), matrix, canvas.box)
-        yield Record(replace(layer, name=f"{layer.name} effects", blend=foreign[0].blend, fill_opacity=1), behind)
-    record = content(canvas, placed, matrix)
-    record.blocks |= style
+        effects = replace(layer, name=f"{layer.name} effects", blend=behind.group.effects[0].blend, fill_opacity=1)
+        yield Record(effects, render_alone(behind, matrix, canvas.box))
+    is_baked = any(isinstance(item, Raster) and item.part == "body" for item in live.under)
+    match layer:
+        case Adjustment():
+            area = placed if layer.width is None and layer.height is None else within_outline(placed)
+            yield Record(layer, None, canvas.mask(area, matrix, canvas.box), adjustment_blocks(layer.filters) or {})
+            return
+        case Group() | Frame() if not is_baked:
+            record = group(canvas, live)
+        case Group() | Frame() | Shape() | Text() | Image():
+            record = content(canvas, live, is_baked)
+        case _:
+            assert_never(layer)
+    record.blocks |= style_of(live.group, matrix) or {}
     yield record
 
 
-def floods(layer: Layer) -> bool:
-    """Photoshop takes every partly clear pixel for an edge, so its inner stroke would cover a translucent fill."""
-    outlines = [effect for effect in layer.effects if isinstance(effect, OutlineEffect) and not effect.traced]
-    return any(outline.position != "outside" for outline in outlines) and ink_of(layer) < 1
-
-
-def ink_of(layer: Layer) -> float:
-    if isinstance(layer, Text) and not layer.saved:
-        return max((alpha_of(span.style.fill) for span in layer.runs()), default=1)
-    return alpha_of(layer.fill) if isinstance(layer, Shape) else 1
-
-
-def in_place(canvas: Canvas, layer: Layer) -> Record:
-    canvas.rasterised.append(repr(layer.name))
-    patch = render_in_place(canvas.page, layer.id, canvas.scale, canvas.page.page.trim_box)
-    return Record(replace(layer, opacity=1, fill_opacity=1, blend="normal"), patch)
-
-
-def content(canvas: Canvas, placed: Placed, matrix: Matrix) -> Record:
-    layer, is_changed = placed.layer, bool(placed.layer.filters or placed.layer.distortion)
-    if isinstance(layer, Container) and not is_changed:
-        return group(canvas, placed, matrix)
-    if layer.distortion:  # its masks bend with it
-        record = Record(layer, canvas.drawn(placed, matrix, effects=(), fill_opacity=1))
-    else:
-        pixels = canvas.drawn(placed, matrix, effects=(), fill_opacity=1, masks=())
-        record = Record(layer, pixels, canvas.mask(placed, matrix, pixels and pixels.box))
+def content(canvas: Canvas, live: Live, is_baked: bool) -> Record:
+    placed, layer, matrix = live.group.placed, layer_of(live), live.where.matrix
+    pixels = canvas.drawn(Raster(live.group, live.where, "body"))
+    record = Record(layer, pixels, None if layer.distortion else canvas.mask(placed, matrix, pixels and pixels.box))
     blocks = None
-    if isinstance(layer, Shape) and not is_changed:
+    if isinstance(layer, Shape) and not is_baked:
         blocks = shape_blocks(layer, placed, matrix, canvas.box)
-    elif isinstance(layer, Text) and is_settable(layer) and not is_changed:
+    elif isinstance(layer, Text) and not is_baked:
         block = placed.text or typeset(layer, placed.box.width if layer.width else None, None, canvas.job.doc.fonts)
         box = placed.box if placed.text or layer.width else Box(0, 0, block.width, block.height)
         blocks = {"TySh": type_block(layer, block, box, matrix, canvas.job.doc.fonts)} if block.lines else {}
         canvas.job.fonts += families_in(layer, canvas.job.doc.fonts)
         canvas.fragile += [repr(layer.name)] * changes_when_edited(layer)
-    if blocks is None and (is_changed or not isinstance(layer, Image)):
+    if blocks is None and (is_baked or not isinstance(layer, Image)):
         canvas.rasterised.append(f"filters of {layer.name!r}" if isinstance(layer, Image) else repr(layer.name))
     record.blocks, record.ink = blocks or {}, ink_of(layer) if blocks else 1
     if record.ink < 1 and (layer.effects or layer.blend in (*NEUTRAL, "hard-mix")):
@@ -168,17 +162,18 @@ def content(canvas: Canvas, placed: Placed, matrix: Matrix) -> Record:
     return record
 
 
-def group(canvas: Canvas, placed: Placed, matrix: Matrix) -> Record:
-    layer, (ground, edge) = placed.layer, frame_parts(placed)
-    inside, masked = list(placed.children), placed
-    if isinstance(layer, Frame) and layer.clip and edge:  # its stroke is not clipped
-        inner = Frame(id=f"{layer.id}inside", name=f"{layer.name} contents", radius=layer.radius, clip=True)
-        inside = [Placed(inner, placed.box, IDENTITY, placed.children)]
-    elif isinstance(layer, Frame) and layer.clip:
-        masked = within_outline(placed)
-    children = [record for part in (ground, inside, edge) for record in records_of(canvas, part, matrix)]
-    mask = canvas.mask(masked, matrix, canvas.box)
-    return Record(layer, None, mask, children=children, passes_through=not traits.is_isolated(placed))
+def group(canvas: Canvas, live: Live) -> Record:
+    placed, layer, matrix = live.group.placed, layer_of(live), live.where.matrix
+    ground, inside, edge = (item_records(canvas, part) for part in (live.under, live.children, live.over))
+    if isinstance(layer, Frame) and live.group.clip and edge:  # its stroke is not clipped
+        inner = Frame(name=f"{layer.name} contents", radius=layer.radius)
+        contents = Placed(inner, placed.box, IDENTITY, placed.children)
+        mask = canvas.mask(within_outline(contents), matrix, canvas.box)
+        inside = [Record(inner, None, mask, children=inside, passes_through=not lower(contents).is_isolated)]
+    elif live.group.clip:
+        placed = within_outline(placed)
+    mask = canvas.mask(placed, matrix, canvas.box)
+    return Record(layer, None, mask, children=ground + inside + edge, passes_through=not live.group.is_isolated)
 
 
 def is_artboard(placed: Placed) -> bool:

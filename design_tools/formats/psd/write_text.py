@@ -11,11 +11,11 @@ from design_tools.document.geometry import Box, Matrix, translation
 from design_tools.document.layers import Text
 from design_tools.document.paint import Gradient
 from design_tools.document.type_styles import ParagraphStyle, TextStyle
+from design_tools.formats.exporting import legal
 from design_tools.formats.psd.descriptors import Amount, Choice, Settings, described, for_text_engine
 from design_tools.formats.psd.postscript_names import postscript_name
 from design_tools.formats.psd.read_text import ALIGNMENTS, LINE_BREAK, SOFT_BREAK, first_ascent
 from design_tools.formats.rebuilding.lettering import ANCHORS
-from design_tools.formats.svg.sheet import legal
 from design_tools.text.block import TextBlock
 from design_tools.text.font_names import names_in
 from design_tools.text.fonts import Fonts, embedded_cuts, face_for, match_name

@@ -17,17 +17,16 @@ from psd_tools.psd.tagged_blocks import TaggedBlock, TaggedBlocks
 
 from design_tools.document.geometry import Box
 from design_tools.document.layers import Group
-from design_tools.formats.exporting import note_layers
+from design_tools.formats.exporting import legal, note_layers
+from design_tools.formats.flattening.glass import with_glass_apart
 from design_tools.formats.job import Export
 from design_tools.formats.psd.descriptors import BLENDS, PASS_THROUGH
 from design_tools.formats.psd.read_layers import LOCK_ALL
 from design_tools.formats.psd.reader import LEAST_PRINT_DPI
 from design_tools.formats.psd.source import ALPHA, MASK
 from design_tools.formats.psd.write_layers import Canvas, Record, page_records
-from design_tools.formats.svg.sheet import legal
 from design_tools.layout.pages import lay_out
 from design_tools.limits import MAX_PIXELS, within
-from design_tools.render.flattening import with_glass_apart
 from design_tools.render.page import render_page
 from design_tools.render.surface import Patch, Plane, to_pillow
 

@@ -10,6 +10,7 @@ from lxml import etree
 from PIL import Image as Pillow
 
 from design_tools.document.geometry import Box
+from design_tools.formats.exporting import legal
 from design_tools.formats.job import Export
 from design_tools.formats.svg.source import SVG, Element
 from design_tools.formats.svg.values import written
@@ -18,12 +19,7 @@ from design_tools.text.face import Face
 
 XLINK = "http://www.w3.org/1999/xlink"
 XML = "{http://www.w3.org/XML/1998/namespace}"
-NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 Attributes = dict[str, str | float | None]
-
-
-def legal(text: str) -> str:
-    return NOT_XML.sub("", text)
 
 
 def node(tag: str, *children: Element, **attributes: str | float | None) -> Element:

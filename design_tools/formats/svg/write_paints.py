@@ -9,12 +9,11 @@ from design_tools.document.color import Color
 from design_tools.document.geometry import IDENTITY, Box, Matrix, translation
 from design_tools.document.gradients import gradient_geometry
 from design_tools.document.paint import Gradient, Paint, Pattern, Stroke
+from design_tools.formats.flattening.rasters import paint_picture
 from design_tools.formats.svg.sheet import Attributes, Sheet, given, node
 from design_tools.formats.svg.source import Element
 from design_tools.formats.svg.values import written, written_matrix
-from design_tools.render.paints import fill_paint
 from design_tools.render.paths import outline_path
-from design_tools.render.surface import Surface, blank, skia_matrix, to_pillow
 from design_tools.vector.outlines import outline_in, tight_box
 from design_tools.vector.path_data import path_data
 
@@ -74,13 +73,9 @@ def pattern(sheet: Sheet, paint: Pattern, box: Box) -> Element:
 def pictured(sheet: Sheet, paint: Paint, box: Box, area: Box) -> Element:
     """A paint that SVG lacks, as one tile of pixels. What it fills stays a vector."""
     zoom = min(sheet.scale, math.sqrt(LARGEST_PAINT / area.area))
-    surface = Surface(blank(Box(0, 0, area.width * zoom, area.height * zoom)).pixels)
-    onto_pixels = Matrix(surface.view.width / area.width, 0, 0, surface.view.height / area.height)
-    surface.canvas.setMatrix(skia_matrix(onto_pixels @ translation(-area.x, -area.y)))
-    surface.canvas.drawPaint(fill_paint(paint, box, 1, zoom))
     if isinstance(paint, Gradient) or not hasattr(paint, "picture"):
         sheet.job.notes.append("SVG has no conic or mesh gradients, so they are pictures inside their vector shapes")
-    tile = sheet.picture(to_pillow(surface.pixels), Box(0, 0, area.width, area.height))
+    tile = sheet.picture(paint_picture(paint, box, area, zoom), Box(0, 0, area.width, area.height))
     return node("pattern", tile, patternUnits="userSpaceOnUse", **area._asdict())
 
 

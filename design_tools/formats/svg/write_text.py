@@ -6,14 +6,14 @@ import unicodedata
 from itertools import pairwise
 
 import skia
-import uharfbuzz as hb
 
 from design_tools.document.color import Color
 from design_tools.document.geometry import IDENTITY, Box, Point, scaling, translation
 from design_tools.document.layers import Text
 from design_tools.document.paint import Gradient
+from design_tools.formats.exporting import legal
 from design_tools.formats.rebuilding.lettering import ANCHORS, letters_of
-from design_tools.formats.svg.sheet import XML, Attributes, Sheet, data_url, given, legal, node
+from design_tools.formats.svg.sheet import XML, Attributes, Sheet, data_url, given, node
 from design_tools.formats.svg.source import Element
 from design_tools.formats.svg.write_paints import drawn, painted, path_node, stroked
 from design_tools.render.glyphs import decoration_path, draw_text, glyph_outlines, layer_space_path, run_path
@@ -21,6 +21,7 @@ from design_tools.render.surface import Surface, blank, skia_matrix, to_pillow
 from design_tools.text.block import GlyphRun, Line, TextBlock
 from design_tools.text.face import Face
 from design_tools.text.subsetting import static_font
+from design_tools.text.widths import word_spacing
 from design_tools.vector.outlines import transformed
 
 RIGHT_TO_LEFT_MARK = "\u200f"
@@ -135,19 +136,6 @@ def copy_of(run: GlyphRun) -> str:
     if run.right_to_left and {unicodedata.bidirectional(end) for end in text[:1] + text[-1:]} - {"R", "AL"}:
         return RIGHT_TO_LEFT_MARK + text + RIGHT_TO_LEFT_MARK  # or its punctuation would change sides
     return text
-
-
-def word_spacing(run: GlyphRun) -> float | None:
-    """What justification added to each space."""
-    if not (spaces := run.text.count(" ")):
-        return None
-    buffer = hb.Buffer()
-    buffer.add_str(legal(run.text))
-    buffer.guess_segment_properties()
-    hb.shape(run.face.shaper, buffer, dict(run.style.features))
-    natural = sum(step.x_advance for step in buffer.glyph_positions) * run.size / run.face.shaper.face.upem
-    extra = run.box.width - natural - run.style.letter_spacing * run.size * len(run.glyphs)
-    return float(extra / spaces) if abs(extra) > abs(run.style.letter_spacing * run.size) + 0.1 else None
 
 
 def look_of(sheet: Sheet, run: GlyphRun, box: Box) -> Attributes:

@@ -2,18 +2,20 @@
 
 from lxml import etree
 
-from design_tools.document.geometry import IDENTITY
 from design_tools.document.units import PER_INCH
-from design_tools.formats.exporting import note_layers
+from design_tools.formats.exporting import legal, note_layers
+from design_tools.formats.flattening.flatten import flatten
+from design_tools.formats.flattening.glass import with_glass_apart
+from design_tools.formats.flattening.items import Where
 from design_tools.formats.job import Export
-from design_tools.formats.svg.sheet import XLINK, XML, Sheet, given, legal, node
+from design_tools.formats.svg.sheet import XLINK, XML, Sheet, given, node
 from design_tools.formats.svg.source import SVG, Element
 from design_tools.formats.svg.values import written
-from design_tools.formats.svg.write_layers import Parent, layer_nodes
+from design_tools.formats.svg.write_abilities import SvgAbilities
+from design_tools.formats.svg.write_layers import item_nodes
 from design_tools.formats.svg.write_paints import painted
 from design_tools.formats.svg.write_text import font_faces
 from design_tools.layout.pages import lay_out
-from design_tools.render.flattening import with_glass_apart
 
 
 def write(job: Export) -> bytes:
@@ -24,7 +26,8 @@ def write(job: Export) -> bytes:
     root = etree.Element(f"{{{SVG}}}svg", nsmap={None: SVG, "xlink": XLINK})
     sides = {"width": written(box.width * zoom) + unit, "height": written(box.height * zoom) + unit}
     given(root, {**sides, "viewBox": written(*box), f"{XML}lang": job.doc.language or None})
-    layers = list(layer_nodes(sheet, sheet.page.children, Parent(IDENTITY, box)))
+    items = flatten(sheet.page.children, SvgAbilities(), box)
+    layers = list(item_nodes(sheet, items, Where.top(box), box))
     if page.background:
         ground = node("rect", id=sheet.new_id("background"), width=box.width, height=box.height)
         layers.insert(0, given(ground, painted(sheet, page.background, box)))
