@@ -11,13 +11,12 @@ from design_tools.document.layers import Adjustment, Image
 from design_tools.errors import DesignError
 from design_tools.formats.raster_import import store_picture
 from design_tools.layout.pages import lay_out, on_page
-from design_tools.layout.placed import Placed, PlacedPage
+from design_tools.layout.placed import Placed, PlacedPage, up_to
 from design_tools.pixels.planes import solid
 from design_tools.pixels.tone_curves import Values
 from design_tools.redaction.copies import origins_of
 from design_tools.render.compositor import render_layer
 from design_tools.render.extent import ink_box
-from design_tools.render.flattening import up_to
 from design_tools.render.page import render_page
 from design_tools.render.surface import Patch, Pixels, Surface, blank, to_pillow
 

@@ -12,12 +12,12 @@ from design_tools.document.document import Document
 from design_tools.document.effects import BackdropBlur
 from design_tools.document.layers import Adjustment, Frame, Layer, descendants, new_id
 from design_tools.document.units import resolve
+from design_tools.drawing.lowering import lower
 from design_tools.editing.effect_stack import with_step
 from design_tools.editing.layer_pixels import baked
 from design_tools.errors import DesignError
 from design_tools.layout.pages import on_page
 from design_tools.registry import tool
-from design_tools.render import traits
 from design_tools.tools.arguments import LayerRef, PointArg
 from design_tools.tools.effects.effect_stack import Slider
 from design_tools.vector.perspective import is_convex, tilted
@@ -74,7 +74,7 @@ def rasterize_layer(
         raise DesignError("an adjustment layer has no pixels; group it with what it adjusts, and rasterize the group")
     frosting = tuple(effect for effect in old.effects if isinstance(effect, BackdropBlur))
     others = replace(old, blend="normal", effects=tuple(effect for effect in old.effects if effect not in frosting))
-    if traits.reads_backdrop(replace(here.placed, layer=others)):
+    if lower(replace(here.placed, layer=others)).reads_backdrop:
         ctx.note(f"parts of {old.name!r} blended with what is behind it, and are now plain pixels")
     scale = scale or (max(1, PRINT_DPI / doc.dpi) if doc.medium == "print" else 2)
     image = baked(here.placed, scale * (here.ancestors[-1].matrix.scale if here.ancestors else 1) or 1)
