@@ -8,10 +8,12 @@ from msgspec.structs import replace
 from design_tools.adaptation.links import follow_links
 from design_tools.context import Context
 from design_tools.document import tree
+from design_tools.document.addressing import short_reference
 from design_tools.document.census import census
 from design_tools.document.document import Document
 from design_tools.document.layers import Image, Layer, Text
-from design_tools.document.tree import changed_layers
+from design_tools.document.tree import Found, changed_layers
+from design_tools.formats.rebuilding.names import MADE_UP
 from design_tools.layout.overflow import overflow_of
 from design_tools.layout.pages import lay_out, on_page
 from design_tools.layout.place import scope_of
@@ -58,17 +60,29 @@ def describe_change(ctx: Context, before: Document | None, after: Document) -> d
     if before is None:
         return {}
     changed = [found for found in changed_layers(before, after) if not found.page.linked_to]
-    changed = (changed or list(changed_layers(before, after)))[:LAYERS_WATCHED]
-    for page in {found.page.id: found.page for found in changed}.values():
+    changed = sorted(changed or changed_layers(before, after), key=listing_order)
+    for page in {found.page.id: found.page for found in changed[:LAYERS_WATCHED]}.values():
         with naming_lost_assets(after):
             lay_out(after, page)
     boxes: dict[str, list[int]] = {}
-    for found in sorted(changed, key=lambda found: len(found.ancestors)):
+    for found in changed[:LAYERS_WATCHED]:
         here = on_page(after, found)
         note_surprises(ctx, here)
-        if len(boxes) < BOXES_SHOWN:
-            boxes[found.path if found.layer.name in boxes else found.layer.name] = here.bounds.rounded()
-    return {"boxes": boxes} if boxes else {}
+        if len(boxes) < BOXES_SHOWN and not (len(changed) > BOXES_SHOWN and is_nameless_part(found)):
+            name = short_reference(after, found) if found.drawings_around else found.layer.name
+            boxes[found.path if name in boxes else name] = here.bounds.rounded()
+    cut = {"more_boxes": len(changed) - len(boxes)} if len(changed) > len(boxes) else {}
+    return {"boxes": boxes} | cut if boxes else {}
+
+
+def is_nameless_part(found: Found) -> bool:
+    return bool(found.drawings_around and MADE_UP.fullmatch(found.layer.name))
+
+
+def listing_order(found: Found) -> tuple[bool, bool, int]:
+    """The caller's layers and all text, then the parts of drawings that have ids, and last those that have none."""
+    is_part = bool(found.ancestors and found.drawings_around) and not isinstance(found.layer, Text)
+    return is_part, is_part and is_nameless_part(found), len(found.ancestors)
 
 
 def note_surprises(ctx: Context, here: OnPage) -> None:

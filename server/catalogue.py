@@ -12,7 +12,7 @@ from skill_store.search import Index
 
 SKILL_TOOLS = ("find_tools", "find_skills", "load_skill", "suggest_skill", "give_feedback")
 COMPACT = (
-    "create_document", "open_document", "start_revision", "batch", "preview", "check_design", "export",
+    "create_document", "open_document", "start_revision", "draw", "batch", "preview", "check_design", "export",
     "describe_document", "find_tools", "find_skills", "load_skill", "give_feedback",
 )  # fmt: skip
 

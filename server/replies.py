@@ -2,6 +2,7 @@
 
 import json
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 from design_tools.limits import MAX_REPLY_CHARACTERS
@@ -9,6 +10,7 @@ from design_tools.manifest import Entry
 from skill_store.bank import Advice
 
 SKILL_CHARACTERS = 14_000
+HOW_TO_WORK = Path(__file__).with_name("how_to_work.txt")
 
 
 def compact(data: object) -> str:
@@ -31,6 +33,19 @@ def shortened(value: Any, items: int, top: bool = True) -> Any:
     if isinstance(value, list):
         return [shortened(part, items, False) for part in value[: max(4, items)]]
     return value[: 70 * items] if isinstance(value, str) else value
+
+
+def how_to_work(size: list[float]) -> str:
+    """Some clients drop the server's instructions, so the reply that starts a document says enough to design by."""
+    from design_tools.text.packaged import FAMILIES  # brings in HarfBuzz, which start-up does not need
+
+    kinds: dict[str, list[str]] = {}
+    for name, family in FAMILIES.items():
+        kinds.setdefault(family.category, []).append(name)
+    fonts = "; ".join(f"{', '.join(names)} ({kind})" for kind, names in kinds.items())
+    return (
+        HOW_TO_WORK.read_text(encoding="utf-8").strip().format(width=f"{size[0]:g}", height=f"{size[1]:g}", fonts=fonts)
+    )
 
 
 def skills_in_reply(advice: Advice, rest: dict[str, Any]) -> list[dict[str, str]]:

@@ -1,4 +1,4 @@
-"""Giving `check_design` the briefs that a document was made to, when the caller has not."""
+"""Giving the tools that check a design the briefs that a document was made to, when the caller has not."""
 
 import contextlib
 import json
@@ -8,6 +8,7 @@ from typing import Any
 
 from server.journal import Journal
 
+CHECKERS = ("check_design", "draw")
 # A revision's brief adds to the earlier ones. A document that a tool made belongs to the episode of that call.
 BRIEFS = """select brief from episodes where doc in
     (select ?1 union select e.doc from documents d join episodes e on e.id = d.episode where d.doc = ?1)
@@ -17,14 +18,14 @@ BRIEFS = """select brief from episodes where doc in
 def with_briefs(name: str, arguments: dict[str, Any], journal: Callable[[], Journal]) -> dict[str, Any]:
     """Whatever is malformed is left for the engine to report, and a broken journal only costs the brief."""
     with contextlib.suppress(sqlite3.Error, OSError, ValueError, RecursionError):
-        if name == "check_design":
+        if name in CHECKERS:
             return briefed(arguments, arguments.get("doc"), journal)
         if name == "batch" and isinstance(calls := unquoted(arguments.get("calls")), list):
             doc, filled = arguments.get("doc"), []
             for call in calls:
                 if isinstance(call, dict) and isinstance(given := unquoted(call.get("args") or {}), dict):
                     doc = given.get("doc") or doc
-                    is_check = call.get("tool") == "check_design"
+                    is_check = call.get("tool") in CHECKERS
                     filled.append(call | {"args": briefed(given, doc, journal)} if is_check else call)
                 else:
                     filled.append(call)

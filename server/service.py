@@ -19,8 +19,9 @@ from server import catalogue
 from server.heartbeat import Report
 from server.journal import Journal, Origin
 from server.recovery import bank_on_disk, mend
-from server.replies import skills_in_reply
+from server.replies import how_to_work, skills_in_reply
 from server.request_briefs import unquoted, with_briefs
+from server.retries import Retries
 from server.settings import Settings
 from server.skill_tools import call_episode
 from server.workers import Workers
@@ -65,7 +66,8 @@ class Service:
     async def call(self, name: str, arguments: dict[str, Any], report: Report | None = None) -> Outcome:
         """Raises DesignError, whose message is for the caller."""
         require_text(arguments)  # the journal and the pipe meet them before any tool does
-        episode = None
+        episode, retries, retry = None, Retries(self.settings.home), name == "batch" and arguments.get("retry")
+        arguments = retries.resumed(arguments) if retry else arguments
         if name not in STARTERS and arguments.get("doc"):
             with self.surviving("journal"):
                 episode = self.journal.episode_of(arguments["doc"])
@@ -76,9 +78,13 @@ class Service:
             if episode:
                 with self.surviving("journal"):
                     self.journal.record(episode, name, arguments, str(error))
+            error.args = (retries.offered(name, arguments, str(error)),)
             raise
         # The call is stored, so nothing from here on may raise.
+        if retry:
+            retries.forget(retry)
         if name in STARTERS:
+            outcome.data["how"] = how_to_work(outcome.data["size"])
             with self.surviving("skills"):
                 advice = self.bank.advise(str(arguments["brief"]))
                 outcome.data["skills"] = skills_in_reply(advice, outcome.data)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from design_tools.document.components import expanded
 from design_tools.document.document import Document, Page
-from design_tools.document.layers import Container, Frame, Group, Instance, Layer, descendants
+from design_tools.document.layers import Container, Frame, Group, Instance, Layer, descendants, is_drawing
 from design_tools.errors import DesignError, unknown
 
 Parent = Page | Group | Frame
@@ -30,6 +30,10 @@ class Found(NamedTuple):
     @property
     def ids(self) -> list[str]:
         return [layer.id for layer in (*self.ancestors, self.layer)]
+
+    @property
+    def drawings_around(self) -> int:
+        return sum(map(is_drawing, self.ancestors))
 
 
 def every_layer(doc: Document, key: str | None = None) -> Iterator[Found]:
@@ -90,7 +94,11 @@ def find_all(doc: Document, references: str | Sequence[str]) -> list[Found]:
     matches = [found for found in matches if not found.page.is_component] or matches
     if not matches:
         raise unknown("layer", references, (found.layer.name for found in every_layer(doc)))
-    if len(matches) > 1 and (exact or not is_glob(references)):
+    is_one_name = len(matches) > 1 and (exact or not is_glob(references))
+    if is_one_name:  # the ids in a drawing yield to the names outside it
+        fewest = min(found.drawings_around for found in matches)
+        matches = [found for found in matches if found.drawings_around == fewest]
+    if is_one_name and len(matches) > 1:
         paths = Counter(found.path for found in matches)
         choices = ", ".join(repr(found.path if paths[found.path] == 1 else found.layer.id) for found in matches[:4])
         raise DesignError(

@@ -135,10 +135,20 @@ class Container(BaseLayer, frozen=True, kw_only=True):
         return keys_of(self.children)
 
 
+class Viewport(Node, frozen=True, kw_only=True):
+    """The box that a drawing was fitted to, which starts at 0, 0 in its group's space."""
+
+    width: float
+    height: float
+    view: Box  # the same box in the coordinates that it was drawn in
+
+
 class Group(Container, frozen=True, kw_only=True):
     """Has no size of its own: its box is the union of its children's."""
 
     type = "group"
+
+    viewport: Viewport | None = None  # only a drawing has one; the names inside it are its own, not the caller's
 
 
 class Frame(Container, frozen=True, kw_only=True):
@@ -173,6 +183,10 @@ class Instance(Frame, frozen=True, kw_only=True):
 
 
 Layer = Shape | Text | Image | Adjustment | Group | Frame | Instance
+
+
+def is_drawing(layer: Layer) -> bool:
+    return isinstance(layer, Group) and layer.viewport is not None
 
 
 def keys_of(layers: tuple[Layer, ...]) -> frozenset[str]:

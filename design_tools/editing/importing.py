@@ -9,7 +9,7 @@ from design_tools.document import tree
 from design_tools.document.color import WHITE
 from design_tools.document.document import Document, Page
 from design_tools.document.geometry import Box, scaling
-from design_tools.document.layers import Adjustment, Frame, Group, Layer, Shape, descendants
+from design_tools.document.layers import Adjustment, Frame, Group, Layer, Shape, Viewport, descendants
 from design_tools.document.scaling import scaled
 from design_tools.editing.placement import Place, add_layer
 from design_tools.errors import DesignError
@@ -88,10 +88,14 @@ def place_file(
     for note in imported.notes:
         ctx.note(note)
     doc = replace(doc, fonts=tuple(dict.fromkeys(doc.fonts + other.fonts)), private=doc.private or other.private)
-    children = fitted(artwork(other, page), page, wanted_box(doc, page, place), fit)
+    children = fitted(artwork(other, page), page, box := wanted_box(doc, page, place), fit)
     name = "".join(letter for letter in path.stem if letter not in "*?")[:100] or "artwork"
     position: Any = {key: value for key, value in place.items() if key not in ("width", "height")}
-    lost = imported.flattened[:FLATTENED_SHOWN]
-    lost += [f"and {len(imported.flattened) - len(lost)} more"] * (len(imported.flattened) > len(lost))
-    group = Group(name=name, children=children, isolated=True)
-    return Reply({"flattened": lost} if lost else {}, doc=add_layer(doc, group, position))
+    viewport = Viewport(width=box.width, height=box.height, view=box._replace(x=0, y=0))
+    group = Group(name=name, children=children, isolated=True, viewport=viewport)
+    return Reply(flattened_entry(imported.flattened), doc=add_layer(doc, group, position))
+
+
+def flattened_entry(losses: list[str]) -> dict[str, Any]:
+    more = len(losses) - FLATTENED_SHOWN
+    return {"flattened": losses[:FLATTENED_SHOWN] + [f"and {more} more"] * (more > 0)} if losses else {}

@@ -20,6 +20,7 @@ from design_tools.vector.booleans import painted_area
 from design_tools.vector.outlines import outline_in
 from design_tools.vector.reshaping import paints_of
 
+Cap = Literal["butt", "round", "square"]
 Dash = Literal["solid", "dashed", "dotted"]
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from design_tools.document.effects import BlendMode
 from design_tools.document.geometry import Box, translation
-from design_tools.document.layers import Container, Group, Layer
+from design_tools.document.layers import Container, Group, Layer, Role
 from design_tools.formats.raster_import import import_picture
 from design_tools.formats.rebuilding.shapes import drawn_picture, drawn_shape, scaled_stroke
 from design_tools.formats.svg import values
@@ -84,11 +84,13 @@ def editable(element: Element, scope: Scope, outer: Scope) -> Layer | None:
 
 
 def finished(layer: Layer, element: Element, scope: Scope) -> Layer:
-    """With the element's name, opacity and blend mode."""
+    """With the element's name, role, opacity and blend mode."""
     blend: Any = element.get("mix-blend-mode")
     fields: dict[str, Any] = {"opacity": layer.opacity * values.share(element.get("opacity"))}
     if blend in get_args(BlendMode) or blend == "plus-lighter":
         fields["blend"] = "linear-dodge" if blend == "plus-lighter" else blend
+    if element.get("data-role") in get_args(Role):
+        fields["role"] = element.get("data-role")
     if isinstance(layer, Container):
         fields["isolated"] = layer.isolated or element.get("isolation") == "isolate" or fields["opacity"] < 1
     if element.get("display", "").strip() == "none":

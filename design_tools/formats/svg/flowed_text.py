@@ -26,6 +26,7 @@ PARAGRAPHS, SPANS = ("flowPara", "flowDiv"), ("flowSpan", "tspan", "a")
 ANCHORS: dict[str, tuple[TextAlign, float]] = {"start": ("start", 0), "middle": ("center", 0.5), "end": ("end", 1)}
 TYPO_METRICS = 68  # where a font's OS/2 table has its typographic ascender and descender
 NORMAL_LINE = 1.25
+LEAST_SHARE = 0.25  # of its size, to which text shrinks unless it is told how far
 STAND_IN_SPILL = 1.5  # of its frame's height; another font may need that much for copy that did fit
 
 
@@ -69,6 +70,7 @@ def flowed_layer(element: Element, scope: Scope) -> Layer | None:
         return None
     within(width, MAX_LENGTH, "pixels in the width of a text")
     layer = text_from(paragraphs, lambda chain: style_of(chain, lambda: frame), inkscape_leading, align)
+    layer = shrinking(layer, element, scope)
     lines, is_exact = typefaces.set(layer, width).lines, typefaces.has(layer.style)
     top = baseline - lines[0].baseline
     if fixed and (first := next((line for line in lines if line.text.strip()), None)):
@@ -90,6 +92,16 @@ def flowed_layer(element: Element, scope: Scope) -> Layer | None:
     if scope.style.get("visibility") in ("hidden", "collapse"):
         parts[0] = replace(parts[0], visible=False)
     return parts[0] if len(parts) == 1 else Group(children=tuple(parts))
+
+
+def shrinking(layer: Text, element: Element, scope: Scope) -> Text:
+    """Our own attributes, with which text shrinks to fit its width and a number of lines."""
+    lines = round(scope.length(element.get("data-max-lines")))
+    least = scope.length(element.get("data-min-size")) * scope.matrix.scale
+    if lines < 1 and least <= 0:
+        return layer
+    least = min(least, layer.style.size) if least > 0 else layer.style.size * LEAST_SHARE
+    return replace(layer, min_size=least, flow=replace(layer.flow, max_lines=max(1, lines)))
 
 
 def cut_after(layer: Text, lines: list[Line]) -> list[Text]:

@@ -31,6 +31,9 @@ class Loader:
         """A self-contained tree. As in a browser, an SVG used as a picture (no `folder`) cannot link to files."""
         root = parse(data, name)
         apply_styles(root, self.notes)
+        return self.linked(root, folder, depth)
+
+    def linked(self, root: Element, folder: Path | None, depth: int = 0) -> Element:
         ids = by_id(root)
         for element in root.xpath("//*[@href]"):
             link = element.attrib.pop("href").strip()
@@ -57,9 +60,12 @@ class Loader:
             else:  # checked and stripped of its location before resvg can meet it
                 data = read_asset(import_picture(data, "it").asset)
         except DesignError as error:
-            self.notes.append(f"the picture {link[:60]!r} is left out: {error}")
+            self.leave_out(element, link, error)
         else:
             element.set("href", (SVG_DATA if is_svg else "data:;base64,") + base64.b64encode(data).decode())
+
+    def leave_out(self, element: Element, link: str, error: DesignError) -> None:
+        self.notes.append(f"the picture {link[:60]!r} is left out: {error}")
 
     def fetch(self, link: str, folder: Path | None) -> bytes:
         if link.startswith("data:"):

@@ -37,6 +37,7 @@ class Import:
     resolution: float  # pixels to the unit, for whatever is flattened
     reasons: dict[str, str] = field(default_factory=dict)  # why a layer, by its id, is not editable
     undisplayed: set[str] = field(default_factory=set)  # unlike the merely hidden, these have no bounding box
+    proves_text: bool = True  # text must look as other programs set it, even if that takes pixels
     elements: int = 0
     pixels: int = 0
 

@@ -22,6 +22,7 @@ PAGE = "inkscape-page"  # what either is renamed, as a child of the root
 MAX_BYTES = 100_000_000
 MAX_ELEMENTS = 3 * MAX_LAYERS
 MAX_DEPTH = 100
+LAST_LINE = 65_535  # that libxml2 can note on an element
 RENAMED = {
     "{http://www.w3.org/1999/xlink}href": "href",
     "{http://www.w3.org/XML/1998/namespace}space": "space",
@@ -50,7 +51,7 @@ def parse(data: bytes, name: str) -> Element:
     try:
         root = etree.fromstring(data.lstrip(), parser)
     except etree.XMLSyntaxError as error:
-        raise DesignError(f"{name} is not well-formed SVG, or is cut short: {error.msg[:160]}") from None
+        raise DesignError(f"{name} is not well-formed SVG, or is cut short: {error.msg[:160]}") from error
     if root.tag not in ("svg", f"{{{SVG}}}svg"):
         raise DesignError(f"{name} is not SVG: its outermost element is <{etree.QName(root).localname[:40]}>")
     within(sum(1 for _ in root.iter()), MAX_ELEMENTS, f"elements in {name}")
@@ -69,6 +70,7 @@ def copy_into(plain: Element, element: Element, depth: int, is_html: bool = Fals
         elif "{" not in key and ":" not in key:
             plain.set(key, value)
     plain.text = element.text
+    plain.sourceline = min(element.sourceline or 0, LAST_LINE)
     is_html = is_html or plain.tag == "foreignObject"
     for child in element.iterchildren(etree.Element):
         tag = child.tag.removeprefix(f"{{{SVG}}}")

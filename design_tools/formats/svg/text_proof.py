@@ -24,6 +24,8 @@ def is_doubtful(layer: Text, element: Element, scope: Scope) -> bool:
 
 def as_drawn(layer: Layer, element: Element, scope: Scope, outer: Scope) -> Layer:
     """Where it would show on the whole page, the text keeps resvg's pixels until it is edited."""
+    if not scope.job.proves_text:
+        return layer
     placed, excerpt = scope.job.typefaces.placed(layer), Excerpt(bare(element, "filter"), scope, outer)
     area = on_grid(scope.job.page, size := 2 * PROBE_SIDE / max(scope.job.page[2:]))
     if (difference(our_picture((placed,), area, size), excerpt.drawn(area, size), 2) > 24).mean() < 0.004:

@@ -15,7 +15,7 @@ from design_tools.document.geometry import rotation
 from design_tools.document.layers import Layer, Shape, Text
 from design_tools.document.paint import ImageFill, Mesh, MeshPoint, Pattern, Stroke, visible
 from design_tools.document.type_styles import TextStyle
-from design_tools.editing.painting import Dash, dashed, filled, repainted, tile_of
+from design_tools.editing.painting import Cap, Dash, dashed, filled, repainted, tile_of
 from design_tools.editing.placement import add_layer
 from design_tools.errors import DesignError
 from design_tools.formats.picture_files import picture_at
@@ -67,7 +67,7 @@ def set_stroke(
     align: Literal["center", "inside", "outside"] | None = None,
     dash: Dash | None = None,
     dash_lengths: Annotated[list[Distance], Field(max_length=12)] | None = None,
-    cap: Literal["butt", "round", "square"] | None = None,
+    cap: Cap | None = None,
     join: Join | None = None,
 ) -> Document:
     """Add or change the stroke of a shape, frame, image, text or group. What is left out stays; 'none' removes it."""

@@ -11,6 +11,7 @@ from design_tools.document.addressing import overridden_parts
 from design_tools.document.document import Document
 from design_tools.document.layers import Text
 from design_tools.document.type_styles import ParagraphStyle, TextAlign, TextFlow, TextStyle
+from design_tools.editing.font_axes import with_axes
 from design_tools.editing.placement import add_layer
 from design_tools.editing.text import edit_each, text_layers
 from design_tools.editing.threads import note_overset
@@ -25,7 +26,7 @@ from design_tools.text.spans import replace_ranges, restyle_paragraphs, restyled
 from design_tools.text.typeset import typeset
 from design_tools.tools.arguments import Copy, LayerRef, LayerRefs, Size
 from design_tools.tools.placement import Placement
-from design_tools.tools.text.text_arguments import LineCount, LineHeight, TypeOptions, Words, in_ems, style_fields
+from design_tools.tools.text.text_arguments import Axes, LineCount, LineHeight, TypeOptions, Words, in_ems, style_fields
 
 LINES_SHOWN = 40
 
@@ -48,6 +49,7 @@ def new_text(doc: Document, text: str, options: TypeOptions, line_height: LineHe
     " copy, quote",
 )
 def add_text(
+    ctx: Context,
     doc: Document,
     text: Copy,
     *,
@@ -56,11 +58,16 @@ def add_text(
     line_height: LineHeight | None = None,
     min_size: Size | None = None,
     max_lines: LineCount | None = None,
+    axes: Axes | None = None,
     **options: Unpack[TextOptions],
 ) -> Document:
     """Add text in any script. It wraps at `width`, or else at the page's margin; with `min_size` it shrinks to fit
-    its box and `max_lines`. `letter_spacing` under 1 is in ems. Role headline or subhead balances the lines."""
+    its box and `max_lines`. `letter_spacing` under 1 is in ems. Role headline or subhead balances the lines.
+    `axes` are a variable font's, such as {"wdth": 75}."""
     layer = new_text(doc, text, options, line_height)
+    if axes:
+        doc = replace(doc, fonts=fonts_for(ctx, doc.fonts, [layer]))
+        layer = replace(layer, style=with_axes(ctx, doc, layer.style, axes))
     paragraph = replace(layer.paragraph, align=align, balance=options.get("role") in ("headline", "subhead"))
     flow = TextFlow(stays_inside=True, max_lines=max_lines)
     layer = replace(layer, paragraph=paragraph, vertical_align=vertical_align, min_size=min_size, flow=flow)

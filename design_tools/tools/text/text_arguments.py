@@ -66,6 +66,7 @@ LetterSpacing = Annotated[Spacing, parsed(lambda value, doc: spacing(value, doc,
 LineHeight = Annotated[
     Spacing, parsed(lambda value, doc: spacing(1.2 if value == "normal" else value, doc, 5)), MEASURE
 ]
+Axes = Annotated[dict[str, float], Field(max_length=30)]
 LineCount = Annotated[int, Field(ge=1, le=1000)]
 Words = Annotated[str, Field(min_length=1, max_length=5000)]
 Numbers = Annotated[list[int], Field(min_length=1, max_length=5000)]

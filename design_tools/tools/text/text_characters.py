@@ -11,13 +11,22 @@ from design_tools.document.document import Document
 from design_tools.document.layers import Text
 from design_tools.document.paint import visible
 from design_tools.document.type_styles import Highlight, TextAlign, TextStyle
+from design_tools.editing.font_axes import with_axes
 from design_tools.editing.text import edit_text, ranges_of, restyle
-from design_tools.errors import DesignError, unknown
+from design_tools.errors import DesignError
 from design_tools.registry import tool
 from design_tools.text.fonts import face_for, features_of, plainly_named
 from design_tools.text.spans import restyle_all, restyle_paragraphs, restyle_ranges, restyled
 from design_tools.tools.arguments import Count, Distance, LayerRef, PaintArg, default
-from design_tools.tools.text.text_arguments import LineHeight, TypeOptions, Words, in_ems, require_some, style_fields
+from design_tools.tools.text.text_arguments import (
+    Axes,
+    LineHeight,
+    TypeOptions,
+    Words,
+    in_ems,
+    require_some,
+    style_fields,
+)
 
 SCRIPT_SIZE, SCRIPT_SHIFTS = 0.62, {"super": 0.55, "sub": -0.22, "normal": 0}  # shifts in ems of the smaller size
 FEATURE = re.compile(r"""\s*(-?)["']?([A-Za-z0-9]{4})["']?(?:[ =]+(\d{1,2}|on|off))?\s*""")
@@ -26,7 +35,6 @@ FEATURE_NAMES = {
     "proportional-nums": "pnum", "diagonal-fractions": "frac", "slashed-zero": "zero", "ordinal": "ordn",
     "discretionary-ligatures": "dlig", "no-common-ligatures": "-liga", "swash": "swsh",
 }  # fmt: skip
-AXIS_NAMES = {"weight": "wght", "width": "wdth", "slant": "slnt", "optical-size": "opsz"}
 
 
 class CharacterOptions(TypeOptions, total=False):
@@ -145,22 +153,9 @@ def set_font_axes(
     ctx: Context,
     doc: Document,
     layer: LayerRef,
-    axes: Annotated[dict[str, float], Field(max_length=30)],
+    axes: Axes,
     match: Words | None = None,
 ) -> Document:
     """Set a variable font's axes, such as {"wdth": 75}, for a layer or the words that `match`. Optical size follows
     the text's size until it is set. An empty object resets them."""
-
-    def varied(style: TextStyle) -> TextStyle:
-        face, values = face_for(style, doc.fonts), dict(style.axes) if axes else {}
-        ranges = {axis.tag.lower(): axis for axis in face.shaper.face.axis_infos}
-        for name, value in axes.items():
-            if not (axis := ranges.get(AXIS_NAMES.get(name, name).lower())):
-                raise unknown(f"{face.family} axis", name, (axis.tag for axis in ranges.values()))
-            values[axis.tag] = min(max(value, axis.min_value), axis.max_value)
-            if values[axis.tag] != value:
-                ctx.note(f"{face.family}'s {axis.tag} runs from {axis.min_value:g} to {axis.max_value:g}")
-        weight = max(1, round(values.pop("wght", style.weight)))
-        return replace(style, weight=weight, axes=tuple(sorted(values.items())))
-
-    return restyle(doc, layer, match, varied)
+    return restyle(doc, layer, match, lambda style: with_axes(ctx, doc, style, axes))

@@ -13,13 +13,14 @@ from design_tools.document.document import Document
 from design_tools.document.geometry import NO_SIDES, Box, Outline, Point
 from design_tools.document.layers import Layer, Shape
 from design_tools.document.paint import Stroke, stroke_of, visible
-from design_tools.editing.painting import Dash, dashed
+from design_tools.editing.painting import Cap, Dash, dashed
 from design_tools.editing.placement import add_in_proportion, add_layer
 from design_tools.errors import DesignError
 from design_tools.registry import tool
 from design_tools.tools.arguments import Angle, Distance, LayerRef, PaintArg, PointArg, Share, SidesArg, Size
 from design_tools.tools.placement import Placement
 from design_tools.vector import figures
+from design_tools.vector.booleans import Join
 from design_tools.vector.contours import contours_of, path_of
 from design_tools.vector.curves import rounded
 from design_tools.vector.outlines import outline_in, shape_of, tight_box
@@ -34,6 +35,8 @@ class ShapeOptions(Placement, total=False):
     fill: PaintArg
     stroke: PaintArg
     stroke_width: Distance
+    cap: Cap
+    join: Join
 
 
 def painted(shape: Shape, options: ShapeOptions) -> Shape:
@@ -43,6 +46,9 @@ def painted(shape: Shape, options: ShapeOptions) -> Shape:
     stroke = stroke_of(paint, options.get("stroke_width", 2 if is_line else 1))
     if stroke and is_line:
         stroke = replace(stroke, cap="round", join="round")
+    if not stroke and "stroke" not in options and options.keys() & {"cap", "join"}:
+        raise DesignError("cap and join shape a stroke; give `stroke` or `stroke_width` too")
+    stroke = stroke and tree.changed(stroke, cap=options.get("cap"), join=options.get("join"))
     return replace(shape, fill=visible(options.get("fill", None if stroke else BLACK)), stroke=stroke)
 
 
@@ -94,6 +100,7 @@ def add_line(
     stroke: PaintArg = BLACK,
     stroke_width: Size = 1,
     dash: Dash = "solid",
+    cap: Cap | None = None,
     **place: Unpack[Placement],
 ) -> Document:
     """Add a line from `start` to `end`, or a rule that has only a `width` or a `height`."""
@@ -101,7 +108,8 @@ def add_line(
         raise DesignError("give two different points, start and end, or neither and a width or height")
     upright = "height" in place and "width" not in place
     path = skia.Path.Line(start or (0, 0), end or (0 if upright else 100, 100 if "height" in place else 0))
-    line = shape_of(path, name="line", stroke=dashed(Stroke(paint=stroke, width=stroke_width), dash))
+    pen = tree.changed(dashed(Stroke(paint=stroke, width=stroke_width), dash), cap=cap)
+    line = shape_of(path, name="line", stroke=pen)
     return add_layer(doc, line, place)
 
 
