@@ -80,9 +80,9 @@ def is_nameless_part(found: Found) -> bool:
 
 
 def listing_order(found: Found) -> tuple[bool, bool, int]:
-    """The caller's layers and all text, then the parts of drawings that have ids, and last those that have none."""
-    is_part = bool(found.ancestors and found.drawings_around) and not isinstance(found.layer, Text)
-    return is_part, is_part and is_nameless_part(found), len(found.ancestors)
+    """The caller's layers and all text, then the parts of drawings. In each, what was given a name is first."""
+    is_part = bool(found.drawings_around) and not isinstance(found.layer, Text)
+    return is_part, bool(MADE_UP.fullmatch(found.layer.name)), len(found.ancestors)
 
 
 def note_surprises(ctx: Context, here: OnPage) -> None:

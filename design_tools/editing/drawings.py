@@ -30,6 +30,7 @@ class Drawn(NamedTuple):
     doc: Document
     page: str  # an id
     layers: Layers  # those that are new
+    drawing: str | None  # the id of the one that holds them
 
 
 class Space(NamedTuple):
@@ -104,7 +105,7 @@ def draw_whole(ctx: Context, doc: Document, svg: InlineSvg, place: Place) -> Dra
         added = tree.splice(with_fonts(doc, svg), old, [new.layer])
     elif not old:
         note_missed_replacement(ctx, page, place.get("name"))
-    return Drawn(added, page.id, layers)
+    return Drawn(added, page.id, layers, group.id)
 
 
 def note_other_shape(ctx: Context, svg: InlineSvg, page: Page) -> None:
@@ -185,7 +186,7 @@ def draw_parts(ctx: Context, doc: Document, svg: InlineSvg, place: Place) -> Dra
             if part.name:
                 ctx.note(f"there was no part {part.name!r}, so it is added on top")
         new.append(named)
-    return Drawn(doc, page.id, tuple(new))
+    return Drawn(doc, page.id, tuple(new), holder)
 
 
 def patched_drawing(doc: Document, svg: InlineSvg, place: Place) -> Found | None:

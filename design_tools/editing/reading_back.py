@@ -13,19 +13,17 @@ from design_tools.document.layers import Container, Group, Layer, Text, descenda
 from design_tools.document.scaling import scaled
 from design_tools.document.tree import Found
 from design_tools.editing.drawings import Space, drawing_of, space_of, top_of
+from design_tools.editing.text_as_typed import as_set, as_typed, drop_optical_size
 from design_tools.errors import DesignError
 from design_tools.formats.catalogue import writer_for
 from design_tools.formats.job import Export
 from design_tools.formats.svg import values
-from design_tools.formats.svg.fonts import CASES
 from design_tools.formats.svg.inline_markup import OF_LAYER
 from design_tools.formats.svg.source import Element, by_id, parse, referred_to
 from design_tools.layout.repositioning import carried, parent_matrix, pinned, resting
 
 MOST_CHARACTERS = 15_000  # which leaves a reply room to escape the quotes
 LEAST_SAVED = 120  # about the length of a reference
-SHARES = {"center": 0.5, "middle": 0.5, "right": 1, "end": 1}
-CASE_NAMES = {case: name for name, case in CASES.items()}
 
 
 def read_back(doc: Document, found: Found) -> tuple[str, list[str]]:
@@ -42,12 +40,13 @@ def read_back(doc: Document, found: Found) -> tuple[str, list[str]]:
     sheet = replace(doc, pages=(page,), title="", language="", medium="screen")
     root = parse(writer_for(Path("layer.svg"))(Export(sheet, (page,), width=200)), "the layer")
     put_in_view(root, view)
+    drop_optical_size(root, [part.layer for part in parts])
     ids = by_id(root)
     elements = {element: known[key] for key, element in ids.items() if key in known}
     for element in [element for element in elements if is_unsayable(element, elements, ids)]:
         refer_to(element, elements[element])
     for element, layer in elements.items():
-        describe(element, layer)
+        describe(element, layer, doc)
     markup = shortened(root, {element: layer for element, layer in elements.items() if layer.id != found.layer.id})
     if len(markup) > MOST_CHARACTERS:
         raise DesignError(f"{found.layer.name!r} is too long to read whole; read its parts, which find_layers lists")
@@ -61,7 +60,7 @@ def in_view(doc: Document, part: Found, space: Space) -> Layer:
     across, down = port.view.width / port.width, port.view.height / port.height
     if abs(across / down - 1) > 1e-6:
         return Group(children=(layer,), matrix=scaling(across, down))
-    return layer if abs(across - 1) < 1e-9 else scaled(layer, across)
+    return layer if abs(across - 1) < 1e-9 else scaled(as_set(layer, here.placed, doc.fonts), across)
 
 
 def key_of(layer: Layer) -> str:
@@ -111,37 +110,12 @@ def refer_to(element: Element, layer: Layer) -> None:
         element.set("transform", f"matrix({values.written(*around.inverse())})")
 
 
-def describe(element: Element, layer: Layer) -> None:
+def describe(element: Element, layer: Layer, doc: Document) -> None:
     element.set("id", layer.name)
     if layer.role and element.tag != "use":
         element.set("data-role", layer.role)
     if isinstance(layer, Text) and len(texts := list(element.iter("text"))) == 1:
-        as_typed(texts[0], layer)
-
-
-def as_typed(text: Element, layer: Text) -> None:
-    """Text in one style is written as its copy, so that it still wraps and fits once it is edited."""
-    if layer.spans or any(set(line.attrib) - {"x", "y"} for line in text) or not len(text):
-        return
-    x, y, width = text[0].get("x"), text[0].get("y"), text.get("data-width")
-    if width is None and len(text) > 1:
-        return
-    share = SHARES.get(text.get("text-anchor"), 0)
-    if width and share != SHARES.get(layer.paragraph.align, 0):  # spaced lines are each placed by their left end
-        return
-    for key in ("aria-label", "data-width", "data-align"):
-        text.attrib.pop(key, None)
-    text[:] = []
-    text.text, *lines = layer.text.split("\n")
-    for line in lines:
-        etree.SubElement(text, "br").tail = line
-    own = {"x": x, "y": y, "text-transform": CASE_NAMES.get(layer.style.case)}
-    if width:
-        own |= {"inline-size": width, "line-height": values.written(layer.paragraph.line_height)}
-        own["text-align"] = "justify" if layer.paragraph.align == "justify" else None
-    if width and layer.min_size and layer.flow.max_lines:
-        own |= {"data-max-lines": str(layer.flow.max_lines), "data-min-size": values.written(layer.min_size)}
-    text.attrib.update({key: value for key, value in own.items() if value})
+        as_typed(texts[0], layer, doc.fonts)
 
 
 def shortened(root: Element, parts: dict[Element, Layer]) -> str:

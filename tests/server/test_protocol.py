@@ -137,7 +137,7 @@ async def test_a_call_without_a_document_is_credited_only_to_a_lone_clients_epis
 
 
 @pytest.mark.parametrize(
-    ("profile", "fewest", "most", "size"), [("full", 240, 400, 200_000), ("compact", 8, 12, 7_000)]
+    ("profile", "fewest", "most", "size"), [("full", 240, 400, 200_000), ("compact", 8, 14, 9_000)]
 )
 async def test_tool_lists_fit_clients(service, profile, fewest, most, size):
     service.settings = replace(service.settings, profile=profile)

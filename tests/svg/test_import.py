@@ -22,6 +22,8 @@ EDITABLE = {
     f'</pattern><rect {SQUARE} fill="url(#p)"/>',
     "clip": '<clipPath id="c"><circle cx="70" cy="90" r="50"/><circle cx="130" cy="90" r="50"/></clipPath>'
     f'<g clip-path="url(#c)"><rect {SQUARE} fill="teal"/><path d="M0 0L200 200" stroke="red" stroke-width="9"/></g>',
+    "stencil mask": f'<mask id="m"><rect {SQUARE} fill="#fff"/><circle cx="99" cy="90" r="30"/>'
+    f'<path d="M40 90H150" fill="none" stroke="#fff" stroke-width="9"/></mask><rect {SQUARE} fill="teal" mask="url(#m)"/>',
     "gradient mask": f'{FADE}<mask id="m"><rect {SQUARE} fill="url(#g)"/></mask><circle cx="99" cy="99" r="70" mask="url(#m)"/>',
     "symbol": '<symbol id="s" viewBox="0 0 4 4"><circle cx="2" cy="2" r="2.4"/></symbol>'
     '<use href="#s" x="20" width="80" height="80" fill="red"/><use xlink:href="#s" y="90" width="50" height="99"/>',
@@ -37,7 +39,7 @@ FLATTENED = {
     "cut blur": '<filter id="f" x="0" y="0" width="1" height="1"><feGaussianBlur stdDeviation="9"/></filter>'
     f'<rect id="it" {SQUARE} filter="url(#f)"/>',
     "turned letters": '<text id="it" x="20" y="99" rotate="20" font-family="Poppins" font-size="50">Blue</text>',
-    "drawn mask": '<mask id="m"><circle cx="70" cy="90" r="50" fill="#fff"/><circle cx="99" cy="90" r="30"/></mask>'
+    "drawn mask": '<mask id="m"><circle cx="70" cy="90" r="50" fill="#fff"/><circle cx="99" cy="90" r="30" fill="#444"/></mask>'
     f'<rect id="it" {SQUARE} fill="teal" mask="url(#m)"/>',
 }
 SHADOWS = {

@@ -6,7 +6,7 @@ from itertools import pairwise
 import skia
 from msgspec.structs import replace
 
-from design_tools.document.color import BLACK, Color
+from design_tools.document.color import BLACK, WHITE, Color
 from design_tools.document.geometry import Box, scaling, translation
 from design_tools.document.layers import Group, Image, Layer, Shape
 from design_tools.document.masks import Mask
@@ -21,9 +21,10 @@ from design_tools.formats.svg.source import Element
 from design_tools.layout.placed import Placed, walk
 from design_tools.render.paths import layer_path
 from design_tools.render.surface import skia_rect
-from design_tools.vector.booleans import Operation, combined
+from design_tools.vector.booleans import Operation, combined, painted_area
 from design_tools.vector.outlines import tight_box, transformed
 
+MOST_STENCILLED = 40  # shapes; each is one boolean operation
 STEPS = 8  # between two stops of a mask's gradient, where brightness and opacity both change
 
 
@@ -105,7 +106,7 @@ def with_masks(layer: Layer, element: Element, scope: Scope, measure: Measure) -
         return replace(layer, visible=False)
     edge, by_alpha = box_path(region, units), mask.get("mask-type") == "alpha"
     placed = scope.job.typefaces.placed(Group(children=tuple(content)))
-    if masks := vector_masks(placed, by_alpha):
+    if masks := vector_masks(placed, by_alpha) or ([] if by_alpha else stencil(placed)):
         if not edge.conservativelyContainsRect(skia_rect(masks[0].box.grown(-0.01))):
             masks.append(outline_mask(edge))
         layer = masked(scope.job.typefaces.placed(layer), masks)
@@ -117,6 +118,29 @@ def with_masks(layer: Layer, element: Element, scope: Scope, measure: Measure) -
     else:
         return replace(layer, visible=False)
     return with_masks(layer, mask, around, measure)
+
+
+def stencil(content: Placed) -> list[Mask]:
+    """A mask of solid white and black shapes is one outline, with the black cut out. Nothing for any other."""
+    parts, area = list(walk((content,))), skia.Path()
+    shapes = [(here, here.layer) for here in parts if isinstance(here.layer, Shape)]
+    inks = [{paint for paint in (shape.fill, shape.stroke and shape.stroke.paint) if paint} for _, shape in shapes]
+    is_plain = all(
+        isinstance(layer, Shape | Group)
+        and layer.opacity == 1
+        and layer.blend == "normal"
+        and not (layer.masks or layer.effects or layer.filters)
+        for layer in (here.layer for here in parts)
+    )
+    if not is_plain or len(shapes) > MOST_STENCILLED or any(ink not in ({WHITE}, {BLACK}) for ink in inks):
+        return []
+    try:
+        for (here, _), ink in zip(shapes, inks, strict=True):
+            own = transformed(painted_area(here.placed), here.matrix)
+            area = combined(area, own, "unite" if ink == {WHITE} else "subtract")
+    except DesignError:
+        return []
+    return [outline_mask(area)] if tight_box(area).area else []
 
 
 def vector_masks(content: Placed, by_alpha: bool) -> list[Mask]:

@@ -13,10 +13,10 @@ from design_tools.document import tree
 from design_tools.document.addressing import short_reference
 from design_tools.document.document import Document
 from design_tools.document.layers import Text, descendants
-from design_tools.editing.drawings import Drawn, draw_parts, draw_whole
+from design_tools.editing.drawings import Drawn, draw_parts, draw_whole, space_of
 from design_tools.editing.importing import flattened_entry
 from design_tools.formats.rebuilding.names import losses
-from design_tools.formats.svg.inline import InlineSvg
+from design_tools.formats.svg.inline import InlineSvg, onto_port
 from design_tools.layout.pages import lay_out
 from design_tools.registry import tool
 from design_tools.render.previews import encode_preview, page_picture
@@ -73,17 +73,22 @@ def draw(
 
 
 def inks(doc: Document, drawn: Drawn) -> dict[str, Any]:
-    """Where the new text's glyphs are on the page."""
+    """Where the new text's glyphs are on the page; and in the drawing's own coordinates, if those differ."""
     new = {layer.id for layer in descendants(drawn.layers) if isinstance(layer, Text)}
-    texts = [here for here in lay_out(doc, doc.page(drawn.page)).walk() if here.layer.id in new]
+    page = doc.page(drawn.page)
+    texts = [here for here in lay_out(doc, page).walk() if here.layer.id in new]
     boxes = {
-        short_reference(doc, tree.find(doc, here.layer.id)): Lettering(here, here.layer, block, 0).ink.rounded()
+        short_reference(doc, tree.find(doc, here.layer.id)): Lettering(here, here.layer, block, 0).ink
         for here in texts[:INKS_SHOWN]
         if isinstance(here.layer, Text) and (block := here.placed.text)
     }
-    return ({"ink": boxes} if boxes else {}) | (
-        {"more_ink": len(texts) - INKS_SHOWN} if len(texts) > INKS_SHOWN else {}
-    )
+    space = space_of(doc, page, tree.find(doc, drawn.drawing) if drawn.drawing else None)
+    inward = (space.to_page @ onto_port(space.viewport)).inverse()
+    on_page = {name: box.rounded() for name, box in boxes.items()}
+    as_drawn = {name: [round(side, 1) for side in inward.box(box)] for name, box in boxes.items()}
+    differs = any(abs(a - b) > 1 for name in boxes for a, b in zip(on_page[name], as_drawn[name], strict=True))
+    entries = {"ink": on_page, "ink_in_viewbox": differs and as_drawn, "more_ink": len(texts[INKS_SHOWN:])}
+    return {key: value for key, value in entries.items() if value}
 
 
 @tool({"layer": "card"}, words="get source markup code of a drawing or layer, inspect path data coordinates")
