@@ -16,5 +16,5 @@ tools_option = click.option(
     "profile",
     type=click.Choice(["full", "compact"]),
     default="full",
-    help="compact lists twelve tools, with the rest behind find_tools and batch.",
+    help="compact lists the main tools, with the rest behind find_tools and batch.",
 )

@@ -9,7 +9,7 @@ from design_tools.context import Context
 from design_tools.document import tree
 from design_tools.document.components import with_ids
 from design_tools.document.document import Document, Page
-from design_tools.document.geometry import IDENTITY, Box, Matrix, union
+from design_tools.document.geometry import IDENTITY, Box, Matrix, Point, union
 from design_tools.document.layers import Container, Frame, Group, Image, Layer, Shape, Viewport, descendants, is_drawing
 from design_tools.document.tree import Found, Layers
 from design_tools.editing.importing import wanted_box
@@ -23,7 +23,7 @@ from design_tools.layout.placed import Placed
 from design_tools.layout.repositioning import carried, parent_matrix, resting
 
 DEFAULT_NAME, CROP = "drawing", "crop"
-POSITIONS, SIDES = {"x", "y", "at", "below", "parent"}, {"width", "height"}
+POSITIONS, SIDES = {"x", "y", "at", "parent"}, {"width", "height"}
 
 
 class Drawn(NamedTuple):
@@ -61,7 +61,8 @@ def named_drawing(doc: Document, place: Place) -> Found | None:
     if "parent" in place and drawings:
         parent = tree.find(doc, place["parent"], place.get("page")).layer.id
         drawings = [found for found in drawings if found.parent.id == parent]
-    if len(drawings) > 1:
+    outermost = min((len(found.ancestors) for found in drawings), default=0)
+    if len(drawings := [found for found in drawings if len(found.ancestors) == outermost]) > 1:
         paths = ", ".join(found.path for found in drawings[:4])
         raise DesignError(f"{len(drawings)} drawings are named {place['name']!r} ({paths}); give `page` or `parent`")
     return drawings[0] if drawings else None
@@ -73,43 +74,57 @@ def draw_whole(ctx: Context, doc: Document, svg: InlineSvg, place: Place) -> Dra
     where: Any = {key: value for key, value in place.items() if key not in SIDES}
     where |= {"page": page.id} | ({"parent": old.parent.id} if old and old.ancestors else {})
     rest = tree.substitute(doc, [old], lambda _: []) if old else doc
+    if not old and "parent" not in place and any(layer.name == place.get("name") for layer in page.children):
+        raise DesignError(
+            f"{place['name']!r} is not a drawing; choose another name, or replace it with `patch` and that id"
+        )
     space = space_of(doc, page, old)
-    width, height = space.viewport.width, space.viewport.height
     if SIDES & place.keys() or (POSITIONS & place.keys() and not old):
-        natural = svg.size or (width, height)
-        width, height = wanted_box(rest, Page(width=natural[0], height=natural[1]), where | place)[2:]
-    if min(width, height) < 0.01:
-        raise DesignError("width and height must be more than 0")
-    port, own = Box(0, 0, width, height), svg.viewport(width, height)
-    is_placed = bool(POSITIONS & place.keys()) or space.to_page != IDENTITY
-    fills_page = not is_placed and page.trim_box.grown(-TOUCH).area <= port.overlap(page.trim_box).area
-    is_cut = own is not None and not fills_page and svg.root.get("overflow") not in ("visible", "auto")
-    viewport = own or (
-        space.viewport if old and not SIDES & place.keys() else Viewport(width=width, height=height, view=port)
-    )
-    shown = port if is_cut else union([port, space.to_page.inverse().box(page.bleed_box)])
-    layers = svg.layers(viewport, space.to_page, shown)
+        space = space_asked_for(rest, svg.size or (page.width, page.height), where | place, space.to_page)
+    is_on_page = space.to_page == IDENTITY and not {"at", "parent"} & place.keys()
+    viewport, layers = artwork(ctx, svg, space, page, is_on_page)
     if not layers:
         raise DesignError("svg: it draws nothing" + "; to remove a drawing, use delete_layers" * bool(old))
-    if fills_page:
-        note_other_shape(ctx, svg, page)
-        layers = tuple(bleeding(svg.job.typefaces.placed(layer), layer, page) for layer in layers)
-    elif is_cut and not all(port.grown(0.5).contains(svg.job.typefaces.placed(one).bounds) for one in layers):
-        layers = (Frame(name=CROP, width=width, height=height, clip=True, children=layers),)
     layers = succeeding(with_names(layers), old.layer if old else None, svg)
     group = tree.changed(old.layer if old else Group(name=DEFAULT_NAME), children=layers, viewport=viewport)
-    if {"x", "y", "at", "below"} & place.keys():
+    if {"x", "y", "at"} & place.keys():
         group = replace(group, anchor=None)
     added = add_layer(with_fonts(rest, svg), group, where)
-    if old and (new := tree.find(added, group.id)).parent.id == old.parent.id:
-        added = tree.splice(with_fonts(doc, svg), old, [new.layer])
-    elif not old:
+    if old:  # back in its place among its siblings
+        added = tree.splice(with_fonts(doc, svg), old, [tree.find(added, group.id).layer])
+    else:
         note_missed_replacement(ctx, page, place.get("name"))
     return Drawn(added, page.id, layers, group.id)
 
 
+def space_asked_for(doc: Document, natural: Point, place: Place, to_page: Matrix) -> Space:
+    box = wanted_box(doc, Page(width=natural[0], height=natural[1]), place)._replace(x=0, y=0)
+    if min(box[2:]) < 0.01:
+        raise DesignError("width and height must be more than 0")
+    if POSITIONS & place.keys():
+        probe = Frame(width=box.width, height=box.height)
+        trial = add_layer(doc, probe, {**place, "width": box.width, "height": box.height, "bleed": False})
+        to_page = resting(trial, tree.find(trial, probe.id)).matrix
+    return Space(Viewport(width=box.width, height=box.height, view=box), to_page)
+
+
+def artwork(ctx: Context, svg: InlineSvg, space: Space, page: Page, is_on_page: bool) -> tuple[Viewport, Layers]:
+    """What fills the page runs on into its bleed. What has a smaller box is cut to that."""
+    port = Box(0, 0, space.viewport.width, space.viewport.height)
+    own, fills_page = svg.viewport(*port[2:]), is_on_page and port.grown(TOUCH).contains(page.trim_box)
+    is_cut = own and not fills_page and svg.root.get("overflow") not in ("visible", "auto")
+    shown = port if is_cut else union([port, space.to_page.inverse().box(page.bleed_box)])
+    layers, placed = svg.layers(own or space.viewport, space.to_page, shown), svg.job.typefaces.placed
+    if fills_page:
+        note_other_shape(ctx, svg, page)
+        layers = tuple(bleeding(placed(layer), layer, page) for layer in layers)
+    elif is_cut and not all(port.grown(0.5).contains(placed(layer).bounds) for layer in layers):
+        layers = (Frame(name=CROP, width=port.width, height=port.height, clip=True, children=layers),)
+    return own or space.viewport, layers
+
+
 def note_other_shape(ctx: Context, svg: InlineSvg, page: Page) -> None:
-    is_fitted = svg.size and "preserveAspectRatio" not in svg.root.attrib
+    is_fitted = "preserveAspectRatio" not in svg.root.attrib
     if svg.size and is_fitted and abs(svg.size[0] * page.height / (svg.size[1] * page.width) - 1) > 0.005:
         sizes = f"{svg.size[0]:g}x{svg.size[1]:g} and the page is {page.width:.5g}x{page.height:.5g}"
         ctx.note(f"the drawing is {sizes}, so it is centred; give x, y and width to place it")
@@ -192,8 +207,7 @@ def draw_parts(ctx: Context, doc: Document, svg: InlineSvg, place: Place) -> Dra
 def patched_drawing(doc: Document, svg: InlineSvg, place: Place) -> Found | None:
     """The one that is named; or else the one that has a part with an id of the patch."""
     if "name" in place:
-        found = named_drawing(doc, place) or tree.find(doc, place["name"], place.get("page"))
-        return drawing_of(found)
+        return drawing_of(named_drawing(doc, place) or tree.find(doc, place["name"], place.get("page")))
     page = doc.page(place.get("page"))
     names = svg.root.xpath("*/@id | g/*/@id")
     return next((drawing_of(found) for name in names if (found := part_named(doc, page.id, None, name))), None)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from design_tools.document import tree
 from design_tools.document.layers import Container, Layer, Text
-from design_tools.document.type_styles import Fonts, TextStyle
+from design_tools.document.type_styles import Fonts, ParagraphStyle, TextStyle
 from design_tools.formats.svg import values
 from design_tools.formats.svg.fonts import CASES
 from design_tools.formats.svg.source import Element
@@ -52,7 +52,10 @@ def as_typed(text: Element, layer: Text, fonts: Fonts) -> None:
     width = layer.width if isinstance(layer.width, int | float) else None
     block = typeset(layer, width, None, fonts)
     is_plain = len(text) and not layer.spans and all(set(line.attrib) <= {"x", "y"} for line in text)
-    if not is_plain or layer.flow.story or (width is None and len(block.lines) > 1) or not block.lines[0].text.strip():
+    setting = ParagraphStyle(align=layer.paragraph.align, line_height=layer.paragraph.line_height)
+    if not is_plain or layer.paragraph != setting or layer.flow.story or layer.flow.columns > 1:
+        return
+    if (width is None and len(block.lines) > 1) or not block.lines[0].text.strip() or text[0].get("x") is None:
         return
     first, share = block.lines[0].box, alignment_share(layer, fonts)
     written_share = next((at for at, name in ANCHORS.items() if name == text.get("text-anchor")), 0)

@@ -77,6 +77,21 @@ def test_text_wraps_breaks_and_shrinks_about_its_first_baseline(bench):
     assert np.diff([line.baseline for line in bench.placed("body").placed.text.lines]) == pytest.approx([30] * 3)
 
 
+@pytest.mark.parametrize("adjust", ["spacing", "spacingAndGlyphs"])
+def test_text_of_a_given_length_stays_live(bench, adjust):
+    length = f'textLength="170" lengthAdjust="{adjust}"'
+    svg = f'<text id="t" x="190" y="90" font-size="30" text-anchor="end" {length}>CAFÉ</text>'
+    x, _, width, _ = bench.new().draw(svg=svg)["ink"]["t"]
+    assert bench.layer("t").text == "CAFÉ" and (x, x + width) == pytest.approx((20, 190), abs=6)
+
+
+def test_other_sizes_follow_a_drawing_that_is_replaced(bench):
+    bench.new().draw(svg=SCENE, name="art")
+    bench.adapt_to_sizes(sizes=["300x200"])
+    bench.draw(svg=SCENE.replace("Hill", "Dale"), name="art")
+    assert [layer["text"] for layer in bench.find_layers(type="text")["layers"]] == ["Dale", "Dale"]
+
+
 @pytest.mark.parametrize("view", ["0 0 400 400", "-10 -20 100 100"])
 def test_what_is_read_back_draws_the_same_and_text_still_fits(bench, view):
     Image.new("RGB", (40, 40), "green").save(bench.work / "leaf.png")
@@ -110,6 +125,8 @@ def test_it_can_use_the_documents_pictures_layers_and_swatches(bench):
         '<rect x="100" y="100" width="9" height="9" fill="var(--ember)"/>'
     )
     assert colour(bench, 75, 25) == GREEN and bench.box("twin") == (0, 100, 20, 20) and colour(bench, 104, 104) == RED
+    bench.draw(svg='<use id="same" href="layer:photo"/>', x=30, y=40)
+    assert bench.box("same") == bench.box("photo")
     bench.define_swatch(name="ember", color="blue")
     assert colour(bench, 104, 104) == BLUE
 
@@ -154,6 +171,7 @@ def test_a_drawings_ids_yield_to_the_callers_names_and_boxes_say_when_they_are_c
     assert list(reply["boxes"]) == ["art", "card", "Hi", "title", "page 1/art/title"] and reply["more_boxes"] == 30
     bench.draw(svg='<rect width="9" height="9"/>', name="Hi")
     assert bench.layer("art/Hi").text == "Hi"
+    assert "not a drawing" in bench.refusal("draw", svg=SCENE, name="card")
 
 
 def test_a_drawn_design_is_branded_merged_and_printed(bench):

@@ -1,5 +1,6 @@
 """SVG that a caller has typed, as layers for a document that already exists."""
 
+import copy
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,13 +12,15 @@ from design_tools.document import tree
 from design_tools.document.color import Color
 from design_tools.document.document import Document
 from design_tools.document.geometry import Box, Matrix, Point, scaling, translation
-from design_tools.document.layers import BaseLayer, Image, Layer, Shape, Viewport
+from design_tools.document.layers import BaseLayer, Image, Layer, Shape, Text, Viewport, descendants
 from design_tools.document.type_styles import DEFAULT_FONT
 from design_tools.errors import DesignError
+from design_tools.formats.rebuilding.lettering import letters_of
 from design_tools.formats.rebuilding.proof import resolution_for
 from design_tools.formats.rebuilding.typefaces import Typefaces
 from design_tools.formats.svg import values
 from design_tools.formats.svg.elements import LEFT_OUT, build, in_viewport, natural_size
+from design_tools.formats.svg.geometry import object_box
 from design_tools.formats.svg.inline_markup import OF_LAYER, at_line, typed_tree
 from design_tools.formats.svg.labels import label_of
 from design_tools.formats.svg.links import Loader
@@ -104,16 +107,27 @@ class InlineSvg:
         inner = in_viewport(root, port, outer)
         resolve_transform_boxes(root, Scope(self.job, outer.ids, inner.viewport))
         layers = top_layers(build(root, inner))
+        self.note_unwrapped(layers)
         if (paper := values.color(root.get("background-color", "none"))) and paper.alpha:
             layers = (Shape(name="background", width=port.width, height=port.height, fill=paper), *layers)
         if faults := list(self.unlent(layers)):
             raise DesignError("\n".join(faults))
         return tuple(tree.rewrite(layer, Color, self.linked) for layer in layers) if self.swatches else layers
 
+    def note_unwrapped(self, layers: tuple[Layer, ...]) -> None:
+        if self.job.reasons and (wrapping := self.root.xpath("//text[@inline-size][not(ancestor::defs)]")):
+            live = {letters_of(layer.text) for layer in descendants(layers) if isinstance(layer, Text)}
+            cause = "it became pixels, where text does not wrap; draw it outside the flattened part"
+            self.job.notes += (
+                at_line(one, cause) for one in wrapping if letters_of("".join(one.itertext())) not in live
+            )
+
     def linked(self, color: Color) -> Color:
         return replace(self.swatches[color.rgb], alpha=color.alpha) if color.rgb in self.swatches else color
 
     def build(self, element: Element, scope: Scope) -> Layer | None:
+        if element.tag == "text" and element.get("lengthAdjust") == "spacingAndGlyphs":
+            stretch_by_transform(element, scope)
         if element.tag != LENT:
             return build(element, scope)
         try:
@@ -122,9 +136,9 @@ class InlineSvg:
             raise DesignError(f"line {element.sourceline}, <use>: {error}") from None
         here = resting(self.doc, found)
         change = scope.matrix @ translation(*scope.box(element)[:2]) @ self.from_page @ parent_matrix(here)
-        (copy,) = tree.with_fresh_ids((carried(pinned(self.doc, found.layer, here.placed), here.placed, change),))
-        self.lent[element].add(copy.id)
-        return replace(copy, name=label_of(element) or copy.name, item=None, link=None)
+        (twin,) = tree.with_fresh_ids((carried(pinned(self.doc, found.layer, here.placed), here.placed, change),))
+        self.lent[element].add(twin.id)
+        return replace(twin, name=label_of(element) or twin.name, item=None, link=None)
 
     def unlent(self, layers: tuple[Layer, ...]) -> Iterator[str]:
         kept = {layer.id for layer in tree.parts(layers, BaseLayer)} if self.lent else set()
@@ -144,6 +158,25 @@ def stand_in(use: Element) -> Element:
     element = etree.SubElement(use, LENT, own, layer=use.attrib.pop("href").strip().removeprefix(OF_LAYER))
     element.sourceline = use.sourceline
     return element
+
+
+def stretch_by_transform(text: Element, outer: Scope) -> None:
+    """One line that is stretched to its `textLength` stays live as plain text, scaled about its anchor."""
+    length, scope = outer.x(text.get("textLength")), outer.inside(text)
+    if (
+        length <= 0
+        or text.xpath(".//*[@x or @y or @href]")
+        or "transform-origin" in text.attrib
+        or not scope.is_drawable
+    ):
+        return
+    plain = copy.copy(text)
+    etree.strip_attributes(plain, "textLength", "lengthAdjust", "transform", "filter", "mask", "clip-path")
+    if natural := object_box(build(plain, outer), outer).width:
+        x = scope.x(next(iter(values.words(text.get("x"))), None))
+        stretch = translation(x, 0) @ scaling(length / natural, 1) @ translation(-x, 0)
+        text.set("transform", f"{text.get('transform', '')} matrix({values.written(*stretch)})")
+        etree.strip_attributes(text, "textLength", "lengthAdjust")
 
 
 def break_lines(text: Element) -> None:

@@ -18,7 +18,7 @@ from design_tools.vector.path_data import parse_path
 
 OF_LAYER = "layer:"  # starts a link to one of the document's layers
 FAULTS_SHOWN, EXCERPT = 8, 40
-PROLOGUE = re.compile(r"(\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*>)*", re.DOTALL)
+PROLOGUE = re.compile(r"([\s\ufeff]|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*>)*", re.DOTALL)
 AMPERSAND = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(#\w+;|\w+;)?", re.DOTALL)
 URL = re.compile(r"""url\(\s*['"]?([^'")]*?)\s*['"]?\s*\)""")
 XLINK = ' xmlns:xlink="http://www.w3.org/1999/xlink"'

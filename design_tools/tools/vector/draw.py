@@ -1,6 +1,6 @@
 """Drawing in SVG, and reading it back."""
 
-from typing import Annotated, Any, Unpack
+from typing import Annotated, Any, Unpack, cast
 
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -15,6 +15,7 @@ from design_tools.document.document import Document
 from design_tools.document.layers import Text, descendants
 from design_tools.editing.drawings import Drawn, draw_parts, draw_whole, space_of
 from design_tools.editing.importing import flattened_entry
+from design_tools.editing.placement import Place
 from design_tools.formats.rebuilding.names import losses
 from design_tools.formats.svg.inline import InlineSvg, onto_port
 from design_tools.layout.pages import lay_out
@@ -60,7 +61,7 @@ def draw(
     inline-size="400"> wraps, and data-max-lines="1" shrinks it to fit. Replies with each text's `ink` box, and
     (`look`) a preview and findings."""
     markup = InlineSvg(svg, doc, ctx.workspace)
-    drawn = (draw_parts if patch else draw_whole)(ctx, doc, markup, {**place})
+    drawn = (draw_parts if patch else draw_whole)(ctx, doc, markup, cast(Place, place))
     for note in markup.job.notes:
         ctx.note(note)
     doc = ctx.draft().document = settle(ctx, doc, drawn.doc)
