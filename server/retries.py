@@ -44,7 +44,7 @@ class Retries:
         try:
             self.folder.mkdir(exist_ok=True)
             self.expire()
-            (self.folder / (key := secrets.token_hex(4))).write_text(text, encoding="ascii")
+            (self.folder / (key := secrets.token_hex(4))).write_text(text, encoding="utf-8")
         except OSError:
             return error
         first = re.match(r"calls\[(\d+)\] (\w+)", error)
