@@ -1,9 +1,9 @@
 """Keeping a failed batch or drawing, so that it can be run again by sending only what was wrong."""
 
 import contextlib
+import hashlib
 import json
 import re
-import secrets
 import time
 from pathlib import Path
 from typing import Any
@@ -44,13 +44,22 @@ class Retries:
         try:
             self.folder.mkdir(exist_ok=True)
             self.expire()
-            (self.folder / (key := secrets.token_hex(4))).write_text(text, encoding="utf-8")
+            key = self.keep(json.dumps(calls), text)
         except OSError:
             return error
         first = re.match(r"calls\[(\d+)\] (\w+)", error)
         index, tool = (first[1], first[2]) if first else (0, name if name == "draw" else "...")
         how = (HOW_AFTER_STARTING if tool in STARTERS else HOW).format(key=key, index=index, tool=tool)
         return f"{error.removesuffix(NOTHING_APPLIED)}{how}\n{NOTHING_APPLIED}"
+
+    def keep(self, calls: str, text: str) -> str:
+        """The key follows from the calls, so a rollout that is resumed from its records is given the same one."""
+        key = calls
+        while True:
+            key = hashlib.sha256(key.encode()).hexdigest()[:8]
+            with contextlib.suppress(FileExistsError), (self.folder / key).open("x", encoding="utf-8") as file:
+                file.write(text)
+                return key
 
     def expire(self) -> None:
         for path in self.folder.iterdir():

@@ -70,3 +70,11 @@ async def test_one_cause_is_reported_once_and_a_batch_that_began_too_early_is_ke
     assert error.count("calls[") == 1
     again = {"doc": (await start(service))["doc"], "retry": retry_in(error), "calls": []}
     assert (await service.call("batch", again)).data["boxes"].keys() == {"body", "ellipse"}
+
+
+async def test_a_retry_key_follows_from_the_calls_but_two_documents_never_share_one(service):
+    first, second = (await start(service))["doc"], (await start(service))["doc"]
+    keys = [retry_in(await failure(service, "batch", doc=doc, calls=CALLS[:2])) for doc in (first, second)]
+    mended = await service.call("batch", {"retry": keys[0], "calls": [{"index": 1, "tool": "add_rectangle"}]})
+    assert keys[0] != keys[1] and mended.data["doc"] == first
+    assert retry_in(await failure(service, "batch", doc=second, calls=CALLS[:2])) == keys[0]
