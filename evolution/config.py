@@ -34,12 +34,12 @@ class Config(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     timeout: Amount = 600
     job_timeout: Amount = 1_800  # for one run of an agent
 
-    run_dollars: Amount = 5
-    day_dollars: Amount = 10
+    run_dollars: Amount = 30
+    day_dollars: Amount = 60
     run_tokens: Amount = 20_000_000
     day_tokens: Amount = 40_000_000
-    run_jobs: Amount = 300
-    day_jobs: Amount = 600
+    run_jobs: Amount = 350
+    day_jobs: Amount = 700
     prices: dict[str, tuple[Amount, Amount]] = {}  # a model's dollars for a million tokens in, and out
 
     parallel: Count = 4

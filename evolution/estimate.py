@@ -13,12 +13,13 @@ from server.journal import Journal
 from skill_store.store import SkillStore
 
 # The tokens of each kind of job, and how many of each a verdict takes, until this home has verdicts of its own.
-CRITIQUE = {"input_tokens": 4_000, "output_tokens": 900}
-GRADE = {"input_tokens": 3_500, "output_tokens": 300}
+# They are the means of the round in docs/learning-measured.md, whose split into input and output is approximate.
+CRITIQUE = {"input_tokens": 3_500, "output_tokens": 600}
+GRADE = {"input_tokens": 3_000, "output_tokens": 300}
 JUDGEMENT = {"input_tokens": 5_500, "output_tokens": 200}
-DESIGN = {"cache_creation_input_tokens": 15_000, "cache_read_input_tokens": 60_000, "output_tokens": 6_000}
-DRAFT = {"input_tokens": 40_000, "output_tokens": 2_000}
-DUELS, DRAFTS = 20, 2
+DESIGN = {"cache_creation_input_tokens": 35_000, "cache_read_input_tokens": 119_000, "output_tokens": 13_000}
+DRAFT = {"input_tokens": 35_000, "output_tokens": 2_000}
+DUELS, DRAFTS = 22, 2
 
 
 def disclosure(home: Path, config: Config, endpoint: Endpoint | None) -> str:

@@ -8,9 +8,11 @@ import pytest
 
 from design_tools.errors import DesignError
 from designer_rsi.demo.stand_in.api import serving
+from evolution import estimate
 from evolution.config import Config
 from evolution.control import holding
 from evolution.faults import Halt, OverBudget
+from evolution.gate import MOST_CASES
 from evolution.models.budget import Budget
 from evolution.records import Records
 from evolution.rollouts.cases import brief_case
@@ -227,3 +229,11 @@ async def test_a_designer_that_starts_again_leaves_one_episode(home):
         sidecar.model = Restless()
         (done,) = await do(sidecar, [brief_case("A greeting")])
         assert [episode.doc for episode in sidecar.journal.episodes()] == [done.doc]
+
+
+@pytest.mark.parametrize("agent", [None, "mine"])
+def test_the_default_caps_cover_the_longest_test_of_one_proposal(home, agent):
+    config = Config(agent=agent)
+    critique, verdict = estimate.typical_costs(Budget(Records(home).ledger, config, is_local=False))
+    cost = estimate.times((16, critique), (MOST_CASES / estimate.DUELS, verdict))
+    assert 0 < cost.tokens < config.run_tokens and cost.dollars < config.run_dollars and cost.jobs < config.run_jobs
