@@ -1,6 +1,6 @@
 """One narrow family of briefs, small shop signs, learnt by a real model on loopback. It can be stopped and run again.
 
-python benchmarks/evolution_local_model.py FOLDER --url http://127.0.0.1:PORT
+python -m benchmarks.evolution_local_model FOLDER --url http://127.0.0.1:PORT
 """
 
 import argparse

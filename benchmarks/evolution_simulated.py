@@ -1,6 +1,6 @@
 """The whole sidecar on the noisy stand-in, from a bank with planted gaps and faults. It tests machinery, not a model.
 
-python benchmarks/evolution_simulated.py [--briefs 1406] [--held-out 200] [--rounds 5]
+python -m benchmarks.evolution_simulated [--briefs 1406] [--held-out 200] [--rounds 5]
 """
 
 import argparse

@@ -40,6 +40,11 @@ async def learn(home):
         sidecar.skills.commit({"poster": poster_skill()}, "person", "written")
         await do(sidecar, briefs(7, PALE) + briefs(23, DARK, start=7))
         await run_round(sidecar)
+        sidecar.skills.commit(
+            {"flyer": poster_skill(name="flyer", description="Flyer layouts.", art=True)}, "person", ""
+        )
+        await do(sidecar, briefs(32, DARK, "flyer", start=30))
+        await run_round(sidecar)
 
 
 with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(sys.argv[1], "w", zipfile.ZIP_DEFLATED) as archive:

@@ -60,7 +60,7 @@ class Hearing:
                     "waiting" if verdict.reason in (gate.TOO_THIN, gate.VOID) else "refused", verdict.reason
                 )
             elif (proposal.effort or 0) >= COSTLY:
-                proposal.decide("held", f"{verdict.reason}, but waits for approval because of its cost")
+                proposal.decide("held", f"{verdict.reason}, but its cost needs your approval")
             elif sidecar.config.review:
                 proposal.decide("held", verdict.reason)
             else:

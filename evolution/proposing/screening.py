@@ -37,7 +37,7 @@ async def screen(sidecar: Sidecar, proposal: Proposal, bank: Bank, refused: list
         question = Question("grader", prompt(__file__, "review"), {"change": proposal.diff()}, Review)
         review = await ask(sidecar.model, question, f"proposal/{proposal.id}/draft")
         if review.orders or not review.only_design_craft:
-            found = "; ".join(review.orders)[:600] or "one"
+            found = ", ".join(f'"{order[:300]}"' for order in review.orders[:3]) or "one"
             problems.append(f"gives an instruction that is not design craft: a second reader found {found}")
     return problems
 

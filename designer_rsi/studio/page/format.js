@@ -3,6 +3,7 @@
 const relative = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
 
 export const number = (value, digits = 0) => value.toLocaleString("en", { maximumFractionDigits: digits });
+export const briefly = (value) => value.toLocaleString("en", { notation: "compact" });
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const dollars = (value) => value.toLocaleString("en", { style: "currency", currency: "USD" });
 export const percent = (share) => `${Math.round(share * 100)}%`;

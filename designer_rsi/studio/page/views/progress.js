@@ -2,7 +2,7 @@
 
 import { use } from "../data.js";
 import { h } from "../dom.js";
-import { counted, dollars, number, percent } from "../format.js";
+import { briefly, counted, dollars, number, percent } from "../format.js";
 import { command, empty, heading, loaded, pager, when } from "../parts.js";
 import { setting } from "../route.js";
 import { outlook } from "./outlook.js";
@@ -17,6 +17,15 @@ function ceiling(value) {
   const power = 10 ** Math.floor(Math.log10(value));
   return power * [1, 2, 4, 6, 8, 10].find((step) => step * power >= value);
 }
+
+// An agent's subscription and a local model cost no dollars.
+const inTokens = (spent) => ({
+  figure: briefly(spent.tokens),
+  note: "tokens in all, with other commands and unfinished rounds",
+  value: (round) => round.tokens,
+  format: briefly,
+  least: 1000,
+});
 
 function plot(rounds, { title, figure, note, value, format, least, isBars }) {
   const points = rounds.map((round, index) => ({
@@ -103,6 +112,7 @@ function plots(rounds, spent) {
       value: (round) => round.dollars,
       format: dollars,
       least: 0.1,
+      ...(!spent.dollars && spent.tokens > 0 && inTokens(spent)),
       isBars: true,
     }),
   );
