@@ -44,10 +44,13 @@ def test_a_document_looks_as_it_did_and_can_be_edited(stored):
         assert stored.call(name, **manifest.entries()[name]["example"])
 
 
-def test_skills_episodes_and_verdicts_are_all_there(stored):
+def test_skills_episodes_and_verdicts_are_all_there(stored, request):
+    has_duels = request.node.callspec.id != "home-1"
     assert [version.author for version in SkillStore(stored.home).history("poster")] == ["person", "sidecar"]
-    assert status(stored.home).items() >= {"episodes": 30, "passed": 23}.items()
-    assert [proposal.status for proposal in Records(stored.home).proposals()] == ["refused", "shipped"]
+    assert status(stored.home).items() >= {"episodes": 30 + 32 * has_duels, "passed": 23 + 32 * has_duels}.items()
+    proposals = Records(stored.home).proposals()
+    assert [proposal.status for proposal in proposals] == ["refused", "shipped"] * (1 + has_duels)
+    assert not has_duels or "won 16 of 16" in proposals[-1].outcome
     assert (
         Records(stored.home).replays.pairs(2) and frozen(stored.engine.store, Journal(stored.home).episodes()[0]).canvas
     )
