@@ -18,7 +18,7 @@ from design_tools.storage.workspace import Workspace
 from design_tools.text import icu
 from design_tools.text.face import open_typeface
 from design_tools.text.fallback import face_of_cluster, needs_glyph
-from design_tools.text.font_files import Cut, unpacked
+from design_tools.text.font_files import Cut, require_whole, unpacked
 from design_tools.text.font_names import name_key, names_in
 from design_tools.text.fonts import Fonts, Match, distance, embedded_cuts, face_for, match_in, match_name, very_font
 from design_tools.text.installed import characters_of, system_cuts, workspace_cuts
@@ -123,7 +123,8 @@ def copied_in(ctx: Caller, cut: Cut) -> FontFile:
     path = Path(str(cut.source))
     if any(map(path.is_relative_to, ctx.workspace.roots)):
         ctx.workspace.existing(path)  # so that a replay has it too
-    asset = put_asset(unpacked(path))
+    require_whole(data := unpacked(path), cut.index, path.name)
+    asset = put_asset(data)
     if not open_typeface(asset, cut.index):
         raise DesignError(f"{path.name} is a damaged font; replace the file, or choose another font")
     return FontFile(

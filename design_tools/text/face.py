@@ -9,8 +9,8 @@ import skia
 import uharfbuzz as hb
 
 from design_tools.document.node import Asset
-from design_tools.storage.assets import asset_path, put_asset
-from design_tools.text.font_files import Source, font_bytes, is_mapped, open_font
+from design_tools.storage.assets import asset_path
+from design_tools.text.font_files import Source, font_bytes, open_font
 from design_tools.text.subsetting import static_font
 from design_tools.text.variations import reuses_peaks
 
@@ -20,7 +20,7 @@ FONT_MANAGER = skia.FontMgr.New_Custom_Empty()
 @lru_cache(64)
 def open_typeface(source: Source, index: int) -> skia.Typeface:
     """None if Skia cannot read it."""
-    if is_mapped(source):
+    if isinstance(source, Path):
         return FONT_MANAGER.makeFromFile(str(source), index)
     return FONT_MANAGER.makeFromData(skia.Data.MakeWithCopy(font_bytes(source)), index)
 
@@ -53,9 +53,7 @@ class Face:
     @property
     def path(self) -> Path:
         """An OpenType file, which lasts for the running call."""
-        if isinstance(self.source, Asset):
-            return asset_path(self.source)
-        return self.source if is_mapped(self.source) else asset_path(put_asset(font_bytes(self.source)))
+        return asset_path(self.source) if isinstance(self.source, Asset) else self.source
 
     @cached_property
     def shaper(self) -> hb.Font:

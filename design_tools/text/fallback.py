@@ -4,18 +4,24 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
+from design_tools.document.node import Asset
 from design_tools.document.type_styles import TextStyle
 from design_tools.text import icu
 from design_tools.text.face import Face
+from design_tools.text.font_files import Cut
 from design_tools.text.fonts import Fonts, Match, embedded_cuts, face_for, face_in, matches_for
 from design_tools.text.languages import cjk_family
-from design_tools.text.packaged import EMOJI, FAMILIES, SCRIPTS, SYMBOLS, packaged_cuts
+from design_tools.text.packaged import EMOJI, FAMILIES, LATER_FAMILIES, SCRIPTS, SYMBOLS, packaged_cuts
 
 AS_EMOJI = frozenset("\ufe0f\u20e3\U0001f3fb\U0001f3fc\U0001f3fd\U0001f3fe\U0001f3ff")
 AS_TEXT = "\ufe0e"
 EUROPEAN = ("Latn", "Grek", "Cyrl", "")
 WIDE_IN_CHINESE = "“”‘’…—·"
-HEAVY = ("Anton", "Bebas Neue", "Abril Fatface", "DM Serif Display")  # their regular weight looks bold
+HEAVY = (  # their regular weight looks bold
+    "Anton", "Bebas Neue", "Abril Fatface", "DM Serif Display", "Alfa Slab One", "Black Ops One", "Blankenburg_UNZ1A",
+    "Bungee", "Cherry Bomb", "Kaushan Script", "Leckerli One", "Lobster", "Luckiest Guy", "Permanent Marker",
+    "Press Start 2P", "Righteous",
+)  # fmt: skip
 STAND_INS = {"serif": "EB Garamond", "script": "EB Garamond", "mono": "JetBrains Mono"}
 
 
@@ -30,9 +36,14 @@ def is_emoji(cluster: str) -> bool:
     return AS_TEXT not in cluster and bool(icu.property_of(cluster[0], icu.EMOJI_PRESENTATION))
 
 
+def known_family(font: Cut | Face) -> str:
+    """A document's own copy of a family keeps the fallbacks that it had before that family was packaged."""
+    return "" if font.family in LATER_FAMILIES and isinstance(font.source, Asset) else font.family
+
+
 def packaged_face(family: str, style: TextStyle, fonts: Fonts, may_slant: bool = False) -> Face:
     named = matches_for(style.font, fonts)[0]
-    weight = 700 if named.cuts[0].family in HEAVY else named.weight
+    weight = 700 if known_family(named.cuts[0]) in HEAVY else named.weight
     return face_in(Match(packaged_cuts(family), weight, named.italic), style, may_slant)
 
 
@@ -54,7 +65,7 @@ def candidates(cluster: str, script: str, language: str, style: TextStyle, fonts
         families.append(f"Noto Sans {SCRIPTS[script]}")
     elif script in ("Hani", "Hang"):
         families.append(cjk_family(language))
-    elif own.family in FAMILIES and FAMILIES[own.family].category in STAND_INS:
+    elif known_family(own) in FAMILIES and FAMILIES[own.family].category in STAND_INS:
         families.append(STAND_INS[FAMILIES[own.family].category])
     for family in (*families, "Inter", "Noto Sans"):
         yield packaged_face(family, style, fonts, script in EUROPEAN)

@@ -1,9 +1,6 @@
 """Reading font files, and what each says about itself."""
 
-import base64
 import io
-import lzma
-import re
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -37,24 +34,16 @@ class Cut:
     names: tuple[str, ...]
 
 
-def is_mapped(source: Source) -> bool:
-    """Whether it is a packaged file that can be opened in place. An asset may go with its home, so it is held."""
-    return isinstance(source, Path) and source.suffix != ".py"
-
-
 @cached(LRUCache(KEPT_FONT_BYTES, getsizeof=len))
-def font_bytes(source: Source) -> bytes:
-    if isinstance(source, Asset):
-        return read_asset(source)
-    if is_mapped(source):
-        return source.read_bytes()
-    # pymupdf-fonts keeps each font as literals in a module.
-    return lzma.decompress(base64.b64decode(b"".join(re.findall(rb"b'([^']*)'", source.read_bytes()))))
+def font_bytes(asset: Asset) -> bytes:
+    """A packaged file is opened in place. An asset may go with its home, so it is held."""
+    return read_asset(asset)
 
 
 @lru_cache(256)
 def open_font(source: Source, index: int) -> hb.Face:
-    return hb.Face(hb.Blob.from_file_path(str(source)) if is_mapped(source) else hb.Blob(font_bytes(source)), index)
+    blob = hb.Blob(font_bytes(source)) if isinstance(source, Asset) else hb.Blob.from_file_path(str(source))
+    return hb.Face(blob, index)
 
 
 def unpacked(path: Path) -> bytes:
@@ -73,6 +62,18 @@ def unpacked(path: Path) -> bytes:
     except Exception as error:  # fontTools has no one error for a damaged file
         raise DesignError(f"{path.name} is a damaged web font; ask for the TTF or OTF") from error
     return plain.getvalue()
+
+
+def require_whole(data: bytes, index: int, name: str) -> None:
+    """HarfBuzz and Skia both open a font that ends early, and draw it without the letters or kerning that it lost."""
+    from fontTools.ttLib.sfnt import SFNTReader
+
+    try:
+        tables = SFNTReader(io.BytesIO(data), fontNumber=index).tables.values()
+    except Exception as error:  # fontTools has no one error for a damaged file
+        raise DesignError(f"{name} is a damaged font; replace the file, or choose another font") from error
+    if len(data) < (whole := max(table.offset + table.length for table in tables)):
+        raise DesignError(f"{name} is cut short, at {len(data):,} of {whole:,} bytes; get a whole copy of the font")
 
 
 def cuts_in(blob: hb.Blob, source: Source) -> list[Cut]:

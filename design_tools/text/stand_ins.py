@@ -6,12 +6,26 @@ from functools import lru_cache
 
 from design_tools.document.type_styles import Fonts, StandIn
 from design_tools.text.font_names import GENERIC, likeness, name_key, names_in, split_name
-from design_tools.text.packaged import BY_KEY, FAMILIES
+from design_tools.text.packaged import BY_KEY, LATER_FAMILIES
 
 SAME_WIDTHS = {
     "Arimo": "arial|helvetica(lt)?(std)?|liberationsans|nimbussan(s|l|sl)|freesans|texgyreheros",
     "Tinos": "times(newroman)?(lt)?(std)?|liberationserif|nimbusrom(an|no9l|anno9l)|freeserif|texgyretermes",
     "Cousine": "courier(new|std)?|liberationmono|nimbusmon(o|l|ol)|freemono|texgyrecursor",
+}
+LATER_LIKENESSES = {
+    "Blankenburg_UNZ1A": "blankenburg|blackletter|fraktur|oldenglish|textura|pirata|gotisch",
+    "Black Ops One": "stencil",
+    "Cinzel": "trajan|cinzel",
+    "Lobster": "lobster",
+    "Kaushan Script": "brushscript|kaushan",
+    "Permanent Marker": "marker|rocksalt",
+    "Cabin Sketch": "chalkduster",
+    "Luckiest Guy": "bangers|titanone|lilita",
+    "Fredoka": "fredoka|baloo",
+    "Cherry Bomb": "cherrybomb",
+    "Orbitron": "eurostile|microgramma|audiowide",
+    "Press Start 2P": "pixel|pressstart|silkscreen",
 }
 OFFICE_NAMES = {"Arimo": "Arial", "Tinos": "Times New Roman", "Cousine": "Courier New"}
 
@@ -19,7 +33,12 @@ OFFICE_NAMES = {"Arimo": "Arial", "Tinos": "Times New Roman", "Cousine": "Courie
 def packaged_family(key: str, release: int | None = None) -> str | None:
     """`release` leaves out the families that came after that stored format."""
     family = BY_KEY.get(key)
-    return None if release and family in FAMILIES and FAMILIES[family].since > release else family
+    return None if release == 1 and family in LATER_FAMILIES else family
+
+
+def most_like(name: str, release: int | None = None) -> str | None:
+    later = (family for family, pattern in LATER_LIKENESSES.items() if re.search(pattern, name_key(name)))
+    return next((family for family in later if packaged_family(name_key(family), release)), None) or likeness(name)
 
 
 def stand_in_at(name: str, release: int | None = None) -> StandIn:
@@ -32,7 +51,7 @@ def stand_in_at(name: str, release: int | None = None) -> StandIn:
         is_cut = weight in (None, 400, 700) and re.fullmatch(pattern, name_key(family))  # Arial Black is wider
         if is_cut and packaged_family(name_key(twin), release):
             return StandIn(name=key, family=twin, fit="widths")
-    return StandIn(name=key, family=likeness(name) or "", fit="like")
+    return StandIn(name=key, family=most_like(name, release) or "", fit="like")
 
 
 @lru_cache(64)

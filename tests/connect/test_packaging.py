@@ -10,7 +10,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[2]
 SETTINGS = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 PACKAGES = SETTINGS["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
-NOT_IMPORTED = r"fontpkg-.*|manimgx-fonts.*|pymupdf-fonts|python-lucide|cryptography"
+NOT_IMPORTED = r"fontpkg-.*|manimgx-fonts.*|python-lucide|cryptography"
 DISTRIBUTIONS = {
 "markdown_it": "markdown-it-py",
     "PIL": "pillow", "cv2": "opencv-python-headless", "pptx": "python-pptx", "skia": "skia-python", "yaml": "pyyaml",

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from contextlib import closing
 from pathlib import Path
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
@@ -120,3 +121,40 @@ def test_a_stand_in_of_a_later_release_does_not_reach_todays_documents(bench, mo
         matches_for.cache_clear()
         assert face_for.__wrapped__(TextStyle(font="Georgia"), fonts).family == family
     matches_for.cache_clear()
+
+
+@pytest.mark.parametrize(
+    ("font", "was", "now"),
+    [
+        ("Lobster", "Pacifico", "Lobster"),
+        ("DancingScript-Bold", "Great Vibes", "Dancing Script"),
+        ("Permanent Marker", "Caveat", "Permanent Marker"),
+        ("Bungee, Anton", "Anton", "Bungee"),
+        ("Cinzel", "Inter", "Cinzel"),
+        ("Trajan Pro", "EB Garamond", "Cinzel"),
+    ],
+)
+def test_a_stored_text_that_named_a_font_before_it_was_packaged_keeps_its_stand_in(old, font, was, now):
+    bench = upgraded(old)
+    with ZipFile(bench.work / "notice.zip") as stored, ZipFile(bench.work / "renamed.zip", "w") as renamed:
+        for name in stored.namelist():
+            renamed.writestr(name, stored.read(name).replace(b'"Arial"', f'"{font}"'.encode()))
+    bench.open_document(path="renamed.zip", brief="Edit this")
+    bench.set_text(layer="a", text="Edited")
+    assert (bench.layer("a").style.font, block(bench, "a").runs[0].face.family) == (font, was)
+    bench.new().add_text(name="t", text="a", font=font)
+    assert block(bench).runs[0].face.family == now
+
+
+def test_so_does_one_in_the_store(bench):
+    bench.new().add_text(name="t", text="a", font="Lobster")
+    assert not bench.document.fonts  # so it is stored just as format 1 stored it
+    bench.engine.store.db.execute("pragma user_version = 1")
+    assert block(upgraded(bench.home.parent)).runs[0].face.family == "Pacifico"
+
+
+def test_a_documents_own_copy_of_a_later_family_keeps_its_fallback(bench):
+    square_font("Lobster").save(bench.work / "a.ttf")
+    bench.new().add_font(path="a.ttf")
+    bench.add_text(name="t", text="Aλ", font="Lobster")
+    assert [(run.face.family, run.face.weight) for run in block(bench).runs] == [("Lobster", 400), ("Inter", 400)]

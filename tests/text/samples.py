@@ -37,7 +37,7 @@ def table_font(path, index=0):
 
 
 def packaged_font(family):
-    return table_font(next(cut.source for cut in packaged_cuts(family) if not cut.italic))
+    return table_font(min(packaged_cuts(family), key=lambda cut: cut.italic).source)
 
 
 def glyph_names(run):

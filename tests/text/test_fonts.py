@@ -10,7 +10,7 @@ from fontTools.ttLib import TTCollection, TTFont
 from design_tools.document.type_styles import TextStyle
 from design_tools.text import installed
 from design_tools.text.fonts import embedded_cuts, face_for, font_named
-from design_tools.text.packaged import FAMILIES, NOTO
+from design_tools.text.packaged import FAMILIES, NOTO, packaged_cuts
 from design_tools.text.subsetting import static_font
 from tests.bench import Bench
 from tests.text.samples import block, ink, packaged_font, square_font
@@ -47,6 +47,7 @@ def test_every_packaged_family_opens_under_its_name():
         ("Georgia", "Lora"),
         ("Courier New", "Cousine"),
         ("'No Such', serif", "Lora"),
+        ("UnifrakturCook", "Blankenburg_UNZ1A"),
     ],
 )
 def test_a_missing_font_is_named_with_its_like(bench, font, family):
@@ -140,6 +141,46 @@ def test_an_unreadable_font_is_refused(bench, share):
     assert "not a readable font" in bench.new().refusal("add_font", path="a.ttf")
 
 
+@pytest.mark.parametrize("name", ["a.ttf", "a.ttc", "a.woff2"])
+def test_a_font_that_lost_its_end_is_refused(bench, fonts, name):
+    saved = TTFont(packaged_cuts("Leckerli One")[0].source)
+    saved.flavor, collection = "woff2" if name == "a.woff2" else None, TTCollection()
+    collection.fonts = [saved]
+    (collection if name == "a.ttc" else saved).save(fonts / name)
+    (fonts / name).write_bytes((fonts / name).read_bytes()[:-40])
+    assert ("damaged" if saved.flavor else "cut short") in bench.new().refusal("add_font", path=f"fonts/{name}")
+    assert not bench.document.fonts
+
+
+def test_a_workspace_font_that_lost_its_end_is_refused_when_it_is_named(bench, fonts):
+    square_font().save(fonts / "a.ttf")
+    (fonts / "a.ttf").write_bytes((fonts / "a.ttf").read_bytes()[:-8])
+    assert "a.ttf is cut short" in bench.new().refusal("add_text", text="A", font="Blocks")
+
+
+def test_every_family_has_its_licence_beside_it():
+    for family in (*FAMILIES, "Noto Sans Symbols2", "Noto Sans Math", "Noto Color Emoji"):
+        folder = packaged_cuts(family)[0].source.parent
+        (licence,) = (folder.parent if folder.name == "files" else folder).glob("LICEN[CS]E*")
+        assert any(name in licence.read_text(encoding="utf-8").lower() for name in ("open font license", "apache"))
+
+
+@pytest.mark.parametrize(
+    ("look", "family"),
+    [
+        ("blackletter", "Blankenburg_UNZ1A"),
+        ("military stencil", "Black Ops One"),
+        ("art deco", "Righteous"),
+        ("fat slab", "Alfa Slab One"),
+        ("energetic brush", "Kaushan Script"),
+        ("chalk hand lettering", "Cabin Sketch"),
+    ],
+)
+def test_a_look_finds_its_face_and_a_partner(bench, look, family):
+    assert bench.find_fonts(query=look)["fonts"][0]["family"] == family
+    assert bench.pair_fonts(mood=look)["pairs"][0]["heading"] == family
+
+
 def test_a_static_subset_keeps_glyph_ids_and_the_instance():
     face, whole = face_for(TextStyle(font="Montserrat", weight=700), ()), packaged_font("Montserrat")
     subset = TTFont(io.BytesIO(data := static_font(face, [glyph := whole.getGlyphID("M")])))
@@ -156,7 +197,7 @@ def test_find_fonts_by_look_coverage_and_source(bench, fonts):
     assert families(query="wedding invitation")[0] == "Great Vibes" and families(source="workspace") == ["Blocks"]
     cyrillic = [family for family in FAMILIES if ord("Ж") in packaged_font(family).getBestCmap()]
     assert [family for family in families(covers="Ж") if family in FAMILIES] == cyrillic
-    assert len(families() + families(offset=30)) == len(FAMILIES) + len(NOTO) + 1
+    assert len(families() + families(offset=30) + families(offset=60)) == len(FAMILIES) + len(NOTO) + 1
 
 
 def test_pairs_have_a_readable_body(bench):

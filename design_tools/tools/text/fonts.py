@@ -20,12 +20,12 @@ from design_tools.registry import tool
 from design_tools.render.previews import encode_preview, page_picture
 from design_tools.text.embedding import copied_in, fonts_for
 from design_tools.text.font_files import cuts_in, unpacked
-from design_tools.text.font_names import likeness, name_key, names_in
+from design_tools.text.font_names import name_key, names_in
 from design_tools.text.font_search import Origin, listings, relevance
 from design_tools.text.fonts import face_for, font_named, plainly_named
 from design_tools.text.packaged import FAMILIES
 from design_tools.text.spans import restyle_all
-from design_tools.text.stand_ins import kept_in
+from design_tools.text.stand_ins import kept_in, most_like
 from design_tools.text.unused_fonts import without_font
 from design_tools.tools.arguments import LayerRefs, Name
 from design_tools.tools.text.text_arguments import FontArg, Weight
@@ -37,7 +37,7 @@ PAGE, SPECIMEN_WIDTH = 30, 1200
 @tool(
     {"query": "elegant serif"},
     words="typeface list search installed available family, serif sans script handwritten elegant playful bold "
-    "display monospace",
+    "display monospace brush slab blackletter retro rounded condensed",
 )
 def find_fonts(
     ctx: Context,
@@ -51,7 +51,7 @@ def find_fonts(
     scored = [(relevance(query, one.family, one.character) if query else 1, one) for one in listings(ctx, source)]
     found = [one for score, one in sorted(scored, key=lambda pair: -pair[0]) if score and one.covers(covers)]
     reply: dict[str, Any] = {"fonts": [one.summary() for one in found[offset : offset + PAGE]], "total": len(found)}
-    if query and not found and (like := likeness(query)):
+    if query and not found and (like := most_like(query)):
         reply["most_like"] = like
     return reply | ({"next_offset": offset + PAGE} if offset + PAGE < len(found) else {})
 
@@ -86,7 +86,7 @@ def pair_fonts(font: FontArg | None = None, mood: Phrase = "") -> dict[str, Any]
     ranked = sorted(FAMILIES, key=lambda family: -relevance(mood, family, " ".join(FAMILIES[family][:2])))
     if font:
         own = font_named(font).family
-        like = own if own in FAMILIES else likeness(font) or DEFAULT_FONT
+        like = own if own in FAMILIES else most_like(font) or DEFAULT_FONT
         pairs = [(own, body) for body in FAMILIES[like].partners if body != like]
         pairs += [(heading, own) for heading in ranked if heading != like and like in FAMILIES[heading].partners]
     else:
@@ -127,7 +127,7 @@ def preview_fonts(
 ) -> Reply:
     """See some text in several fonts, or in all the packaged ones."""
     styles = [TextStyle(font=font, size=44, weight=weight) for font in fonts or FAMILIES]
-    count = 1 + (len(styles) > 8)
+    count = 1 + (len(styles) > 8) + (len(styles) > 30)
     wide = (SPECIMEN_WIDTH - 40) / count - 40
     samples = [Text(text=" ".join(text.split()), style=s, width=wide, min_size=8) for s in styles]
     samples = [replace(sample, flow=replace(sample.flow, max_lines=1)) for sample in samples]
