@@ -35,6 +35,7 @@ from design_tools.render.extent import footprint
 from design_tools.render.page import render_page
 from design_tools.text.block import TextBlock
 from design_tools.text.fonts import face_for
+from design_tools.text.optical_size import optical_scale
 from design_tools.text.typeset import typeset
 
 NEAR_BLACK = Color(red=23, green=26, blue=33)
@@ -54,6 +55,7 @@ class Look(NamedTuple):
     accent: Color
     font: str
     size: float
+    optical_scale: float | None
 
     def faded(self, strength: float) -> Color:
         """The ink let down into the ground. A dark printing ink is screened, so that small type needs one plate."""
@@ -77,7 +79,10 @@ class Look(NamedTuple):
 
     def style(self, scale: float = 1, **changes: Any) -> TextStyle:
         """In the nearest weight that the font really has."""
-        style = replace(TextStyle(font=self.font, size=round(self.size * scale, 2), fill=self.ink), **changes)
+        size = round(self.size * scale, 2)
+        style = replace(
+            TextStyle(font=self.font, size=size, fill=self.ink, optical_scale=self.optical_scale), **changes
+        )
         face = face_for(style, self.doc.fonts)
         return (
             replace(style, weight=face.weight)
@@ -175,7 +180,7 @@ def look_at(
         if own_size <= largest:
             fonts[family] += count
     font = font or max(fonts, key=fonts.__getitem__, default=DEFAULT_FONT)
-    look = Look(doc, ground, ink, ink, font, size)
+    look = Look(doc, ground, ink, ink, font, size, optical_scale(doc, page))
     used = chain(doc.swatches, usage.colors, BLUES)
     return look._replace(accent=accent or next(filter(look.stands_out, used), ink))
 

@@ -11,7 +11,7 @@ from design_tools.document.geometry import Outline, scaling
 from design_tools.document.layers import BaseLayer, Group, Image, Instance, Shape, Text, descendants
 from design_tools.document.node import Node
 from design_tools.document.paint import Gradient, Pattern, Picture
-from design_tools.document.type_styles import Highlight, ParagraphStyle, TabStop
+from design_tools.document.type_styles import Highlight, ParagraphStyle, TabStop, TextStyle, with_cut_held
 
 Scaled = TypeVar("Scaled", bound=Node)
 
@@ -51,6 +51,8 @@ def visit(value: Any, factor: float, is_length: bool) -> Any:
         return value * factor if is_length and isinstance(value, int | float) else value
     if isinstance(value, Pattern):
         return replace(value, matrix=scaling(factor, factor) @ value.matrix)
+    if isinstance(value, TextStyle):
+        value = with_cut_held(value, factor)
     if isinstance(value, BaseLayer) and is_magnified_whole(value):
         position = {name: visit(getattr(value, name), factor, True) for name in ("x", "y", "anchor")}
         return replace(value, **position, matrix=scaling(factor, factor) @ value.matrix)

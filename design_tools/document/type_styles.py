@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from design_tools.document.color import BLACK
 from design_tools.document.geometry import Outline
 from design_tools.document.node import Asset, Node
@@ -68,9 +70,20 @@ class TextStyle(Node, frozen=True, kw_only=True):
     baseline_shift: float = 0  # in ems, upwards
     features: tuple[tuple[str, int], ...] = ()
     axes: tuple[tuple[str, float], ...] = ()
+    # Optical size is `size` times this, unless `axes` has one. Without it, it is the size in pixels, as in a browser.
+    optical_scale: float | None = None
     language: str = ""  # a BCP 47 tag
     highlight: Highlight | None = None
     paragraph: ParagraphStyle | None = None  # in a span: overrules the layer's, for paragraphs that start in the span
+
+    @property
+    def optical_size(self) -> int:
+        return round(round(self.size * self.optical_scale, 3) if self.optical_scale else self.size)
+
+
+def with_cut_held(style: TextStyle, factor: float) -> TextStyle:
+    """For text that is about to be magnified, so that its letters keep their proportions."""
+    return replace(style, optical_scale=style.optical_scale / factor) if style.optical_scale and factor else style
 
 
 class Span(NamedTuple):

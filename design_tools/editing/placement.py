@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from design_tools.document import tree
 from design_tools.document.addressing import Chain
 from design_tools.document.arrangement import Anchor
-from design_tools.document.document import Document
+from design_tools.document.document import Document, Page
 from design_tools.document.geometry import Box, Point
 from design_tools.document.layers import Group, Layer, Role, Text
 from design_tools.document.units import Offset
@@ -40,6 +40,12 @@ def placed_fields(given: dict[str, Any]) -> dict[str, Any]:
         key: given[key] for key in ("name", "x", "y", "width", "height", "rotation", "opacity", "role") if key in given
     }
     return {key: None if key != "name" and value == "hug" else value for key, value in own.items()}
+
+
+def page_for(doc: Document, place: Place) -> Page:
+    """The page that a new layer will be on."""
+    parent, page = place.get("parent"), place.get("page")
+    return tree.find(doc, beside, page).page if (beside := parent or place.get("below")) else doc.page(page)
 
 
 def add_layer(doc: Document, layer: Layer, place: Place) -> Document:

@@ -109,7 +109,7 @@ def face_for(style: TextStyle, fonts: Fonts) -> Face:
 
 def face_in(match: Match, style: TextStyle, may_slant: bool = True) -> Face:
     cut, (weight, italic) = match.best(style), match.wanted(style)
-    asked = {"wght": weight, "opsz": round(style.size), "wdth": 100, "ital": italic} | dict(style.axes)
+    asked = {"wght": weight, "opsz": style.optical_size, "wdth": 100, "ital": italic} | dict(style.axes)
     ranges = open_font(cut.source, cut.index).axis_infos
     if italic and not cut.italic:
         asked.setdefault("slnt", -12)

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from design_tools.document.layers import Text
-from design_tools.document.type_styles import ParagraphStyle, Span, TextStyle
+from design_tools.document.type_styles import ParagraphStyle, Span, TextStyle, with_cut_held
 from design_tools.limits import MAX_TEXT, within
 
 Piece = tuple[str, TextStyle]
@@ -166,6 +166,7 @@ def scaled_text(layer: Text, factor: float) -> Text:
         )
         return replace(style, tabs=tuple(stops))
 
+    layer = restyle_all(layer, lambda style: with_cut_held(style, factor))
     grid = layer.flow.grid and (layer.flow.grid[0] * factor, layer.flow.grid[1] * factor)
     wraps = tuple(replace(wrap, gap=wrap.gap * factor) for wrap in layer.flow.wraps)
     return replace(

@@ -28,7 +28,7 @@ HTML_PROPERTIES = frozenset(name for name in PROPERTIES if not name.startswith((
     "height", "justify-content", "max-height", "max-width", "vertical-align", "width",
     *(f"{edge}-{side}" for edge in ("margin", "padding") for side in SIDES),
 }  # fmt: skip
-CSS_ONLY = ("mix-blend-mode", "isolation", "font-kerning")  # these mean nothing as attributes
+CSS_ONLY = ("mix-blend-mode", "isolation", "font-kerning", "font-optical-sizing")  # these mean nothing as attributes
 INITIAL = {
     "color": "#000", "fill": "#000", "fill-opacity": "1", "fill-rule": "nonzero", "font-size": "16",
     "font-style": "normal", "font-weight": "400", "letter-spacing": "0", "stroke": "none", "stroke-dasharray": "none",

@@ -3,6 +3,8 @@
 import re
 from itertools import product
 
+from msgspec.structs import replace
+
 from design_tools.document.layers import Text
 from design_tools.document.type_styles import Case, TextStyle
 from design_tools.formats.svg.scope import Scope
@@ -35,7 +37,7 @@ def font_style(scope: Scope, zoom: float = 1) -> TextStyle:
     if get("font-kerning") == "none" or scope.length(get("kerning"), -1) == 0:
         features["kern"] = 0
     stretch = {"wdth": STRETCHES[given]} if (given := get("font-stretch", "")) in STRETCHES else {}
-    return TextStyle(
+    style = TextStyle(
         font=", ".join(names_in(get("font-family", UNSTATED))) or UNSTATED,
         size=round(scope.font_size * zoom, 4),
         weight=scope.font_weight,
@@ -45,6 +47,11 @@ def font_style(scope: Scope, zoom: float = 1) -> TextStyle:
         features=tuple(features.items()),
         axes=tuple((stretch | settings(get("font-variation-settings", ""))).items()),
     )
+    if get("font-optical-sizing") != "none":
+        return style
+    axes = scope.job.typefaces.face(style).shaper.face.axis_infos
+    fixed = {axis.tag: axis.default_value for axis in axes if axis.tag == "opsz"}
+    return replace(style, axes=tuple((fixed | dict(style.axes)).items()))
 
 
 def pin_fonts(root: Element, scope: Scope) -> list[str]:

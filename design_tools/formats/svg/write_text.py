@@ -140,7 +140,10 @@ def copy_of(run: GlyphRun) -> str:
 
 def look_of(sheet: Sheet, run: GlyphRun, box: Box) -> Attributes:
     style, face = run.style, run.face
-    settings = {"font-feature-settings": style.features, "font-variation-settings": style.axes}
+    # Left to itself, a reader would choose the optical size by the size in pixels.
+    optical = {tag: value for tag, value in face.axes if tag == "opsz" and style.optical_scale}
+    axes = tuple((optical | dict(style.axes)).items())
+    settings = {"font-feature-settings": style.features, "font-variation-settings": axes}
     css = ";".join(
         f"{name}:" + ",".join(f"'{tag}' {value:g}" for tag, value in pairs if tag.isalnum())
         for name, pairs in settings.items()

@@ -108,7 +108,10 @@ def edit_chart(
         (c.style for c in frame.children if isinstance(c, Text) and re.search(r" (label|legend) \d+$", c.name)), None
     ):
         look = look._replace(
-            size=label.size, font=label.font, ink=label.fill if isinstance(label.fill, Color) else look.ink
+            size=label.size,
+            font=label.font,
+            ink=label.fill if isinstance(label.fill, Color) else look.ink,
+            optical_scale=label.optical_scale,
         )
     colors = data.get("colors") or series_colors(frame)
     return put_back(doc, drawn_chart(frame, drawing_box(frame, here.placed.box), chart, look, colors))

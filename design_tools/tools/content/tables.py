@@ -180,5 +180,5 @@ def edit_table(
     look = look_at(put_back(doc, replace(frame, children=())), found.page.id, here.bounds)
     dress = tables.worn(frame, tables.dress_for(look, recipe["style"]))
     recipe = checked(recipe | columns | {"rows": list(map(kept, rows))}, layout)
-    look = look._replace(size=dress.body.size)
+    look = look._replace(size=dress.body.size, optical_scale=dress.body.optical_scale)
     return finished(ctx, doc, tables.built(frame, recipe, dress, look, here.placed.box.width))

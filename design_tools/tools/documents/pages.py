@@ -29,6 +29,7 @@ from design_tools.editing.pages import (
 from design_tools.errors import DesignError
 from design_tools.limits import MAX_PAGES, within
 from design_tools.registry import tool
+from design_tools.text.optical_size import optical_scale
 from design_tools.tools.arguments import LayerRefs, Name, PageRef, PaintArg, PositionArg, Size, page_reference, parsed
 from design_tools.tools.layers.grouping import move_into
 
@@ -179,6 +180,7 @@ def add_page_numbers(
         small = 9 * doc.dpi / 72 if doc.medium == "print" else max(12, round(min(master.width, master.height) / 42))
         family = font or (doc.brand and doc.brand.body_font) or DEFAULT_FONT
         style = TextStyle(font=family, size=size or small, weight=weight, fill=color or ink_for(master))
+        style = replace(style, optical_scale=optical_scale(doc, master))
         anchor = folio_anchor(master, at, style.size, in_margin)
         folio = Text(name="page number", text=format, style=style, folio=True, anchor=anchor)
         others = (layer for layer in master.children if not (isinstance(layer, Text) and layer.folio))

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from design_tools.context import Context, Reply
 from design_tools.document import tree
 from design_tools.document.addressing import overridden_parts
-from design_tools.document.document import Document
+from design_tools.document.document import Document, Page
 from design_tools.document.layers import Text
 from design_tools.document.type_styles import ParagraphStyle, TextAlign, TextFlow, TextStyle
-from design_tools.editing.placement import add_layer
+from design_tools.editing.placement import add_layer, page_for
 from design_tools.editing.text import edit_each, text_layers
 from design_tools.editing.threads import note_overset
 from design_tools.errors import DesignError
@@ -21,6 +21,7 @@ from design_tools.limits import MAX_TEXT, within
 from design_tools.registry import tool
 from design_tools.text.embedding import fonts_for
 from design_tools.text.languages import least_line_height
+from design_tools.text.optical_size import optical_scale
 from design_tools.text.spans import replace_ranges, restyle_paragraphs, restyled, scaled_type, with_copy
 from design_tools.text.typeset import typeset
 from design_tools.tools.arguments import Copy, LayerRef, LayerRefs, Size
@@ -34,8 +35,9 @@ class TextOptions(TypeOptions, Placement, total=False):
     pass
 
 
-def new_text(doc: Document, text: str, options: TypeOptions, line_height: LineHeight | None) -> Text:
-    style = replace(TextStyle(language=doc.language), **style_fields(options, TextStyle().size))
+def new_text(doc: Document, page: Page, text: str, options: TypeOptions, line_height: LineHeight | None) -> Text:
+    plain = TextStyle(language=doc.language, optical_scale=optical_scale(doc, page))
+    style = replace(plain, **style_fields(options, plain.size))
     leading = max(ParagraphStyle().line_height, least_line_height(text))
     if line_height:
         leading = in_ems(line_height, style.size, "line_height", 0.1, 10)
@@ -60,7 +62,7 @@ def add_text(
 ) -> Document:
     """Add text in any script. It wraps at `width`, or else at the page's margin; with `min_size` it shrinks to fit
     its box and `max_lines`. `letter_spacing` under 1 is in ems. Role headline or subhead balances the lines."""
-    layer = new_text(doc, text, options, line_height)
+    layer = new_text(doc, page_for(doc, options), text, options, line_height)
     paragraph = replace(layer.paragraph, align=align, balance=options.get("role") in ("headline", "subhead"))
     flow = TextFlow(stays_inside=True, max_lines=max_lines)
     layer = replace(layer, paragraph=paragraph, vertical_align=vertical_align, min_size=min_size, flow=flow)
@@ -175,7 +177,7 @@ def measure_text(
         width = width or (None if old.width is None else placed.box.width)
         height = None if old.height is None else placed.box.height
     elif text is not None:
-        trial, block, height = new_text(doc, text, options, line_height), None, None
+        trial, block, height = new_text(doc, doc.page(), text, options, line_height), None, None
     else:
         raise DesignError("give a layer, some text, or both")
     block = block or typeset(trial, width, height, fonts_for(ctx, doc.fonts, [trial]))
