@@ -40,6 +40,7 @@ from design_tools.render.looks import Look, draw_look, enlarged, look_of, merged
 from design_tools.render.masks import mask_coverage
 from design_tools.render.paints import draw_path
 from design_tools.render.paths import layer_path
+from design_tools.render.seams import MOST_SIBLINGS, close_seams, seams_between
 from design_tools.render.surface import Patch, Pixels, Surface, blank, cropped, is_opaque, skia_matrix
 
 LARGEST_KEPT_STEP = 4_000_000  # pixels; an export's half-filtered pictures would push everything else out
@@ -52,10 +53,16 @@ def draw_groups(surface: Surface, groups: tuple[Group, ...], parent: Matrix) -> 
     """`parent` maps the groups' parent to the surface's pixels."""
     wanted = parent.inverse().box(surface.wanted.grown(SMOOTHING)) if is_upright(parent) else EVERYWHERE
     left, top, right, bottom = wanted.x, wanted.y, wanted.right, wanted.bottom
+    shown = []
     for group in groups:
         x, y, width, height = footprint(group.placed)
         if x <= right and y <= bottom and x + width >= left and y + height >= top:
-            draw_group(surface, group, parent @ group.placed.matrix)
+            shown.append(group)
+    seams = seams_between(shown) if len(groups) <= MOST_SIBLINGS else {}
+    for at, group in enumerate(shown):
+        if at in seams:
+            close_seams(surface.canvas, seams[at], parent)
+        draw_group(surface, group, parent @ group.placed.matrix)
 
 
 def draw_group(surface: Surface, group: Group, matrix: Matrix) -> None:

@@ -67,7 +67,7 @@ def draw_source(mask: Mask, box: Box, matrix: Matrix, size: tuple[int, int]) -> 
         canvas.translate(box.x, box.y)
         canvas.drawPath(outline_path(source, box.width, box.height), skia.Paint(AntiAlias=True))
     elif isinstance(source, Gradient):
-        canvas.drawPaint(fill_paint(source, box))
+        canvas.drawPaint(fill_paint(source, box, 1, matrix.scale))
     elif box.area:
         zoom_x, zoom_y = magnification(matrix)
         grey = picture_grey(source, round(box.width * zoom_x), round(box.height * zoom_y))

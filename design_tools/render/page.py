@@ -8,7 +8,7 @@ from design_tools.render.compositor import draw_groups
 from design_tools.render.damage import damage, is_smeared
 from design_tools.render.extent import SMOOTHING, backdrop_reach
 from design_tools.render.paints import fill_paint
-from design_tools.render.surface import Patch, Pixels, Surface, blank, cropped, skia_matrix
+from design_tools.render.surface import Patch, Pixels, Surface, blank, cropped, skia_matrix, skia_rect
 
 LARGEST_KEPT_PAGE = 6_000_000  # pixels
 WIDEST_SURROUND = 2_000  # pixels
@@ -37,8 +37,11 @@ def render_page(placed: PlacedPage, scale: float = 1, region: Box | None = None)
 def drawn(placed: PlacedPage, matrix: Matrix, view: Box, wanted: Box | None = None) -> Pixels:
     surface, page = Surface(blank(view).pixels, wanted), placed.page
     if page.background:
+        surface.canvas.save()
+        surface.canvas.clipRect(skia_rect(surface.wanted))
         surface.canvas.setMatrix(skia_matrix(matrix))
         surface.canvas.drawPaint(fill_paint(page.background, page.trim_box, 1, matrix.scale))
+        surface.canvas.restore()
     draw_groups(surface, lower_all(placed.children), matrix)
     return surface.pixels
 

@@ -1,63 +1,52 @@
 """Fills and strokes."""
 
+import math
+
 import skia
 
 from design_tools.document.color import Color
-from design_tools.document.geometry import Box, rotation, translation
-from design_tools.document.gradients import gradient_geometry
+from design_tools.document.geometry import Box, scaling, translation
 from design_tools.document.paint import Gradient, ImageFill, Mesh, Paint, Pattern, Stroke
+from design_tools.render.gradients import gradient_shader
 from design_tools.render.paths import outline_path
 from design_tools.render.picture_paints import image_shader, mesh_shader
-from design_tools.render.surface import skia_matrix, skia_rect
+from design_tools.render.surface import skia_color, skia_matrix, skia_rect
 
 PRINT_SCALE = 4
-SPREADS = {"pad": skia.TileMode.kClamp, "repeat": skia.TileMode.kRepeat, "reflect": skia.TileMode.kMirror}
 CAPS = {"butt": skia.Paint.kButt_Cap, "round": skia.Paint.kRound_Cap, "square": skia.Paint.kSquare_Cap}
 JOINS = {"miter": skia.Paint.kMiter_Join, "round": skia.Paint.kRound_Join, "bevel": skia.Paint.kBevel_Join}
-
-
-def skia_color(color: Color) -> int:
-    return round(color.alpha * 255) << 24 | color.red << 16 | color.green << 8 | color.blue
-
-
-def gradient_shader(gradient: Gradient, box: Box) -> skia.Shader | None:
-    start, end, start_radius, radius, matrix = gradient_geometry(gradient, box.width, box.height)
-    matrix = translation(box.x, box.y) @ matrix
-    stops = [skia_color(stop.color) for stop in gradient.stops], [stop.at for stop in gradient.stops]
-    if gradient.kind == "conic":
-        turned = matrix @ translation(*end) @ rotation((gradient.angle or 0) - 90)
-        return skia.GradientShader.MakeSweep(0, 0, *stops, localMatrix=skia_matrix(turned))
-    rest = *stops, SPREADS[gradient.spread], 0, skia_matrix(matrix)
-    if gradient.kind == "linear":
-        return skia.GradientShader.MakeLinear([start, end], *rest)
-    return skia.GradientShader.MakeTwoPointConical(start, start_radius, end, radius, *rest)
 
 
 def pattern_shader(pattern: Pattern, box: Box, scale: float) -> skia.Shader:
     tile, recorder = Box(0, 0, pattern.width, pattern.height), skia.PictureRecorder()
     scale *= pattern.matrix.scale
-    canvas = recorder.beginRecording(skia_rect(tile))
+    # Recorded near the device's scale, which its own paints are smoothed for. A power of two scales exactly.
+    zoom = 2.0 ** round(math.log2(max(scale, 1e-3)))
+    enlarged = scaling(zoom, zoom)
+    canvas = recorder.beginRecording(skia_rect(enlarged.box(tile)))
+    canvas.setMatrix(skia_matrix(enlarged))
     if pattern.background:
         canvas.drawColor(skia_color(pattern.background))
     if pattern.picture:
         canvas.drawPaint(fill_paint(ImageFill(picture=pattern.picture, fit="stretch"), tile, 1, scale))
     for mark in pattern.marks:
         own = Box(0, 0, mark.outline.width, mark.outline.height)
-        canvas.setMatrix(skia_matrix(mark.matrix))
+        canvas.setMatrix(skia_matrix(enlarged @ mark.matrix))
         draw_path(canvas, outline_path(mark.outline, own.width, own.height), own, mark.fill, mark.stroke, mark.opacity)
-    matrix, repeat = skia_matrix(translation(box.x, box.y) @ pattern.matrix), SPREADS["repeat"]
-    return recorder.finishRecordingAsPicture().makeShader(repeat, repeat, skia.FilterMode.kLinear, matrix)
+    matrix, repeat = translation(box.x, box.y) @ pattern.matrix @ enlarged.inverse(), skia.TileMode.kRepeat
+    return recorder.finishRecordingAsPicture().makeShader(repeat, repeat, skia.FilterMode.kLinear, skia_matrix(matrix))
 
 
 def fill_paint(paint: Paint, box: Box, opacity: float = 1, scale: float = PRINT_SCALE) -> skia.Paint:
-    """`scale` is the device's pixels to the unit, and decides how finely a picture is read."""
+    """`scale` is the device's pixels to the unit, and decides how finely pictures and edges are drawn."""
     result = skia.Paint(AntiAlias=True)
     match paint:
         case Color():
             result.setColor(skia_color(paint))
         case Gradient():
             # Skia has no shader for a gradient without extent, which CSS shows as its last colour.
-            result.setShader(gradient_shader(paint, box) or skia.Shaders.Color(skia_color(paint.stops[-1].color)))
+            shader = gradient_shader(paint, box, max(scale, 1e-3))
+            result.setShader(shader or skia.Shaders.Color(skia_color(paint.stops[-1].color)))
         case Pattern():
             result.setShader(pattern_shader(paint, box, scale))
         case ImageFill():
@@ -69,14 +58,18 @@ def fill_paint(paint: Paint, box: Box, opacity: float = 1, scale: float = PRINT_
 
 
 def paint_on(canvas: skia.Canvas, paint: Paint, box: Box, opacity: float) -> skia.Paint:
-    if isinstance(paint, Color | Gradient):
+    if isinstance(paint, Color):
         return fill_paint(paint, box, opacity)
-    return fill_paint(paint, box, opacity, max(canvas.getTotalMatrix().mapRadius(1), 1e-3))
+    return fill_paint(paint, box, opacity, scale_of(canvas))
 
 
-def stroke_paint(stroke: Stroke, box: Box, opacity: float = 1) -> skia.Paint:
+def scale_of(canvas: skia.Canvas) -> float:
+    return max(float(canvas.getTotalMatrix().mapRadius(1)), 1e-3)
+
+
+def stroke_paint(stroke: Stroke, box: Box, opacity: float = 1, scale: float = PRINT_SCALE) -> skia.Paint:
     """Inside and outside strokes are twice as wide, for the caller to clip."""
-    result = fill_paint(stroke.paint, box, opacity)
+    result = fill_paint(stroke.paint, box, opacity, scale)
     result.setStyle(skia.Paint.kStroke_Style)
     result.setStrokeWidth(stroke.width * (1 if stroke.align == "center" else 2))
     result.setStrokeCap(CAPS[stroke.cap])
@@ -104,5 +97,6 @@ def draw_stroke(canvas: skia.Canvas, path: skia.Path, box: Box, stroke: Stroke, 
     canvas.save()
     if stroke.align != "center":
         canvas.clipPath(path, skia.ClipOp.kIntersect if stroke.align == "inside" else skia.ClipOp.kDifference, True)
-    canvas.drawPath(path, stroke_paint(stroke, box, opacity))
+    scale = PRINT_SCALE if isinstance(stroke.paint, Color) else scale_of(canvas)
+    canvas.drawPath(path, stroke_paint(stroke, box, opacity, scale))
     canvas.restore()

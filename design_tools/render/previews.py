@@ -16,8 +16,7 @@ from design_tools.layout.pages import lay_out
 from design_tools.limits import MAX_PICTURE_BYTES, MAX_PICTURE_SIDE
 from design_tools.render.glyphs import draw_text
 from design_tools.render.page import render_page
-from design_tools.render.paints import skia_color
-from design_tools.render.surface import blank, canvas_on, to_pillow
+from design_tools.render.surface import blank, canvas_on, skia_color, to_pillow
 from design_tools.text.typeset import typeset
 
 SHEET, LABEL, LIGHT_CHECK, DARK_CHECK = "#e4e4e7", "#27272a", np.uint8(200), np.uint8(168)

@@ -7,6 +7,7 @@ import numpy.typing as npt
 import skia
 from PIL import Image
 
+from design_tools.document.color import Color
 from design_tools.document.geometry import Box, Matrix
 from design_tools.limits import MAX_PIXELS, within
 
@@ -97,6 +98,10 @@ def to_pillow(pixels: Pixels) -> Image.Image:
 def from_pillow(image: Image.Image) -> Pixels:
     rgba = image.convert("RGBA") if image.mode != "RGBa" else image
     return np.array(rgba.convert("RGBa") if image.mode not in ("RGB", "RGBa") else rgba)
+
+
+def skia_color(color: Color) -> int:
+    return round(color.alpha * 255) << 24 | color.red << 16 | color.green << 8 | color.blue
 
 
 def skia_matrix(matrix: Matrix) -> skia.Matrix:
