@@ -19,7 +19,7 @@ EUROPEAN = ("Latn", "Grek", "Cyrl", "")
 WIDE_IN_CHINESE = "“”‘’…—·"
 HEAVY = (  # their regular weight looks bold
     "Anton", "Bebas Neue", "Abril Fatface", "DM Serif Display", "Alfa Slab One", "Black Ops One", "Blankenburg_UNZ1A",
-    "Bungee", "Cherry Bomb", "Kaushan Script", "Leckerli One", "Lobster", "Luckiest Guy", "Permanent Marker",
+    "Bungee", "Kaushan Script", "Leckerli One", "Lobster", "Luckiest Guy", "Permanent Marker",
     "Press Start 2P", "Righteous",
 )  # fmt: skip
 STAND_INS = {"serif": "EB Garamond", "script": "EB Garamond", "mono": "JetBrains Mono"}

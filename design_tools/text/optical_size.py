@@ -4,7 +4,7 @@ import math
 
 from design_tools.document.document import Document, Page
 
-PHONE_WIDTH = 360  # CSS pixels
+PHONE_WIDTH = 270  # points, as optical sizes are: 360 CSS pixels
 HELD_SHEET = 710  # points: the side of a square as large as A4
 
 

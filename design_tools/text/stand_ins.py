@@ -23,7 +23,6 @@ LATER_LIKENESSES = {
     "Cabin Sketch": "chalkduster",
     "Luckiest Guy": "bangers|titanone|lilita",
     "Fredoka": "fredoka|baloo",
-    "Cherry Bomb": "cherrybomb",
     "Orbitron": "eurostile|microgramma|audiowide",
     "Press Start 2P": "pixel|pressstart|silkscreen",
 }

@@ -121,3 +121,12 @@ def test_an_edge_that_is_no_seam_is_not_thickened(bench, shapes):
     opened(bench, shapes)
     finer = bench.pixels(width=376).reshape(47, 8, 47, 8, 4).mean(axis=(1, 3))
     assert (finer - bench.pixels(width=47))[:8, 23].max() < 32
+
+
+def test_a_seam_opens_and_closes_with_an_edit(bench):
+    bench.new(60, 60).add_rectangle(x=0, y=0, width=30, height=60, fill="#000")
+    apart = bench.pixels(width=47)
+    bench.add_rectangle(name="r", x=30, y=20, width=30, height=20, fill="#000")
+    assert bench.pixels(width=47)[23, 23, 0] == 0
+    bench.delete_layers(layers=["r"])
+    assert (bench.pixels(width=47) == apart).all()

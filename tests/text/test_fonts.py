@@ -34,6 +34,8 @@ def test_every_packaged_family_opens_under_its_name():
     for family in (*FAMILIES, *NOTO):
         face = face_for(TextStyle(font=family.lower()), ())
         assert face.family == family and face.typeface.countGlyphs() == face.shaper.face.glyph_count
+        if face.path.suffix == ".otf":  # a browser refuses an exported SVG's font that has a space there
+            assert " " not in TTFont(face.path, lazy=True)["CFF "].cff.fontNames[0]
 
 
 @pytest.mark.parametrize(

@@ -23,8 +23,8 @@ def cut(bench, name="t"):
 @pytest.mark.parametrize(
     ("page", "size", "seen"),
     [
-        ({"width": 1080, "height": 1350}, 120, 40),
-        ({"width": 300, "height": 250}, 40, 40),
+        ({"width": 1080, "height": 1350}, 120, 30),
+        ({"width": 250, "height": 250}, 40, 40),
         ({"width": "210mm", "height": "297mm"}, "24pt", 24),
         ({"width": "420mm", "height": "594mm"}, "120pt", 60),
     ],
@@ -41,16 +41,16 @@ def test_it_follows_the_size_and_the_page_and_yields_to_an_axis(bench):
     bench.add_frame(name="card", page="post", width=900, height=500)
     bench.add_text(**HEAD, size=60, parent="card")
     bench.add_button(text="Book", name="b", font="Fraunces", size=60, page="post")
-    assert (cut(bench), cut(bench, "b label")) == (20, 20)
-    assert bench.format_text(layer="t", size=150) and cut(bench) == 50
+    assert (cut(bench), cut(bench, "b label")) == (15, 15)
+    assert bench.format_text(layer="t", size=160) and cut(bench) == 40
     assert bench.set_font_axes(layer="t", axes={"opsz": 144}) and cut(bench) == 144
 
 
 def test_another_size_of_a_design_keeps_its_cut(bench):
-    bench.new(1080, 1080).add_text(**HEAD, size=150, x=80, y=80, role="headline")
+    bench.new(1080, 1080).add_text(**HEAD, size=160, x=80, y=80, role="headline")
     bench.adapt_to_sizes(sizes=["300x250"])
     (style,) = set(tree.parts(bench.document.pages[1], TextStyle))
-    assert style.size < 100 and dict(face_for(style, ()).axes)["opsz"] == 50
+    assert style.size < 100 and dict(face_for(style, ()).axes)["opsz"] == 40
 
 
 def test_stored_text_keeps_its_cut_through_an_edit_beside_new_text(tmp_path):
@@ -67,7 +67,7 @@ def test_exports_have_the_cut_of_the_preview(bench):
     shown, seen = bench.pixels(), cut(bench)
     page = pypdfium2.PdfDocument(bench.export(path="a.pdf")["path"])[0]
     printed = np.asarray(page.render(scale=1080 / page.get_width()).to_pil())
-    assert seen == 38 and ink(printed) == pytest.approx(ink(shown), abs=1)
+    assert seen == 28 and ink(printed) == pytest.approx(ink(shown), abs=1)
     bench.open_document(path=bench.export(path="a.svg")["path"], brief="Edit this")
     assert cut(bench) == seen
 
