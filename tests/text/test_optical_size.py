@@ -72,6 +72,14 @@ def test_exports_have_the_cut_of_the_preview(bench):
     assert cut(bench) == seen
 
 
+@pytest.mark.parametrize("font", ["Fraunces", "Inter", "DM Sans"])
+def test_a_pdf_comes_back_in_its_cut(bench, font):
+    bench.new(1080, 1080).add_text(**HEAD | {"font": font}, size=100, weight=600)
+    bench.open_document(path=bench.export(path="a.pdf")["path"], brief="Edit this")
+    (style,) = set(tree.parts(bench.document.pages[0], TextStyle))
+    assert (style.weight, dict(style.axes)) == (600, {"opsz": pytest.approx(25, abs=1)})
+
+
 @pytest.mark.parametrize(
     ("attributes", "expected"),  # as Chromium sets them
     [

@@ -57,7 +57,7 @@ def named_style(name: str, typefaces: Typefaces) -> TextStyle:
 
 
 def measured_style(font: UsedFont, typefaces: Typefaces) -> TextStyle | None:
-    """Any weight of a variable font may be named after its default one, so the widths decide. None if they cannot."""
+    """A variable font's name may not say its weight or optical size, so the widths decide. None if they cannot."""
     named = named_style(font.name, typefaces)
     letters = {code.character for code in set(font.codes) if code.is_mapped and "!" <= code.character <= "~"}
     if not (letters and typefaces.has(named) and "wght" in dict(typefaces.face(named).axes)):
@@ -66,9 +66,23 @@ def measured_style(font: UsedFont, typefaces: Typefaces) -> TextStyle | None:
     def misfit(style: TextStyle) -> float:
         return median_low(font.misfit(letter, typefaces.face(style)) for letter in letters)
 
-    if misfit(named) < ROUNDING:
-        return named
-    best = min((replace(named, weight=weight) for weight in range(100, 1000, 100)), key=misfit)
+    def in_best_cut(style: TextStyle) -> TextStyle:
+        """Widths change steadily with the optical size, so the search narrows in on it."""
+        axes = typefaces.face(style).shaper.face.axis_infos
+        if not (axis := next((one for one in axes if one.tag == "opsz"), None)):
+            return style
+        sizes = range(round(axis.min_value), round(axis.max_value) + 1)
+        while True:
+            step = max(1, len(sizes) // 6)
+            faces = {size: typefaces.face(replace(style, axes=(("opsz", size),))) for size in sizes[::step]}
+            _, best = min((sum(font.misfit(letter, face) for letter in letters), size) for size, face in faces.items())
+            if step == 1:
+                return replace(style, axes=(("opsz", best),))
+            sizes = range(max(sizes.start, best - step), min(sizes.stop, best + step + 1))
+
+    if misfit(best := in_best_cut(named)) < ROUNDING:
+        return best
+    best = min((in_best_cut(replace(named, weight=weight)) for weight in range(100, 1000, 100)), key=misfit)
     return best if misfit(best) < ROUNDING else None
 
 
