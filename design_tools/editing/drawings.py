@@ -114,7 +114,7 @@ def artwork(ctx: Context, svg: InlineSvg, space: Space, page: Page, is_on_page: 
     own, fills_page = svg.viewport(*port[2:]), is_on_page and port.grown(TOUCH).contains(page.trim_box)
     is_cut = own and not fills_page and svg.root.get("overflow") not in ("visible", "auto")
     shown = port if is_cut else union([port, space.to_page.inverse().box(page.bleed_box)])
-    layers, placed = svg.layers(own or space.viewport, space.to_page, shown), svg.job.typefaces.placed
+    layers, placed = svg.layers(own or space.viewport, page, space.to_page, shown), svg.job.typefaces.placed
     if fills_page:
         note_other_shape(ctx, svg, page)
         layers = tuple(bleeding(placed(layer), layer, page) for layer in layers)
@@ -175,7 +175,7 @@ def draw_parts(ctx: Context, doc: Document, svg: InlineSvg, place: Place) -> Dra
     space = space_of(doc, page, drawing)
     viewport = svg.viewport(space.viewport.width, space.viewport.height) or space.viewport
     shown = space.to_page.inverse().box(page.bleed_box)
-    parts = list(ungrouped(svg.layers(viewport, space.to_page, shown)))
+    parts = list(ungrouped(svg.layers(viewport, page, space.to_page, shown)))
     if not parts and not svg.emptied:
         raise DesignError("svg: it draws nothing")
     doc, new = with_fonts(doc, svg), list[Layer]()

@@ -40,8 +40,5 @@ def test_the_briefs_copy_is_checked_even_as_decoration(studio):
     with agent_in(studio.home, studio.work) as agent:
         text = ("add_text", FAINT | {"role": "decoration"})
         docs = [agent.new(text, brief=brief) for brief in ('A sign that says "Faint"', "A sign")]
-        revisions = [agent("get_document", doc=doc)["revision"] for doc in docs]
-    found = [
-        studio.http.get(f"/api/documents/{d}/{r}/pages/1/findings").json() for d, r in zip(docs, revisions, strict=True)
-    ]
+    found = [studio.http.get(f"/api/documents/{doc}/2/pages/1/findings").json() for doc in docs]
     assert [one["errors"] for one in found] == [1, 0]

@@ -72,8 +72,7 @@ def test_going_back_to_a_list_finds_its_search_scroll_and_focus(page):
     expect(page.locator(".lede")).to_contain_text("best match")
     for go_back in page.go_back, lambda: press(page, "All documents", "link"):
         (card := page.locator(".card").nth(16)).scroll_into_view_if_needed()
-        top = page.evaluate("scrollY")
-        card.click()
+        top = card.evaluate("card => (card.click(), scrollY)")  # Playwright's own click may scroll again
         expect(page.locator(".stage")).to_be_visible()
         go_back()
         expect(card).to_be_focused()

@@ -36,6 +36,14 @@ def test_new_text_has_the_cut_of_its_size_as_seen(bench, page, size, seen):
     assert measured == pytest.approx(block(bench).width, abs=0.06)
 
 
+@pytest.mark.parametrize("side", [1080, 108])
+def test_drawn_text_has_it_too_whatever_its_view_box(bench, side):
+    text = f'<text id="t" y="{side / 2}" font-family="Fraunces" font-size="{side / 9}">Hamburg</text>'
+    bench.new(1080, 1080).draw(svg=f'<svg viewBox="0 0 {side} {side}">{text}</svg>', name="art")
+    assert cut(bench) == 30
+    assert bench.draw(svg=bench.read_svg(layer="t")["svg"], patch=True) and cut(bench) == 30
+
+
 def test_it_follows_the_size_and_the_page_and_yields_to_an_axis(bench):
     bench.new(300, 250).add_page(name="post", size="1080x1080")
     bench.add_frame(name="card", page="post", width=900, height=500)

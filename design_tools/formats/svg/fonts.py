@@ -45,6 +45,7 @@ def font_style(scope: Scope, zoom: float = 1) -> TextStyle:
         letter_spacing=round(scope.length(get("letter-spacing")) / (scope.font_size or 1), 5),
         case=CASES.get(get("text-transform", ""), "none"),
         features=tuple(features.items()),
+        optical_scale=(seen := scope.job.optical_scale) and round(seen * scope.matrix.scale / zoom, 4),
         axes=tuple((stretch | settings(get("font-variation-settings", ""))).items()),
     )
     if get("font-optical-sizing") != "none":

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from design_tools.document import tree
 from design_tools.document.color import Color
-from design_tools.document.document import Document
+from design_tools.document.document import Document, Page
 from design_tools.document.geometry import Box, Matrix, Point, scaling, translation
 from design_tools.document.layers import BaseLayer, Image, Layer, Shape, Text, Viewport, descendants
 from design_tools.document.type_styles import DEFAULT_FONT
@@ -31,6 +31,7 @@ from design_tools.formats.svg.transform_boxes import resolve_transform_boxes
 from design_tools.layout.repositioning import carried, parent_matrix, pinned, resting
 from design_tools.storage.assets import read_asset
 from design_tools.storage.workspace import Workspace
+from design_tools.text.optical_size import optical_scale
 
 LENT = "lent-layer"  # the element that stands for one of the document's layers
 
@@ -96,12 +97,13 @@ class InlineSvg:
         self.root.set("viewBox", values.written(*view))
         return Viewport(width=width, height=height, view=fitted.inverse().box(port))
 
-    def layers(self, viewport: Viewport, to_page: Matrix, shown: Box) -> tuple[Layer, ...]:
+    def layers(self, viewport: Viewport, page: Page, to_page: Matrix, shown: Box) -> tuple[Layer, ...]:
         """In the viewport's space, which `to_page` leads from. `shown` is the part of that space that can be seen."""
         root, port = self.root, Box(0, 0, viewport.width, viewport.height)
         if not values.view_box(root.get("viewBox")):
             root.attrib.update({"viewBox": " ".join(map(repr, viewport.view)), "preserveAspectRatio": "none"})
         self.job.page, self.job.resolution = shown, resolution_for(*shown[2:])
+        self.job.optical_scale = optical_scale(self.doc, page) * to_page.scale
         self.from_page = (to_page @ onto_port(viewport)).inverse()
         outer = Scope(self.job, by_id(root), port[2:])
         inner = in_viewport(root, port, outer)

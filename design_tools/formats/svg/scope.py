@@ -38,6 +38,7 @@ class Import:
     reasons: dict[str, str] = field(default_factory=dict)  # why a layer, by its id, is not editable
     undisplayed: set[str] = field(default_factory=set)  # unlike the merely hidden, these have no bounding box
     proves_text: bool = True  # text must look as other programs set it, even if that takes pixels
+    optical_scale: float | None = None  # for new text; a file's gets the optical size that a browser gives it
     elements: int = 0
     pixels: int = 0
 
