@@ -225,6 +225,7 @@ class Dismantler:
         layer, (a, b, c, d, _, _) = frozen(here.placed), here.matrix
         for parent in here.ancestors:
             layer = replace(layer, opacity=layer.opacity * parent.layer.opacity)
+            layer = replace(layer, motion=parent.layer.motion + layer.motion)
         outer = here.ancestors[-1].matrix if here.ancestors else IDENTITY
         if abs(b) + abs(c) < 1e-6 and a > 0 and abs(a - d) < 1e-3 * a:
             layer = replace(layer, matrix=IDENTITY, rotation=0, skew=(0, 0), flip_x=False, flip_y=False)

@@ -13,6 +13,7 @@ from design_tools.document.color import WHITE, Color
 from design_tools.document.geometry import NO_SIDES, Box, Sides
 from design_tools.document.layers import Frame, Layer, keys_of, new_id
 from design_tools.document.linking import Adaptation
+from design_tools.document.motion import Timing
 from design_tools.document.node import Node
 from design_tools.document.paint import Paint
 from design_tools.document.styles import BrandKit, Style
@@ -39,6 +40,7 @@ class Page(Node, frozen=True, kw_only=True, tag="page"):
     master: str | None = None  # the id of the master whose layers show behind this page's
     numbered: bool = True  # shows its master's page number
     is_component: bool = False  # among the masters: holds one component's frame
+    timing: Timing | None = None  # as a scene of a film
 
     @property
     def trim_box(self) -> Box:

@@ -16,6 +16,7 @@ from design_tools.document.filters import Filter
 from design_tools.document.geometry import IDENTITY, NO_SIDES, Box, Matrix, Outline, Point, Sides
 from design_tools.document.linking import Link
 from design_tools.document.masks import Mask
+from design_tools.document.motion import Animation
 from design_tools.document.node import Node
 from design_tools.document.paint import Paint, Picture, Stroke
 from design_tools.document.retouch import Retouch
@@ -61,6 +62,7 @@ class BaseLayer(Node, frozen=True, kw_only=True, tag=str.lower):
     fill_opacity: float = 1  # fades the layer but not its effects
     distortion: Distortion | None = None
     overprint: bool = False
+    motion: tuple[Animation, ...] = ()
 
     role: Role | None = None
     alt: str = ""

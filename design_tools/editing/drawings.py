@@ -12,6 +12,7 @@ from design_tools.document.document import Document, Page
 from design_tools.document.geometry import IDENTITY, Box, Matrix, Point, union
 from design_tools.document.layers import Container, Frame, Group, Image, Layer, Shape, Viewport, descendants, is_drawing
 from design_tools.document.tree import Found, Layers
+from design_tools.editing.animating import moving_like
 from design_tools.editing.importing import wanted_box
 from design_tools.editing.placement import Place, add_layer
 from design_tools.errors import DesignError
@@ -159,7 +160,8 @@ def succeeding(layers: Layers, old: Layer | None, svg: InlineSvg) -> Layers:
         earlier = {key: kept for key, kept in earlier.items() if kept != old.id}
     ids = {new.id: earlier[key] for new in descendants(layers) if (key := (new.name, new.type)) in earlier}
     svg.job.reasons |= {ids[new]: reason for new, reason in svg.job.reasons.items() if new in ids}
-    return with_ids(layers, ids) if ids else layers
+    layers = with_ids(layers, ids) if ids else layers
+    return moving_like(layers, old) if old else layers
 
 
 def with_fonts(doc: Document, svg: InlineSvg) -> Document:

@@ -38,6 +38,7 @@ WRITERS = {
     ".psd": "psd.writer:write",
     ".pptx": "pptx.writer:write",
 }
+FILMS = {suffix: f"films.{suffix[1:]}:write" for suffix in (".gif", ".webp", ".mp4", ".html")}
 RASTER_OUTPUTS = tuple(suffix for suffix, writer in WRITERS.items() if writer.startswith("raster_writer"))
 MULTI_PAGE = (".pdf", ".pptx")
 
@@ -53,6 +54,6 @@ def reader_for(path: Path) -> Reader:
     return reader
 
 
-def writer_for(path: Path) -> Writer:
-    writer: Writer = resolve_name(entry(WRITERS, path, "write"))
+def writer_for(path: Path, moving: bool = False) -> Writer:
+    writer: Writer = resolve_name(entry(WRITERS | FILMS if moving else FILMS | WRITERS, path, "write"))
     return writer

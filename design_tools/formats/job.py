@@ -32,6 +32,9 @@ class Export:
     progress: Callable[[float, float], None] = lambda done, total: None
     notes: list[str] = field(default_factory=list)  # the writer adds whatever the format could not keep
     fonts: list[str] = field(default_factory=list)  # the writer adds those that an editor must have installed
+    fps: float | None = None
+    loops: int | None = None  # how many times a film plays; 0 is for ever
+    url: str | None = None  # where a click on a banner leads
 
     def scale(self, page: Page) -> float:
         """Output pixels for each of the document's."""

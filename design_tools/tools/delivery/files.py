@@ -13,11 +13,12 @@ from design_tools.document.document import Document, Page
 from design_tools.document.press import Press, printers_press
 from design_tools.document.type_styles import FontFile
 from design_tools.errors import DesignError
-from design_tools.formats.catalogue import MULTI_PAGE, PACKAGES, RASTER_OUTPUTS, writer_for
+from design_tools.formats.catalogue import FILMS, MULTI_PAGE, PACKAGES, RASTER_OUTPUTS, WRITERS, writer_for
 from design_tools.formats.file_names import file_stem
 from design_tools.formats.job import Export
-from design_tools.formats.saving import write_file
+from design_tools.formats.saving import write_file, write_film
 from design_tools.limits import MAX_LENGTH
+from design_tools.motion.scenes import film_asked_for, is_animated
 from design_tools.production.flat_pages import layer_as_page
 from design_tools.registry import tool
 from design_tools.tools.arguments import LayerRefs, PageRef
@@ -65,7 +66,7 @@ def export(
     outline_text: bool = False,
     overwrite: bool = False,
 ) -> dict[str, Any]:
-    """Write a png, jpg, webp, svg, pdf, psd, pptx or ico, by the path's ending. Pages make one PDF or PPTX, or
+    """Write a png, jpg, webp, svg, pdf, psd, pptx, ico, gif or mp4, by the path's ending. Pages make one PDF or PPTX, or
     numbered files. profile 'print' is PDF/X-4, with the printer's `icc` file and crop `marks` if asked."""
     target, pages = ctx.workspace.resolve(path), doc.some_pages(None if page is None else [page])
     writer_for(target)
@@ -73,6 +74,8 @@ def export(
         raise DesignError("profile 'print', icc and marks are for a .pdf; for a sharp picture pass ppi: 300")
     job = Export(doc, pages, width, ppi, quality, "print" if icc else profile, outline_text, marks)
     job.press, job.max_bytes, job.progress = press_from(ctx, icc), int(1000 * (max_kb or 0)) or None, ctx.progress
+    if suffix in FILMS and (suffix not in WRITERS or any(is_animated(doc, sheet) for sheet in pages)):
+        return write_film(ctx, dataclasses.replace(job, pages=film_asked_for(doc, page)), target, overwrite)
     if suffix == ".pdf" and job.profile == "screen" and any(sheet.bleed for sheet in pages):
         ctx.note("this PDF is RGB, for the screen; a printer needs profile: 'print'")
     if suffix in MULTI_PAGE or len(pages) == 1:

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from design_tools.checks.design import Prover, check_page
 from design_tools.checks.findings import FINDINGS_SHOWN, Finding, Fix, report
+from design_tools.checks.motion import check_motion
 from design_tools.context import Context, Progress
 from design_tools.document.document import Document
 from design_tools.registry import tool
@@ -35,4 +36,5 @@ def check_design(
     for done, page in enumerate(doc.pages):
         ctx.progress(done, steps)
         findings += check_page(doc, page, brief, within(done))
+    findings += check_motion(doc)
     return report(doc, findings, offset, fix_for)

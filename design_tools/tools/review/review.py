@@ -1,6 +1,6 @@
 """Looking at a design."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -11,6 +11,8 @@ from design_tools.document.geometry import Box
 from design_tools.errors import DesignError
 from design_tools.layout.pages import lay_out
 from design_tools.limits import MAX_PAGES, MAX_PICTURE_SIDE
+from design_tools.motion.filmstrip import filmstrip, moment_picture
+from design_tools.motion.scenes import film_asked_for, length_of, scenes_of
 from design_tools.pixels.vision import Vision, as_seen
 from design_tools.registry import tool
 from design_tools.render.page import render_page
@@ -22,7 +24,7 @@ from design_tools.render.previews import (
     page_picture,
     pages_sheet,
 )
-from design_tools.tools.arguments import BoxArg, PageRef, PointArg
+from design_tools.tools.arguments import MEASURE, BoxArg, PageRef, PointArg
 
 PAGES_SHOWN = 24
 COMPARED: tuple[Vision, ...] = "deuteranopia", "protanopia", "tritanopia", "achromatopsia", "blurred"
@@ -39,8 +41,15 @@ def preview(
     page: PageRef | None = None,
     max_size: Annotated[int, Field(ge=16)] = 1024,
     region: BoxArg | None = None,
+    time: Annotated[Annotated[float, Field(ge=0)] | Literal["all"], MEASURE] | None = None,
 ) -> Reply:
-    """See the design: all pages, one `page`, or a close-up of a `region` [x, y, width, height]."""
+    """See all pages, one `page`, a `region` [x, y, width, height], or motion at a `time` (seconds, or 'all')."""
+    if time is not None:
+        if region:
+            raise DesignError("give `time` or `region`, not both")
+        scenes, side = scenes_of(doc, film_asked_for(doc, page)), min(max_size, MAX_PICTURE_SIDE)
+        picture = filmstrip(scenes, side) if time == "all" else moment_picture(scenes, time, side)
+        return Reply({"size": picture.size, "seconds": length_of(scenes)}, [encode_preview(picture)])
     if page is None and region is None and len(doc.pages) > 1:
         if len(doc.pages) > PAGES_SHOWN:
             ctx.note(f"these are the first {PAGES_SHOWN} of {len(doc.pages)} pages; see preview_contact_sheet")
