@@ -8,7 +8,7 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from design_tools.document.effects import BlendMode
-from design_tools.document.geometry import IDENTITY, NO_SIDES, Box, Matrix, scaling, translation, union
+from design_tools.document.geometry import IDENTITY, NO_SIDES, Box, Matrix, translation, union
 from design_tools.document.layers import Frame, Image
 from design_tools.drawing.lowering import changed, lower_all
 from design_tools.drawing.tree import Group, Mark
@@ -24,7 +24,7 @@ from design_tools.render.images import shown_box
 from design_tools.render.page import drawn
 from design_tools.render.surface import Patch, Surface, blank
 
-SHARPEST = 2  # times the frame's resolution, for what is shown enlarged
+BY_CHANNEL = NATIVE.keys() - {"hue", "saturation", "color", "luminosity"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +41,6 @@ class Sprite:
             return patch
 
         return remembered((self, device), make, lambda patch: patch.pixels.nbytes)
-
-    def sharper(self, device: Matrix) -> Matrix:
-        return scaling(*[min(self.zoom, SHARPEST)] * 2) @ device
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +103,7 @@ class Cutter:
         placed, layer, matrix = group.placed, group.layer, parent @ group.placed.matrix
         if any(one.colors for one in layer.motion) or (group.clipped and is_moving(group)):
             return None
-        if group.adjusts or group.effects_read_backdrop or group.blend not in NATIVE:
+        if group.adjusts or group.effects_read_backdrop or group.blend not in BY_CHANNEL:
             return None
         inside, opacity = self, 1.0
         if layer.motion:

@@ -1,6 +1,7 @@
 """A film's frames. Each starts from the one before, and only what has moved is drawn again."""
 
 import math
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, assert_never
 
@@ -19,9 +20,15 @@ from design_tools.motion.values import Moment
 from design_tools.pixels.blending import NATIVE
 from design_tools.render.compositor import draw_groups
 from design_tools.render.extent import SMOOTHING, footprint_on
-from design_tools.render.surface import Patch, Pixels, Surface, blank, image_of, is_opaque, skia_matrix, skia_rect
+from design_tools.render.surface import Patch, Pixels, Surface, blank, is_opaque, skia_matrix, skia_rect
 
+SHARPEST, SMALL_FRAME = 2, 400_000  # times the frame's resolution; pixels
 LINEAR = skia.SamplingOptions(skia.FilterMode.kLinear)
+# Skia moves pictures ten times as fast in the machine's own order of channels. Both sides are taken to be in that
+# order, which is harmless, since moving and fading treat red and blue alike.
+# skia-python's kN32 says RGBA even where Skia was built for BGRA.
+CHANNELS = skia.kRGBA_8888_ColorType if sys.platform == "darwin" else skia.kBGRA_8888_ColorType
+NATIVE_ORDER = {"colorType": CHANNELS, "alphaType": skia.kPremul_AlphaType}
 
 
 class Held(NamedTuple):
@@ -77,32 +84,39 @@ class Stage:
     def __init__(self, scene: Scene, device: Matrix, view: Box) -> None:
         self.scene, self.device, self.cels = scene, device, cels_of(scene.placed)
         self.surface, self.shown = Surface(blank(view).pixels), tuple[State, ...]()
+        self.canvas = skia.Canvas(self.surface.pixels, **NATIVE_ORDER)
         self.has_backdrop_readers = any(isinstance(cel, Redrawn) and cel.group.reads_backdrop for cel in self.cels)
 
     def show(self, seconds: float) -> bool:
         """False if nothing had to change."""
         states = tuple(state_of(cel, Moment(seconds, self.scene.length)) for cel in self.cels)
-        view, canvas, region = self.surface.view, self.surface.canvas, skia.Region()
+        view, region = self.surface.view, skia.Region()
         boxes = list(damage(self.shown, states, self.device)) if self.shown else [view]
         boxes, self.shown = [box.grown(SMOOTHING).overlap(view) for box in boxes if box.area], states
         if not (boxes := [box for box in boxes if box.area]):
             return False
         for box in [view] if self.has_backdrop_readers else boxes:
             region.op(skia.IRect.MakeXYWH(*box.whole_pixels()), skia.Region.kUnion_Op)
-        canvas.save()
-        canvas.resetMatrix()
-        canvas.clipRegion(region)
-        canvas.clear(0)
+        for canvas in (canvases := (self.canvas, self.surface.canvas)):
+            canvas.save()
+            canvas.clipRegion(region)
+        self.canvas.clear(0)
         for state in states:
             self.draw(state, IDENTITY, 1)
-        canvas.restore()
+        for canvas in canvases:
+            canvas.restore()
         return True
 
+    def sharper(self, sprite: Sprite) -> Matrix:
+        """For a picture that is enlarged, or that lies between the pixels of a small frame, which would blur it."""
+        zoom = SHARPEST if self.surface.view.area <= SMALL_FRAME else min(sprite.zoom, SHARPEST)
+        return scaling(zoom, zoom) @ self.device
+
     def draw(self, state: State, moved: Matrix, opacity: float) -> None:
-        canvas = self.surface.canvas
+        canvas = self.canvas
         match state:
             case Sprite():
-                drawn_at = self.device if moved == IDENTITY else state.sharper(self.device)
+                drawn_at = self.device if moved == IDENTITY else self.sharper(state)
                 onto = IDENTITY if moved == IDENTITY else self.device @ moved @ drawn_at.inverse()
                 paint = skia.Paint(Alphaf=opacity, BlendMode=NATIVE[state.blend])
                 draw_patch(canvas, state.patch(drawn_at), onto, paint)
@@ -132,7 +146,7 @@ def show_through(canvas: skia.Canvas, pose: Pose, device: Matrix) -> None:
 
 def draw_patch(canvas: skia.Canvas, patch: Patch, matrix: Matrix, paint: skia.Paint) -> None:
     canvas.setMatrix(skia_matrix(matrix))
-    canvas.drawImage(image_of(patch.pixels), patch.x, patch.y, LINEAR, paint)
+    canvas.drawImage(skia.Image.fromarray(patch.pixels, **NATIVE_ORDER, copy=False), patch.x, patch.y, LINEAR, paint)
 
 
 class Frame(NamedTuple):
@@ -166,15 +180,14 @@ class Reel:
         is_new, pixels = stage.show(into := min(max(0, seconds - scene.start), scene.length)), stage.surface.pixels
         if into < scene.lead_in:
             (earlier := self.stage(number - 1)).show(earlier.scene.length)
-            mixture = Surface(blank(self.view).pixels)
+            canvas = skia.Canvas(pixels := blank(self.view).pixels, **NATIVE_ORDER)
             for one, pose in zip((earlier, stage), crossing(scene, into), strict=True):
-                mixture.canvas.save()
-                show_through(mixture.canvas, pose, self.device)
+                canvas.save()
+                show_through(canvas, pose, self.device)
                 moved = self.device @ pose.move @ self.device.inverse()
                 moved = Matrix(e=round(moved.e), f=round(moved.f))  # whole pixels leave no seam
-                draw_patch(mixture.canvas, Patch(one.surface.pixels, 0, 0), moved, skia.Paint(Alphaf=pose.opacity))
-                mixture.canvas.restore()
-            pixels = mixture.pixels
+                draw_patch(canvas, Patch(one.surface.pixels, 0, 0), moved, skia.Paint(Alphaf=pose.opacity))
+                canvas.restore()
         is_new, self.last = is_new or pixels is not self.last, pixels
         return Frame(pixels, is_new)
 

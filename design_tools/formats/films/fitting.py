@@ -1,6 +1,7 @@
 """What the writers of films share: their reel, and giving things up in turn until a file is small enough."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -17,7 +18,7 @@ from design_tools.motion.values import end_of
 # The share of the frame rate, the share of the quality, and whether endless motion goes on. That motion changes most
 # of every frame, so holding it still saves far more than anything else, and is missed less than a coarse picture is.
 STEPS = (
-    (1, 1, True), (0.8, 0.8, True), (1, 1, False), (0.8, 0.8, False), (0.67, 0.65, False), (0.5, 0.55, False),
+    (1, 1, True), (0.8, 0.8, True), (1, 1, False), (0.8, 0.8, False), (2 / 3, 0.65, False), (0.5, 0.55, False),
     (0.5, 0.4, False), (0.4, 0.25, False), (0.25, 0.1, False),
 )  # fmt: skip
 
@@ -80,4 +81,4 @@ def durations(reel: Reel, fps: float, tick: int) -> Sequence[int]:
     """Each frame's milliseconds, in whole ticks whose rounding never adds up."""
     edges = [number / fps for number in range(reel.count(fps))] + [reel.length]
     ticks = [round(1000 * edge / tick) for edge in edges]
-    return [tick * max(1, end - start) for start, end in zip(ticks, ticks[1:], strict=False)]
+    return [tick * max(1, end - start) for start, end in pairwise(ticks)]

@@ -32,12 +32,14 @@ def encode(job: Export, reel: Reel, rate: dict[str, str]) -> bytes:
             codec.width, codec.height = reel.size
             codec.pix_fmt, codec.thread_type = "yuv420p", "FRAME"
             codec.colorspace, codec.color_primaries, codec.color_trc, codec.color_range = BT709, BT709, BT709, LIMITED
-            latest = list[av.VideoFrame]()
+            latest, converter = list[av.VideoFrame](), av.video.reformatter.VideoReformatter()
 
             def add(number: int, pixels: Pixels | None) -> None:
                 if pixels is not None:
                     picture = av.VideoFrame.from_numpy_buffer(on_white(pixels), "rgba")
-                    latest[:] = [picture.reformat(format="yuv420p", dst_colorspace="ITU709", dst_color_range="MPEG")]
+                    latest[:] = [
+                        converter.reformat(picture, format="yuv420p", dst_colorspace="ITU709", dst_color_range="MPEG")
+                    ]
                 latest[0].pts = number
                 file.mux(stream.encode(latest[0]))
 

@@ -66,7 +66,7 @@ def export(
     outline_text: bool = False,
     overwrite: bool = False,
 ) -> dict[str, Any]:
-    """Write a png, jpg, webp, svg, pdf, psd, pptx, ico, gif or mp4, by the path's ending. Pages make one PDF or PPTX, or
+    """Write a png, jpg, webp, svg, pdf, psd, pptx, ico, gif or mp4, by its ending. Pages make one PDF or PPTX, or
     numbered files. profile 'print' is PDF/X-4, with the printer's `icc` file and crop `marks` if asked."""
     target, pages = ctx.workspace.resolve(path), doc.some_pages(None if page is None else [page])
     writer_for(target)
