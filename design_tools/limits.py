@@ -13,6 +13,8 @@ MAX_REPEATS = 5_000
 MAX_ROWS = 20_000
 MAX_BATCH = 2_000
 MAX_TEXT = 500_000
+MAX_PRIMITIVES = 200  # in one filter graph
+MAX_FILTER_WORK = 3_000_000_000  # pixels, each counted for every pass over it
 
 MAX_REPLY_CHARACTERS = 20_000
 MAX_PICTURE_SIDE = 1_568

@@ -24,6 +24,10 @@ class BaseFilter(Node, frozen=True, kw_only=True, tag=True):
         """How far away a pixel can affect another, in a layer with this box."""
         return 0
 
+    def obscures(self, box: Box) -> bool:
+        """It may be there to hide what the layer shows."""
+        return self.reach(box) > 0
+
 
 class BrightnessContrast(BaseFilter, frozen=True, kw_only=True):
     brightness: float = 0

@@ -5,6 +5,7 @@ from typing import ClassVar, Literal
 
 from design_tools.document.adjustments import BaseFilter, ColorAdjustment
 from design_tools.document.color import BLACK, WHITE, Color
+from design_tools.document.filter_graph import FilterGraph
 from design_tools.document.geometry import Box, Point
 from design_tools.document.paint import Picture
 
@@ -153,4 +154,4 @@ class ChromaticAberration(BaseFilter, frozen=True, kw_only=True):
 
 Movement = GaussianBlur | MotionBlur | RadialBlur | TiltShift | Pixelate | Displace | ChromaticAberration
 Restyling = Sharpen | ReduceNoise | ShadowsHighlights | Grain | Vignette | Halftone | Dither | FindEdges | Emboss
-Filter = ColorAdjustment | Movement | Restyling
+Filter = ColorAdjustment | Movement | Restyling | FilterGraph

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from design_tools.document.arrangement import Anchor, Columns, Grid, Stack
 from design_tools.document.effects import Bevel, Reflection
+from design_tools.document.filter_graph import FilterGraph
 from design_tools.document.geometry import Outline, scaling
 from design_tools.document.layers import BaseLayer, Group, Image, Instance, Shape, Text, descendants
 from design_tools.document.node import Node
@@ -49,7 +50,7 @@ def visit(value: Any, factor: float, is_length: bool) -> Any:
         return getattr(value, "_make", tuple)([visit(part, factor, is_length) for part in value])
     if not isinstance(value, Node) or isinstance(value, RELATIVE):
         return value * factor if is_length and isinstance(value, int | float) else value
-    if isinstance(value, Pattern):
+    if isinstance(value, Pattern | FilterGraph):
         return replace(value, matrix=scaling(factor, factor) @ value.matrix)
     if isinstance(value, BaseLayer) and is_magnified_whole(value):
         position = {name: visit(getattr(value, name), factor, True) for name in ("x", "y", "anchor")}

@@ -9,6 +9,7 @@ from contextvars import copy_context
 import numpy as np
 
 from design_tools.document.adjustments import ColorAdjustment
+from design_tools.document.filter_graph import FilterGraph
 from design_tools.document.filters import Filter, GaussianBlur, Restyling
 from design_tools.pixels.adjusting import adjusted
 from design_tools.pixels.planes import alpha_of, masked, mixed, softened, solid
@@ -24,6 +25,10 @@ def filtered(pixels: Pixels, step: Filter, stage: Stage, keep_shape: bool) -> Pi
     """With `keep_shape`, even a blur leaves every pixel as opaque as it was."""
     if isinstance(step, ColorAdjustment):
         result = in_strips(pixels, 0, lambda strip, _: shaped_like(strip, adjusted(solid(strip), step)))
+    elif isinstance(step, FilterGraph):
+        from design_tools.pixels.graph.running import graph_over
+
+        result = graph_over(pixels, step, stage)
     elif isinstance(step, Restyling):
         from design_tools.pixels.restyling import restyled
 

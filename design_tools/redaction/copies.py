@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from design_tools.document.effects import Reflection
+from design_tools.document.filter_graph import FilterGraph
 from design_tools.document.filters import Displace, MotionBlur, RadialBlur
 from design_tools.document.geometry import Box
 from design_tools.document.layers import Layer
@@ -15,7 +16,7 @@ from design_tools.render.masks import frame_matrix
 
 
 def moves_pixels(layer: Layer) -> bool:
-    kinds = Reflection | Displace | MotionBlur | RadialBlur
+    kinds = Reflection | Displace | MotionBlur | RadialBlur | FilterGraph
     return bool(layer.distortion) or any(isinstance(step, kinds) for step in (*layer.effects, *layer.filters))
 
 

@@ -9,8 +9,9 @@ import skia
 from msgspec.structs import replace
 
 from design_tools.document.color import Color
+from design_tools.document.filter_graph import FilterGraph
 from design_tools.document.filters import Filter, GaussianBlur
-from design_tools.document.geometry import IDENTITY, Box, Matrix, scaling
+from design_tools.document.geometry import IDENTITY, Box, Matrix, scaling, translation
 from design_tools.document.layers import Shape
 from design_tools.drawing.lowering import lower
 from design_tools.drawing.tree import Glyphs, Group, Mark, Path, Picture
@@ -163,12 +164,31 @@ class Job(NamedTuple):
             sigma = first.radius * self.matrix.scale
             if sigma <= WIDEST_MASK_FILTER and first.strength == 1:
                 return blurred_path(placed, self.matrix, color, sigma, pixels.shape)
+        if isinstance(last := steps[-1], FilterGraph):
+            return self.through_graph(last, steps[:-1])
+        return filtered(self.kept(steps[:-1]), last, Stage(self.matrix, placed.box), keeps_shape(placed))
+
+    def kept(self, steps: tuple[Filter, ...]) -> Pixels:
         if self.area.area > LARGEST_KEPT_STEP:
-            pixels = self.filtered(steps[:-1])
-        else:
-            key = "filtered", self.key_with(filters=steps[:-1], masks=(), effects=())
-            pixels = remembered(key, lambda: self.filtered(steps[:-1]), lambda kept: kept.nbytes)
-        return filtered(pixels, steps[-1], Stage(self.matrix, placed.box), keeps_shape(placed))
+            return self.filtered(steps)
+        key = "filtered", self.key_with(filters=steps, masks=(), effects=())
+        return remembered(key, lambda: self.filtered(steps), lambda kept: kept.nbytes)
+
+    def through_graph(self, graph: FilterGraph, before: tuple[Filter, ...]) -> Pixels:
+        """A graph chooses the pixels on which its content is drawn."""
+        from design_tools.pixels.graph.running import Content, graph_pixels  # loads OpenCV
+
+        placed = self.group.placed
+        reach = sum(step.reach(placed.box) for step in before if not isinstance(step, FilterGraph))
+
+        def drawn(matrix: Matrix, area: Box) -> Pixels:
+            x, y, width, height = area.grown(reach * matrix.scale).whole_pixels()
+            job = Job(self.group, translation(-x, -y) @ matrix, Box(0, 0, width, height))
+            return cropped(Patch(job.kept(before), x, y), area).pixels
+
+        content = Content(lambda matrix: flat_box(placed, matrix, before).grown(1), drawn)
+        pixels = graph_pixels(graph, content, Stage(self.matrix, placed.box), self.area)
+        return pixels if graph.strength == 1 else mixed(self.kept(before), pixels, graph.strength)
 
     def distorted(self) -> Pixels:
         placed, pixels = self.group.placed, blank(self.area).pixels

@@ -12,12 +12,15 @@ from design_tools.document.effects import (
     Reflection,
     SoftEffect,
 )
+from design_tools.document.filter_graph import FilterGraph
+from design_tools.document.filters import Filter
 from design_tools.document.geometry import IDENTITY, Box, Matrix, union
 from design_tools.document.layers import Adjustment, Frame, Group, Image, Shape
 from design_tools.document.memo import memoized
 from design_tools.document.paint import ImageFill, Stroke
 from design_tools.formats.raster_reader import picture_pixels
 from design_tools.layout.placed import Placed
+from design_tools.pixels.graph.plan import plan_of
 from design_tools.render.distortion import distorted_box
 from design_tools.render.surface import is_opaque
 
@@ -94,8 +97,8 @@ def children_boxes(children: list[Placed], matrix: Matrix) -> list[Box]:
     return [ink_box(child, matrix @ child.matrix) for child in children]
 
 
-def flat_box(placed: Placed, matrix: Matrix) -> Box:
-    """Around the content and its filters, before distortion and effects."""
+def flat_box(placed: Placed, matrix: Matrix, steps: tuple[Filter, ...] | None = None) -> Box:
+    """Around the content and its filters, or just these, before distortion and effects."""
     layer = placed.layer
     edge = stroke_reach(layer.stroke) if isinstance(layer, STROKED) else 0
     boxes = [] if isinstance(layer, Group) else [matrix.box(placed.box.grown(edge))]
@@ -107,8 +110,13 @@ def flat_box(placed: Placed, matrix: Matrix) -> Box:
         shown = (child for child in placed.children if child.layer.visible and not isinstance(child.layer, Adjustment))
         boxes += children_boxes(list(shown), matrix)
     box = boxes[0] if len(boxes) == 1 else union(boxes or [matrix.box(placed.box)])
-    reach = sum(step.reach(placed.box) for step in layer.filters if step.moves_ink) if layer.filters else 0
-    return box.grown(reach * matrix.scale) if reach and not keeps_shape(placed) else box
+    for step in layer.filters if steps is None else steps:
+        if isinstance(step, FilterGraph):
+            ink = plan_of(step, placed.box, matrix, box).ink
+            box = ink if step.strength == 1 else union([box, ink])
+        elif step.moves_ink and not keeps_shape(placed):
+            box = box.grown(step.reach(placed.box) * matrix.scale)
+    return box
 
 
 def body_box(placed: Placed, matrix: Matrix) -> Box:

@@ -6,6 +6,7 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from design_tools.document.effects import Effect
+from design_tools.document.filter_graph import FilterGraph
 from design_tools.document.geometry import IDENTITY, Box, Matrix
 from design_tools.document.layers import Frame, Shape
 from design_tools.drawing.lowering import changed, lower, lower_all
@@ -78,7 +79,8 @@ def live(group: Group, can: Abilities, where: Where, effects: tuple[Effect, ...]
     placed, matrix, inner = group.placed, where.matrix, where
     if group.filters:  # what is just out of sight is carried into view
         ink, box = ink_box(placed, matrix), matrix.box(placed.box)
-        view = where.view.grown(max(ink.width - box.width, ink.height - box.height))
+        carried = sum(step.reach(placed.box) for step in group.filters if isinstance(step, FilterGraph)) * matrix.scale
+        view = where.view.grown(max(ink.width - box.width, ink.height - box.height, carried))
         inner = where._replace(view=view, window=view, clips=(), blends=can.blends)
     if group.masks:
         inner = inner.within(Clip(placed, matrix, "masks"))

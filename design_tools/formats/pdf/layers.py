@@ -173,7 +173,7 @@ class Layers:
     def unseen_text(self, placed: Placed, matrix: Matrix, view: Box) -> str:
         """The words in a layer that is shown as pixels, unless a filter or a mask may be there to hide them."""
         layer = placed.layer
-        if not layer.visible or layer.masks or any(step.reach(placed.box) for step in layer.filters):
+        if not layer.visible or layer.masks or any(step.obscures(placed.box) for step in layer.filters):
             return ""
         if placed.text:
             return self.texts.unseen(placed.text) if matrix.box(placed.box).overlap(view).area else ""

@@ -12,7 +12,7 @@ from design_tools.document.layers import Container, Group, Layer
 from design_tools.formats.raster_import import import_picture
 from design_tools.formats.rebuilding.shapes import drawn_picture, drawn_shape, scaled_stroke
 from design_tools.formats.svg import values
-from design_tools.formats.svg.filters import SOURCE, sheets_of, with_effects
+from design_tools.formats.svg.filters import with_filters
 from design_tools.formats.svg.flatten import flattened
 from design_tools.formats.svg.flowed_text import flowed_layer
 from design_tools.formats.svg.foreign import foreign_layer
@@ -68,7 +68,6 @@ def build(element: Element, outer: Scope) -> Layer | None:
 
 
 def editable(element: Element, scope: Scope, outer: Scope) -> Layer | None:
-    sheets = sheets_of(element, scope)
     if element.tag in SHAPES:
         layer, measure = shape_layer(element, scope)
     else:
@@ -76,10 +75,11 @@ def editable(element: Element, scope: Scope, outer: Scope) -> Layer | None:
             scope = scope.moved(translation(*scope.box(element)[:2]))
         inner = content(element, scope, outer)
         layer, measure = inner, cache(lambda: object_box(inner, scope))
+    if layer is None and element.tag == "g" and "filter" in element.attrib:
+        layer = Group()  # a flood or a noise needs nothing to work on
     if layer is None:
         return None
-    if sheets != SOURCE:
-        layer = with_effects(layer, sheets, element, outer.inside(element), outer)
+    layer = with_filters(layer, element, scope, measure)
     return with_masks(with_clips(layer, element, scope, measure), element, scope, measure)
 
 

@@ -39,6 +39,7 @@ class Import:
     undisplayed: set[str] = field(default_factory=set)  # unlike the merely hidden, these have no bounding box
     elements: int = 0
     pixels: int = 0
+    filter_work: float = 0
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from typing import assert_never
 from design_tools.document import tree
 from design_tools.document.color import Color
 from design_tools.document.effects import DropShadow, Effect
+from design_tools.document.filter_graph import FilterGraph
 from design_tools.document.filters import GaussianBlur
 from design_tools.document.geometry import Matrix
 from design_tools.document.layers import Container, Image
@@ -50,9 +51,12 @@ class SvgAbilities(Abilities):
 
 
 def says_filters(group: Group, matrix: Matrix) -> bool:
-    """Never of a photo: the sharp original would travel with it."""
-    is_blur = len(group.filters) == 1 and isinstance(group.filters[0], GaussianBlur) and keeps_angles(matrix)
-    return is_blur and all(
+    """Never a blur of a photo: the sharp original would travel with it."""
+    for step in group.filters:
+        is_blur = isinstance(step, GaussianBlur) and keeps_angles(matrix)
+        if step.strength < 1 or not (is_blur or isinstance(step, FilterGraph)):
+            return False
+    return not any(step.obscures(group.placed.box) for step in group.filters) or all(
         not isinstance(here.layer, Image) and not hasattr(getattr(here.layer, "fill", None), "picture")
         for here in walk((group.placed,))
     )

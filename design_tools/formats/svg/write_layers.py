@@ -121,7 +121,8 @@ def live_nodes(sheet: Sheet, live: Live) -> list[Element]:
     looks.append({"transform": transform(placed.matrix)})
     for look in looks + shadows if parts else ():
         is_taken = any(value and name in parts[0].attrib for name, value in look.items())
-        is_late = "filter" in look and bool({"mask", "clip-path", "transform"} & set(parts[0].attrib))
+        later = {"mask", "clip-path", "transform"} if "filter" in look else set() if "transform" in look else {"transform"}
+        is_late = bool(later & set(parts[0].attrib))
         parts = [given(node("g", *parts) if is_taken or is_late else parts[0], look)]
     return parts
 

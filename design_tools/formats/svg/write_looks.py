@@ -6,15 +6,17 @@ from PIL import Image as Pillow
 
 from design_tools.document.color import WHITE
 from design_tools.document.effects import DropShadow, Effect
+from design_tools.document.filter_graph import FilterGraph
 from design_tools.document.filters import GaussianBlur
 from design_tools.document.geometry import IDENTITY, Box, Matrix, Outline, scaling, translation
 from design_tools.document.masks import Mask
 from design_tools.document.paint import Gradient, Stop
 from design_tools.drawing.tree import Group
 from design_tools.formats.svg.sheet import Attributes, Sheet, given, node
+from design_tools.formats.svg.write_filters import graph_looks
 from design_tools.formats.svg.write_paints import clip_of, colored, painted, path_node
 from design_tools.layout.placed import Placed
-from design_tools.render.extent import ink_box
+from design_tools.render.extent import flat_box, ink_box
 from design_tools.render.masks import mask_box, mask_coverage
 from design_tools.render.paths import outline_path
 from design_tools.vector.outlines import transformed
@@ -28,11 +30,14 @@ def filter_of(sheet: Sheet, ink: Box, *steps: object) -> Attributes:
 
 def filters_of(sheet: Sheet, group: Group) -> list[Attributes]:
     """The steps that `says_filters` lets through."""
-    placed = group.placed
-    blurs = (one for one in group.filters if isinstance(one, GaussianBlur))
-    return [
-        filter_of(sheet, ink_box(placed, IDENTITY), node("feGaussianBlur", stdDeviation=blur.radius)) for blur in blurs
-    ]
+    placed, looks = group.placed, []
+    for at, step in enumerate(group.filters):
+        if isinstance(step, FilterGraph):
+            looks += graph_looks(sheet, step, placed.box, flat_box(placed, IDENTITY, group.filters[:at]))
+        elif isinstance(step, GaussianBlur):
+            ink = flat_box(placed, IDENTITY, group.filters[: at + 1])
+            looks.append(filter_of(sheet, ink, node("feGaussianBlur", stdDeviation=step.radius)))
+    return looks
 
 
 def shadows_of(sheet: Sheet, placed: Placed, effects: tuple[Effect, ...], parent: Matrix) -> list[Attributes]:

@@ -1,0 +1,1 @@
+"""Drawing a filter graph: what each primitive must cover, and then its pixels."""
