@@ -1,7 +1,7 @@
 """Text that does not run straight across: vertical lines, and lines along a path. Both are set straight first."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import groupby
 
@@ -9,6 +9,8 @@ import skia
 
 from design_tools.document.geometry import Box, Matrix, rotation, translation, union
 from design_tools.text.block import GlyphRun, Line, TextBlock
+
+FINENESS = 32  # how closely a curve is followed when it is measured
 
 
 def turned_upright(block: TextBlock, width: float) -> TextBlock:
@@ -47,16 +49,41 @@ def single_clusters(run: GlyphRun) -> Iterator[GlyphRun]:
         )
 
 
-def bent(line: Line, ruler: skia.PathMeasure, start: float, level: float) -> Line:
-    """Each cluster meets the path at its middle, at the height `level`. Past an open end, the line goes straight on."""
-    length, runs = ruler.getLength(), []
+def rulers_of(path: skia.Path) -> list[skia.PathMeasure]:
+    """One for each subpath."""
+    rulers: list[skia.PathMeasure] = []
+    walker = skia.PathMeasure(path, False, FINENESS)
+    while length := walker.getLength():
+        walker.getSegment(0, length, part := skia.Path(), True)
+        rulers.append(skia.PathMeasure(part, False, FINENESS))
+        walker.nextContour()
+    return rulers
+
+
+def on_endless(ruler: skia.PathMeasure, distance: float) -> Matrix:
+    """The place and direction this far along. A closed path goes round again, and an open one goes straight on."""
+    length = ruler.getLength()
+    on_path = distance % length if ruler.isClosed() else min(max(distance, 0), length)
+    (x, y), (dx, dy) = ruler.getPosTan(on_path)
+    beyond = 0 if ruler.isClosed() else distance - on_path
+    return translation(x, y) @ rotation(math.degrees(math.atan2(dy, dx))) @ translation(beyond, 0)
+
+
+def on_subpaths(rulers: list[skia.PathMeasure], distance: float) -> Matrix | None:
+    """None past either end."""
+    for ruler in rulers:
+        if 0 <= distance <= ruler.getLength():
+            return on_endless(ruler, distance)
+        distance -= ruler.getLength()
+    return None
+
+
+def bent(line: Line, place_at: Callable[[float], Matrix | None], start: float, level: float) -> Line:
+    """Each cluster meets the path at its middle, at the height `level`."""
+    runs = []
     for run in (cluster for whole in line.runs for cluster in single_clusters(whole)):
         middle = run.box.center[0]
-        distance = start + middle - line.box.x
-        on_path = distance % length if ruler.isClosed() else min(max(distance, 0), length)
-        (x, y), (dx, dy) = ruler.getPosTan(on_path)
-        beyond = 0 if ruler.isClosed() else distance - on_path
-        frame = translation(x, y) @ rotation(math.degrees(math.atan2(dy, dx)))
-        runs.append(replace(run, matrix=frame @ translation(beyond - middle, -level)))
+        if frame := place_at(start + middle - line.box.x):
+            runs.append(replace(run, matrix=frame @ translation(-middle, -level)))
     box = union(run.matrix.box(run.box) for run in runs)
     return replace(line, runs=tuple(runs), box=box, baseline=box.bottom)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace as changed
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -30,7 +31,7 @@ from design_tools.text.fonts import Fonts, face_for
 from design_tools.text.lines import kept_line
 from design_tools.text.spans import Piece, from_pieces, scaled_type
 from design_tools.text.story import Story, story_of
-from design_tools.text.turning import bent, turned_upright
+from design_tools.text.turning import bent, on_endless, on_subpaths, rulers_of, turned_upright
 
 SIZE_STEP = 0.25
 OPEN = Surroundings()
@@ -219,8 +220,10 @@ def set_on_track(frame: TextFrame, track: Track, fonts: Fonts) -> TextBlock:
 
     width = track.outline.width if frame.width is None else frame.width
     height = track.outline.height if frame.height is None else frame.height
-    ruler = skia.PathMeasure(outline_path(track.outline, width, height), False, 4)
-    length = ruler.getLength()
+    ruler = skia.PathMeasure(path := outline_path(track.outline, width, height), False, 4)
+    rulers = rulers_of(path) if track.bounded else [ruler]
+    length = sum(one.getLength() for one in rulers)
+    place_at = partial(on_subpaths, rulers) if track.bounded else partial(on_endless, ruler)
     straight = replace(frame.layer, flow=replace(frame.layer.flow, track=None, columns=1, vertical=False))
     one_line_each = replace(straight, flow=replace(straight.flow, max_lines=straight.text.count("\n") + 1))
     layer = fitted(straight, [TextFrame(one_line_each, length, None)], fonts)
@@ -232,6 +235,6 @@ def set_on_track(frame: TextFrame, track: Track, fonts: Fonts) -> TextBlock:
     level = block.lines[0].baseline - track.drop * face_for(layer.style, fonts).metrics.cap_height * block.size
     for line, row in zip(block.lines, pouring.columns[0], strict=True):
         start = track.at * length - line.box.width * row.entry.body.share_before
-        runs_off |= not ruler.isClosed() and not -0.5 <= start <= length - line.box.width + 0.5
-        lines.append(bent(line, ruler, start, level))
+        runs_off |= (track.bounded or not ruler.isClosed()) and not -0.5 <= start <= length - line.box.width + 0.5
+        lines.append(bent(line, place_at, start, level))
     return changed(block, lines=tuple(lines), width=width, height=height, overflow=runs_off, decorations=())

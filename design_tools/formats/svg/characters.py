@@ -26,7 +26,8 @@ def pieces(chain: Chain) -> Iterator[tuple[str, Chain]]:
         return
     yield element.text or "", chain
     for child in element:
-        if child.tag in SPANS and child.get("display") != "none":
+        is_misplaced = child.tag == "textPath" and element.tag not in ("text", "a")
+        if child.tag in SPANS and not is_misplaced and child.get("display") != "none":
             yield from pieces((*chain, (child, scope.styled(child))))
         yield child.tail or "", chain
 
@@ -54,7 +55,11 @@ def characters_of(text: Element, scope: Scope) -> list[Character]:
         for depth, (element, _) in enumerate(character.chain):
             members.setdefault((element, depth), []).append(character)
     for (_, depth), own in members.items():  # outer elements come first, so inner ones overrule them
-        give_positions(*own[0].chain[depth], own)
+        if own[0].chain[depth][0].tag != "textPath":
+            give_positions(*own[0].chain[depth], own)
+    for character in found:
+        if any(element.tag == "textPath" for element, _ in character.chain):
+            character.position.pop("y", None)  # the path gives it
     return found
 
 

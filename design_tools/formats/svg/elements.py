@@ -16,7 +16,7 @@ from design_tools.formats.svg.filters import with_filters
 from design_tools.formats.svg.flatten import flattened
 from design_tools.formats.svg.flowed_text import flowed_layer
 from design_tools.formats.svg.foreign import foreign_layer
-from design_tools.formats.svg.geometry import SHAPES, figure_of, object_box
+from design_tools.formats.svg.geometry import SHAPES, figure_of, object_box, unit_along
 from design_tools.formats.svg.html_flow import NOT_TEXT
 from design_tools.formats.svg.labels import label_of
 from design_tools.formats.svg.links import SVG_DATA, embedded
@@ -140,7 +140,8 @@ def shape_layer(element: Element, scope: Scope) -> tuple[Layer | None, Measure]:
     if not (figure := figure_of(element, scope)):
         return None, lambda: Box(0, 0, 0, 0)
     measure = cache(lambda: tight_box(figure.path))
-    fill, stroke = None if element.tag == "line" else paint_of(scope, "fill", measure), stroke_of(scope, measure)
+    fill = None if element.tag == "line" else paint_of(scope, "fill", measure)
+    stroke = stroke_of(scope, measure, unit_along(element, figure.path))
     if element.get("vector-effect") == "non-scaling-stroke":
         stroke = scaled_stroke(stroke, 1 / scope.matrix.scale)
     form = None if stroke and stroke.dash else figure.form  # dashes depend on where the outline starts

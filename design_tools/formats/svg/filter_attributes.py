@@ -14,9 +14,7 @@ from design_tools.document.node import Node
 from design_tools.formats.svg import values
 
 PROPERTIES = ("flood_color", "lighting_color", "color_interpolation_filters")  # these have hyphens, as in CSS
-NEVER_NEGATIVE = (
-    "std_deviation", "radius", "base_frequency", "num_octaves", "order", "diffuse_constant", "specular_constant",
-)  # fmt: skip
+NEVER_NEGATIVE = ("std_deviation", "radius", "base_frequency", "num_octaves", "order")
 MOST_NUMBERS = 2_500  # in a table or a kernel
 
 

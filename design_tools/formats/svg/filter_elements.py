@@ -46,6 +46,7 @@ def read_filter(element: Element, scope: Scope, measure: Measure) -> tuple[tuple
         return (NOTHING,), own
     units = user.in_units_of(measure()) if given.get("primitiveUnits") == "objectBoundingBox" else user
     around, steps = scope.at(holder), list[Primitive]()
+    around = dataclasses.replace(around, entered=(*around.entered, element))
     names: dict[object, Input] = {name: name for name in SOURCES}
     for child in children:
         if child.tag == "feMerge":
@@ -128,7 +129,7 @@ def in_user_units(step: Primitive, box: Box) -> Primitive:
 def image(element: Element, scope: Scope, port: Box, region: Box) -> Primitive:
     """A picture, or an element of the file, as pixels."""
     job, link, shown = scope.job, element.get("href", ""), port.overlap(region)
-    if not shown.area or element in scope.entered[:-1]:
+    if not shown.area:
         return NOTHING
     source = etree.Element("use" if link.startswith("#") else "image", href=link)
     source.attrib.update({side: str(value) for side, value in port._asdict().items()})

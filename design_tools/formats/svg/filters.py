@@ -43,7 +43,8 @@ def filters_in(text: str, scope: Scope, measure: Measure) -> list[Written]:
     for name, argument in calls:
         if name == "url":
             if (target := scope.target(f"url({argument})")) is not None and target.tag == "filter":
-                filters.append(Written(*read_filter(target, scope, measure)))
+                if target not in scope.entered:  # its own feImage can lead back to it
+                    filters.append(Written(*read_filter(target, scope, measure)))
             elif len(calls) == 1:
                 scope.job.notes.append(f"the filter {argument[:60]!r} is not in the file")
         elif step := function_primitive(name.lower(), argument.strip(), scope):

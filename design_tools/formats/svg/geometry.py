@@ -12,6 +12,7 @@ from design_tools.formats.svg.source import Element
 from design_tools.layout.placed import walk
 from design_tools.render.paths import layer_path
 from design_tools.render.surface import skia_rect
+from design_tools.text.turning import rulers_of
 from design_tools.vector.outlines import tight_box, transformed
 from design_tools.vector.path_data import parse_path
 
@@ -56,6 +57,12 @@ def figure_of(element: Element, scope: Scope, rule: str = "fill-rule") -> Figure
     if scope.style.get(rule) == "evenodd":
         figure.path.setFillType(skia.PathFillType.kEvenOdd)
     return figure if figure.path.countVerbs() > 1 and figure.path.isFinite() else None
+
+
+def unit_along(element: Element, path: skia.Path) -> float:
+    """What `pathLength` makes of one unit along the path."""
+    stated = [*values.numbers(element.get("pathLength")), 0][0]
+    return sum(ruler.getLength() for ruler in rulers_of(path)) / stated if stated > 1e-6 else 1
 
 
 def radii(element: Element, scope: Scope) -> tuple[float, float]:

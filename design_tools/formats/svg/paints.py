@@ -49,7 +49,8 @@ def server(scope: Scope, which: str, measure: Measure, opacity: float) -> Paint 
     return color and values.faded(color, opacity)
 
 
-def stroke_of(scope: Scope, measure: Measure) -> Stroke | None:
+def stroke_of(scope: Scope, measure: Measure, along: float = 1) -> Stroke | None:
+    """`along` is the length of one unit of its dashes."""
     style = scope.style
     width = scope.length(style.get("stroke-width"), 1)
     if width <= 0 or not (paint := paint_of(scope, "stroke", measure)):
@@ -58,7 +59,7 @@ def stroke_of(scope: Scope, measure: Measure) -> Stroke | None:
     join: Any = style.get("stroke-linejoin")
     if join == "miter-clip":
         raise Unsupported("miter-clip joins")
-    dash = tuple(scope.length(part, -1) for part in values.words(style.get("stroke-dasharray"))[:100])
+    dash = tuple(along * scope.length(part, -1) for part in values.words(style.get("stroke-dasharray"))[:100])
     limit, order = values.quantity(style.get("stroke-miterlimit")), paint_order(scope)
     return Stroke(
         paint=paint,
@@ -67,7 +68,7 @@ def stroke_of(scope: Scope, measure: Measure) -> Stroke | None:
         join=join if join in ("round", "bevel") else "miter",
         miter_limit=max(1, limit[0]) if limit and not limit[1] else 4,
         dash=dash if any(dash) and min(dash) >= 0 else (),
-        dash_offset=scope.length(style.get("stroke-dashoffset")),
+        dash_offset=along * scope.length(style.get("stroke-dashoffset")),
         behind_fill=order.index("stroke") < order.index("fill"),
     )
 

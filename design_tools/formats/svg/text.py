@@ -53,9 +53,7 @@ def text_layer(element: Element, scope: Scope, outer: Scope) -> Layer | None:
     refuse_the_unsupported(characters, scope)
     if is_on_path(characters):
         styles = {id(one.chain): style_of(one.chain, lambda: Box(0, 0, *scope.viewport)) for one in characters}
-        return as_drawn(
-            text_on_path(characters, list(rows_of(characters, styles, scope)), scope), element, scope, outer
-        )
+        return text_on_path(characters, lambda some: rows_of(some, styles, scope), scope)
     # A gradient is measured against the text's box, which is known only once the text has been set.
     measure = cache(lambda: object_box(set_text(characters, scope, lambda: Box(0, 0, 1, 1)), scope))
     layer = set_text(characters, scope, measure)

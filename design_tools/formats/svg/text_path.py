@@ -1,37 +1,58 @@
 """<textPath> as live text on a track."""
 
-import skia
+from collections.abc import Callable, Iterable
+from itertools import groupby
+
 from msgspec.structs import replace
 
 from design_tools.document.geometry import scaling, translation
-from design_tools.document.layers import Text
+from design_tools.document.layers import Group, Layer, Text
 from design_tools.document.type_styles import TextFlow, Track
-from design_tools.formats.rebuilding.lettering import Row, painted_in, text_of
+from design_tools.formats.rebuilding.lettering import ANCHORS, Row, painted_in, text_of
 from design_tools.formats.svg.characters import Character
-from design_tools.formats.svg.geometry import SHAPES, figure_of
+from design_tools.formats.svg.geometry import SHAPES, figure_of, unit_along
 from design_tools.formats.svg.scope import Scope, Unsupported
+from design_tools.formats.svg.source import Element
+from design_tools.text.turning import rulers_of
 from design_tools.vector.outlines import outline_in, tight_box, transformed
 
-REASON = "text on a path with letters placed one by one"
+REASON = "text on a path that is missing or has no length"
 
 
 def is_on_path(characters: list[Character]) -> bool:
-    return any(element.tag == "textPath" for character in characters for element, _ in character.chain)
+    return any(track_of(character) is not None for character in characters)
 
 
-def text_on_path(characters: list[Character], rows: list[Row], scope: Scope) -> Text:
-    _, (track, _), *_ = (*characters[0].chain, characters[0].chain[0])
-    is_one_run = len(rows) == 1 and all(one.chain[1:2] and one.chain[1][0] is track for one in characters)
-    guide, zoom = scope.linked(track), scope.matrix.scale
-    if not is_one_run or guide is None or guide.tag not in SHAPES:
-        raise Unsupported(REASON)
-    if not (figure := figure_of(guide, scope)):
+def text_on_path(characters: list[Character], rows_of: Callable[[list[Character]], Iterable[Row]], scope: Scope) -> Layer:
+    """A layer for each stretch of text that starts at a place of its own, such as the two arcs of a badge."""
+    layers = []
+    for track, group in groupby(characters, track_of):
+        own = list(group)
+        if not "".join(one.text for one in own).strip():
+            continue
+        if track is None:
+            raise Unsupported("text that is partly on a path")
+        layers += [along(track, row, scope) for row in rows_of(own) if row.text.strip()]
+    return layers[0] if len(layers) == 1 else Group(children=tuple(layers))
+
+
+def track_of(character: Character) -> Element:
+    return next((element for element, _ in character.chain if element.tag == "textPath"), None)
+
+
+def along(track: Element, row: Row, scope: Scope) -> Text:
+    """The row's x is a distance along the path, and its baseline a distance from it."""
+    guide, zoom, typefaces = scope.linked(track), scope.matrix.scale, scope.job.typefaces
+    if guide is None or guide.tag not in SHAPES or not (figure := figure_of(guide, scope)):
         raise Unsupported(REASON)
     path = transformed(figure.path, scaling(zoom, zoom) @ scope.transform(guide, "transform"))
-    if not (length := skia.PathMeasure(path, False).getLength()):
+    if not (lengths := [ruler.getLength() for ruler in rulers_of(path)]):
         raise Unsupported(REASON)
-    box, at = tight_box(path), scope.length(track.get("startOffset"), 0, length / zoom) * zoom / length
-    flow = TextFlow(track=Track(outline=outline_in(path, box), at=at))
-    layer = replace(text_of(rows), flow=flow, width=box.width, height=box.height)
-    scope.job.typefaces.set(layer)
+    length, unit, layer = sum(lengths), zoom * unit_along(guide, figure.path), text_of([row])
+    box, anchor = tight_box(path), row.x + scope.length(track.get("startOffset"), 0, length / unit) * unit
+    start = anchor - (width := typefaces.set(layer).width) * ANCHORS[row.align]
+    bounded = len(lengths) > 1 or not -0.5 <= start <= length - width + 0.5
+    drop = row.baseline / (typefaces.face(layer.style).metrics.cap_height * layer.style.size)
+    flow = TextFlow(track=Track(outline=outline_in(path, box), at=anchor / length, drop=drop, bounded=bounded))
+    layer = replace(layer, flow=flow, width=box.width, height=box.height)
     return painted_in(layer, *box[2:], scope.matrix @ scaling(1 / zoom, 1 / zoom) @ translation(box.x, box.y))

@@ -29,8 +29,8 @@ def lit(surface: Pixels, step: FeDiffuseLighting | FeSpecularLighting, matrix: M
         cone = min(90, abs(light.limiting_cone_angle or 90))
         kind, where = "Spot", (*where, target, min(128, light.specular_exponent), cone)
     if isinstance(step, FeDiffuseLighting):
-        finish, constants = "Diffuse", [step.diffuse_constant]
+        finish, constants = "Diffuse", [max(0, step.diffuse_constant)]
     else:
-        finish, constants = "Specular", [step.specular_constant, max(1, min(128, step.specular_exponent))]
+        finish, constants = "Specular", [max(0, step.specular_constant), max(1, min(128, step.specular_exponent))]
     make = getattr(skia.ImageFilters, f"{kind}Lit{finish}")
     return through(surface, make(*where, color, step.surface_scale * zoom, *constants))

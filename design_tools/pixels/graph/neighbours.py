@@ -60,7 +60,7 @@ def displaced(source: Patch, guide: Patch, step: FeDisplacementMap, matrix: Matr
             if (near := cropped(source, tile.box.grown(abs(rows[:, 4]).max() * 2 + abs(step.scale) + 2))).pixels.size:
                 places = cv2.transform(tile.pixels.astype(np.float32), rows + moved_by(x - near.x, y - near.y))
                 places += grid[: len(places), : places.shape[1]]
-                cropped(result, tile.box).pixels[:] = cv2.remap(near.pixels, places, np.empty(0), cv2.INTER_LINEAR)
+                cropped(result, tile.box).pixels[:] = cv2.remap(near.pixels, places, None, cv2.INTER_LINEAR)
     return result.pixels
 
 

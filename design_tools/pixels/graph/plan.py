@@ -68,6 +68,8 @@ def carried(box: Box, step: Primitive, matrix: Matrix, way: int = 1) -> Box:
     elif isinstance(step, fe.Lighting):
         wide = tall = 1
     dx, dy = Matrix(a, b, c, d).point(*step.shift)
+    if dx or dy:
+        wide, tall = wide + 0.5, tall + 0.5  # it is rounded to whole pixels
     moved = box.inset((-tall, -wide, -tall, -wide)).moved(way * dx, way * dy) if box.area else NOWHERE
     return joined([box, moved]) if isinstance(step, fe.FeDropShadow) else moved
 

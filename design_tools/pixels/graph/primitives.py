@@ -136,11 +136,9 @@ def combined(task: Task, step: fe.FeBlend | fe.FeComposite, top: Result, bottom:
 
 
 def shifted(source: Result, step: fe.Primitive, matrix: Matrix) -> Result:
-    (pixels, x, y), (dx, dy) = source.patch, (round(value, 2) for value in Matrix(*matrix[:4]).point(*step.shift))
-    if dx % 1 or dy % 1:
-        size = Box(0, 0, pixels.shape[1] + 1, len(pixels) + 1)
-        pixels = warped(pixels, translation(dx % 1, dy % 1), size)
-    return Result(Patch(pixels, x + math.floor(dx), y + math.floor(dy)), source.is_linear)
+    """By whole pixels, as in Chromium, so that edges stay crisp."""
+    (pixels, x, y), (dx, dy) = source.patch, Matrix(*matrix[:4]).point(*step.shift)
+    return Result(Patch(pixels, x + round(dx), y + round(dy)), source.is_linear)
 
 
 def shadow_of(task: Task, source: Result, step: fe.FeDropShadow) -> Result:
