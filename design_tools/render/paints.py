@@ -51,21 +51,22 @@ def pattern_shader(pattern: Pattern, box: Box, scale: float) -> skia.Shader:
 
 def fill_paint(paint: Paint, box: Box, opacity: float = 1, scale: float = PRINT_SCALE) -> skia.Paint:
     """`scale` is the device's pixels to the unit, and decides how finely a picture is read."""
-    result = skia.Paint(AntiAlias=True)
     match paint:
         case Color():
-            result.setColor(skia_color(paint))
+            result = skia.Paint(AntiAlias=True, Color=skia_color(paint))
+            result.setAlphaf(result.getAlphaf() * opacity)
+            return result
         case Gradient():
             # Skia has no shader for a gradient without extent, which CSS shows as its last colour.
-            result.setShader(gradient_shader(paint, box) or skia.Shaders.Color(skia_color(paint.stops[-1].color)))
+            shader = gradient_shader(paint, box) or skia.Shaders.Color(skia_color(paint.stops[-1].color))
         case Pattern():
-            result.setShader(pattern_shader(paint, box, scale))
+            shader = pattern_shader(paint, box, scale)
         case ImageFill():
-            result.setShader(image_shader(paint, box, scale))
+            shader = image_shader(paint, box, scale)
         case Mesh():
-            result.setShader(mesh_shader(paint, box))
-    result.setAlphaf(result.getAlphaf() * opacity)
-    return result
+            shader = mesh_shader(paint, box)
+    # `setShader` would copy it by serialising it, which is slow and can lose where a gradient's stops are.
+    return skia.Paint(AntiAlias=True, Shader=shader, Alphaf=opacity)
 
 
 def paint_on(canvas: skia.Canvas, paint: Paint, box: Box, opacity: float) -> skia.Paint:

@@ -31,7 +31,7 @@ from design_tools.text.fonts import Fonts, face_for
 from design_tools.text.lines import kept_line
 from design_tools.text.spans import Piece, from_pieces, scaled_type
 from design_tools.text.story import Story, story_of
-from design_tools.text.turning import bent, on_endless, on_subpaths, rulers_of, turned_upright
+from design_tools.text.turning import FINENESS, bent, on_endless, on_subpaths, rulers_of, turned_upright
 
 SIZE_STEP = 0.25
 OPEN = Surroundings()
@@ -220,7 +220,7 @@ def set_on_track(frame: TextFrame, track: Track, fonts: Fonts) -> TextBlock:
 
     width = track.outline.width if frame.width is None else frame.width
     height = track.outline.height if frame.height is None else frame.height
-    ruler = skia.PathMeasure(path := outline_path(track.outline, width, height), False, 4)
+    ruler = skia.PathMeasure(path := outline_path(track.outline, width, height), False, FINENESS)
     rulers = rulers_of(path) if track.bounded else [ruler]
     length = sum(one.getLength() for one in rulers)
     place_at = partial(on_subpaths, rulers) if track.bounded else partial(on_endless, ruler)

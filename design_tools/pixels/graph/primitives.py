@@ -138,12 +138,13 @@ def combined(task: Task, step: fe.FeBlend | fe.FeComposite, top: Result, bottom:
 def shifted(source: Result, step: fe.Primitive, matrix: Matrix) -> Result:
     """By whole pixels, as in Chromium, so that edges stay crisp."""
     (pixels, x, y), (dx, dy) = source.patch, Matrix(*matrix[:4]).point(*step.shift)
-    return Result(Patch(pixels, x + round(dx), y + round(dy)), source.is_linear)
+    return Result(Patch(pixels, x + math.ceil(dx - 0.5), y + math.ceil(dy - 0.5)), source.is_linear)
 
 
 def shadow_of(task: Task, source: Result, step: fe.FeDropShadow) -> Result:
     dx, dy = Matrix(*task.plan.matrix[:4]).point(*step.shift)
-    around = surround(task._replace(area=task.area.moved(-dx, -dy)), source, step)
+    blur = fe.FeGaussianBlur(std_deviation=step.std_deviation)
+    around = surround(task._replace(area=task.area.moved(-dx, -dy)), source, blur)
     shape = blurred(alpha_of(source.over(around)), task.in_pixels(step.std_deviation))
     shape = warped(shape, translation(around.x + dx - task.area.x, around.y + dy - task.area.y), task.area)
     pixels = blank(task.area).pixels
