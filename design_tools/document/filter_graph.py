@@ -98,6 +98,13 @@ class FeConvolveMatrix(BasePrimitive, frozen=True, kw_only=True):
     edge_mode: Literal["duplicate", "wrap", "none"] = "duplicate"
     preserve_alpha: bool = False
 
+    @property
+    def target(self) -> tuple[int, int] | None:
+        """None if it lies outside the kernel, or that does not fit its order; the result is then clear."""
+        wide, tall = map(int, self.order)
+        x, y = (side // 2 if at is None else int(at) for side, at in ((wide, self.target_x), (tall, self.target_y)))
+        return (x, y) if len(self.kernel_matrix) == wide * tall and 0 <= x < wide and 0 <= y < tall else None
+
 
 class FeColorMatrix(BasePrimitive, frozen=True, kw_only=True):
     type: Literal["matrix", "saturate", "hueRotate", "luminanceToAlpha"] = "matrix"

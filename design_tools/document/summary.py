@@ -8,6 +8,7 @@ import msgspec
 
 from design_tools.document.color import Color
 from design_tools.document.document import Document
+from design_tools.document.filter_graph import FilterGraph
 from design_tools.document.geometry import Outline
 from design_tools.document.layers import Text, descendants
 from design_tools.document.node import Asset, Node
@@ -41,6 +42,11 @@ def summary(value: Any, items: int = ITEMS_SHOWN) -> Any:
             return f"{value.width}x{value.height} picture"
         case Asset():
             return value.digest[:12]
+        case FilterGraph():
+            steps = enumerate(value.primitives[: 3 * items], 1)
+            own = {f"{number} {type(step).__name__}": summary(step, 2 * items) for number, step in steps}
+            faded = {"strength": value.strength} if value.strength < 1 else {}
+            return {"FilterGraph": own | faded | ({"more": rest} if (rest := len(value.primitives) - len(own)) else {})}
         case Node():
             fields = ((field, getattr(value, field.name)) for field in msgspec.structs.fields(value))
             own = {field.name: summary(part, items) for field, part in fields if part != field.default}

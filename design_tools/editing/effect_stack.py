@@ -33,7 +33,7 @@ MAKERS = {
     "MotionBlur": "motion_blur", "RadialBlur": "radial_blur", "TiltShift": "tilt_shift", "Sharpen": "sharpen",
     "ReduceNoise": "reduce_noise", "Grain": "add_grain", "Vignette": "add_vignette", "Pixelate": "pixelate",
     "Halftone": "halftone", "Dither": "dither", "FindEdges": "find_edges", "Emboss": "emboss", "Displace": "displace",
-    "ChromaticAberration": "chromatic_aberration",
+    "ChromaticAberration": "chromatic_aberration", "FilterGraph": "add_svg_filter",
 }  # fmt: skip
 MAX_STEPS = 200
 

@@ -1,7 +1,7 @@
 """One element becomes one layer."""
 
 import dataclasses
-from functools import cache
+from functools import cache, partial
 from typing import Any, get_args
 
 from msgspec.structs import replace
@@ -26,6 +26,7 @@ from design_tools.formats.svg.paints import paint_of, paint_order, stroke_of
 from design_tools.formats.svg.scope import Measure, Scope, Unsupported
 from design_tools.formats.svg.source import XHTML, Element, by_id, parse
 from design_tools.formats.svg.text import text_layer
+from design_tools.formats.svg.text_stretch import at_length
 from design_tools.limits import MAX_LAYERS, within
 from design_tools.vector.outlines import tight_box
 
@@ -106,7 +107,7 @@ def finished(layer: Layer, element: Element, scope: Scope) -> Layer:
 def content(element: Element, scope: Scope, outer: Scope) -> Layer | None:
     match element.tag:
         case "text":
-            return flowed_layer(element, scope) or text_layer(element, scope, outer)
+            return flowed_layer(element, scope) or at_length(element, scope, partial(text_layer, outer=outer))
         case "flowRoot":
             return flowed_layer(element, scope)
         case "foreignObject":

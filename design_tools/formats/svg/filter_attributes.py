@@ -11,10 +11,12 @@ from design_tools.document.color import Color
 from design_tools.document.filter_graph import Numbers
 from design_tools.document.geometry import Point
 from design_tools.document.node import Node
+from design_tools.errors import DesignError
 from design_tools.formats.svg import values
 
 PROPERTIES = ("flood_color", "lighting_color", "color_interpolation_filters")  # these have hyphens, as in CSS
 NEVER_NEGATIVE = ("std_deviation", "radius", "base_frequency", "num_octaves", "order")
+WANTED = {Point: "one number or two", Numbers: "a list of numbers", bool: "true or false"}
 MOST_NUMBERS = 2_500  # in a table or a kernel
 
 
@@ -52,6 +54,15 @@ def value_of(text: str, field: str, kind: Any) -> Any:
     if kind is float or isinstance(kind, UnionType):
         return numbers[0] if len(numbers) == 1 else None
     return tuple(numbers)
+
+
+def checked(value: Any, field: str, kind: Any) -> Any:
+    text = " ".join(map(str, value)) if isinstance(value, list) else str(value)
+    if (found := value_of(text.lower() if kind is bool else text, field, kind)) is None:
+        wanted = f"one of {', '.join(get_args(kind))}" if get_origin(kind) is Literal else WANTED.get(kind, "a number")
+        least = ", not below 0" if field in NEVER_NEGATIVE else ""
+        raise DesignError(f"{attribute_of(field)}: {text[:40]!r} is not {wanted}{least}")
+    return found
 
 
 def text_of(value: Any) -> str:

@@ -55,7 +55,7 @@ def after(step: Primitive, inputs: list[Sheets]) -> Sheets | None:
             return (Copy(color, is_flood=True),) if color.alpha else ()
         case fe.FeMerge(), _:
             return sum(inputs, ())
-        case (fe.FeBlend(mode="normal") | fe.FeComposite(operator="over")), [top, bottom]:
+        case ((fe.FeBlend(mode="normal") | fe.FeComposite(operator="over")), [top, bottom]):
             return bottom + top
         case fe.FeOffset(dx=dx, dy=dy), [sheets]:
             return tuple(one._replace(dx=one.dx + dx, dy=one.dy + dy) for one in sheets)

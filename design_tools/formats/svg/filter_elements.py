@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from design_tools.document import filter_graph as fe
 from design_tools.document.color import Color
 from design_tools.document.filter_graph import SOURCES, Input, Primitive
-from design_tools.document.geometry import IDENTITY, Box, Point, scaling
+from design_tools.document.geometry import IDENTITY, Box, Point, scaling, translation
 from design_tools.document.node import Node
 from design_tools.formats.raster_import import store_picture
-from design_tools.formats.rebuilding.proof import MAX_FLATTENED_PIXELS, our_picture
+from design_tools.formats.rebuilding.proof import our_picture
 from design_tools.formats.svg import values
 from design_tools.formats.svg.filter_attributes import attribute_of, plain_fields, tag_of, value_of
 from design_tools.formats.svg.paints import color_of
@@ -73,14 +73,15 @@ def part_of(kind: type[Part], element: Element, scope: Scope, **known: Any) -> P
     for field, wanted in plain_fields(kind).items():
         if field in known or (text := element.get(attribute_of(field))) is None:
             continue
-        if value := color_of(text, scope) if wanted is Color else None:
-            known[field] = value
-        elif wanted is not Color and (value := value_of(text.strip(), field, wanted)) is not None:
+        value = color_of(text, scope) if wanted is Color else value_of(text.strip(), field, wanted)
+        if value is not None:
             known[field] = value
     return kind(**known)
 
 
-def primitive(element: Element, scope: Scope, region: Box, inputs: tuple[Input, ...], sides: dict[str, float]) -> Primitive:
+def primitive(
+    element: Element, scope: Scope, region: Box, inputs: tuple[Input, ...], sides: dict[str, float]
+) -> Primitive:
     kind, is_srgb = KINDS[element.tag], scope.style.get("color-interpolation-filters", "").lower() in ("srgb", "auto")
     known: dict[str, Any] = dict.fromkeys(SIDES) | sides
     known |= {"inputs": inputs, "color_interpolation_filters": "sRGB" if is_srgb else "linearRGB"}
@@ -133,10 +134,11 @@ def image(element: Element, scope: Scope, port: Box, region: Box) -> Primitive:
         return NOTHING
     source = etree.Element("use" if link.startswith("#") else "image", href=link)
     source.attrib.update({side: str(value) for side, value in port._asdict().items()})
+    source.set("image-rendering", scope.style.get("image-rendering", "auto"))
     source.set("preserveAspectRatio", element.get("preserveAspectRatio", ""))
     zoom = min(job.resolution * scope.matrix.scale, math.sqrt(LARGEST_PICTURE / shown.area), 8_000 / max(shown[2:]))
     size = Box(0, 0, *(max(1, round(side * zoom)) for side in shown[2:]))
-    onto_pixels = scaling(size.width / shown.width, size.height / shown.height) @ IDENTITY._replace(e=-shown.x, f=-shown.y)
+    onto_pixels = scaling(size.width / shown.width, size.height / shown.height) @ translation(-shown.x, -shown.y)
     page, job.page = job.page, size
     try:
         layer = job.build(source, Scope(job, scope.ids, scope.viewport, onto_pixels, entered=scope.entered))
@@ -144,7 +146,6 @@ def image(element: Element, scope: Scope, port: Box, region: Box) -> Primitive:
         job.page = page
     if not layer:
         return NOTHING
-    job.pixels += int(size.area)
-    within(job.pixels, MAX_FLATTENED_PIXELS, "pixels in parts that must be flattened")
+    job.spend_pixels(size.area)
     picture = store_picture(our_picture((job.typefaces.placed(layer),), size, 1))
     return fe.FeImage(picture=picture, x=shown.x, y=shown.y, width=shown.width, height=shown.height)

@@ -42,7 +42,9 @@ def length(text: str, scope: Scope) -> float | None:
 def drop_shadow(argument: str, scope: Scope) -> Primitive | None:
     parts = re.findall(r"[^\s(]+(?:\(.*\))?", argument)
     lengths = [found for part in parts if (found := length(part, scope)) is not None]
-    colors = [color_of(part, scope) for part in parts if length(part, scope) is None] or [color_of("currentColor", scope)]
+    colors = [color_of(part, scope) for part in parts if length(part, scope) is None] or [
+        color_of("currentColor", scope)
+    ]
     if len(lengths) not in (2, 3) or len(colors) > 1 or not colors[0] or (sigma := sum(lengths[2:])) < 0:
         return None
     return fe.FeDropShadow(dx=lengths[0], dy=lengths[1], std_deviation=(sigma, sigma), flood_color=colors[0])

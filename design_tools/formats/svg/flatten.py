@@ -10,10 +10,7 @@ from PIL import Image as Pillow
 
 from design_tools.document.geometry import Box
 from design_tools.document.layers import Image
-from design_tools.document.masks import Mask
-from design_tools.formats.raster_import import store_picture
 from design_tools.formats.rebuilding.proof import (
-    MAX_FLATTENED_PIXELS,
     Cutting,
     flat_layer,
     on_grid,
@@ -90,8 +87,7 @@ def picture_in_place_of(element: Element, around: Scope) -> None:
     if not (area := ink_box(placed, placed.matrix).overlap(job.page)).area:
         return
     image = our_picture((placed,), area := on_grid(area, job.resolution), job.resolution)
-    job.pixels += image.width * image.height
-    within(job.pixels, MAX_FLATTENED_PIXELS, "pixels in parts that must be flattened")
+    job.spend_pixels(image.width * image.height)
     image.save(data := io.BytesIO(), "png", compress_level=1)
     element.tag, element.text, element[:] = "g", None, []
     for condition in ("requiredExtensions", "requiredFeatures"):
@@ -127,8 +123,7 @@ class Excerpt:
     def drawn(self, area: Box, zoom: float) -> Pillow.Image:
         job = self.scope.job
         width, height = max(1, round(area.width * zoom)), max(1, round(area.height * zoom))
-        job.pixels += max(width * height, LEAST_COST)
-        within(job.pixels, MAX_FLATTENED_PIXELS, "pixels in parts that must be flattened")
+        job.spend_pixels(max(width * height, LEAST_COST))
         # resvg lays text along paths by the file's own size, so it is given that size and magnifies afterwards.
         times = max(1, round(zoom))
         wide, tall = math.ceil(width / times), math.ceil(height / times)
@@ -178,16 +173,3 @@ def flattened(element: Element, scope: Scope, outer: Scope) -> Image | None:
     layer = flat_layer((image.crop((x, y, x + round(area.width * zoom), y + round(area.height * zoom))), area))
     excerpt.aim_at(area)
     return replace(layer, picture=replace(layer.picture, drawing=put_asset(as_markup(excerpt.root).encode())))
-
-
-def mask_picture(mask: Element, scope: Scope, box: Box, region: Box) -> Mask | None:
-    """What a mask lets through, for an object with this bounding box. `region` is on the page."""
-    if not (area := region.overlap(scope.job.page)).area:
-        return None
-    # The sheet is the object's own box, which the mask's units need; its stroke carries it over the rest.
-    reach = scope.matrix.inverse().box(area)
-    width = 2 * math.hypot(abs(reach.x - box.x) + reach.width, abs(reach.y - box.y) + reach.height)
-    sheet = etree.Element("rect", {key: str(value or 1e-3) for key, value in box._asdict().items()})
-    sheet.attrib.update({"stroke": "#fff", "stroke-width": str(width), "mask": f"url(#{mask.get('id')})"})
-    found = Excerpt(sheet, scope, Scope(scope.job, scope.ids, scope.viewport)).cutting(area)
-    return found and Mask(source=store_picture(found[0].getchannel("A")), box=found[1])

@@ -14,7 +14,7 @@ from design_tools.document.paint import Gradient, Stop
 from design_tools.errors import DesignError
 from design_tools.formats.rebuilding.clips import clipped, masked, outline_mask
 from design_tools.formats.rebuilding.shapes import paint_in
-from design_tools.formats.svg.flatten import mask_picture
+from design_tools.formats.svg.drawn_masks import mask_picture, soft_masks
 from design_tools.formats.svg.geometry import SHAPES, figure_of
 from design_tools.formats.svg.scope import Measure, Scope, Unsupported
 from design_tools.formats.svg.source import Element
@@ -109,11 +109,12 @@ def with_masks(layer: Layer, element: Element, scope: Scope, measure: Measure) -
         if not edge.conservativelyContainsRect(skia_rect(masks[0].box.grown(-0.01))):
             masks.append(outline_mask(edge))
         layer = masked(scope.job.typefaces.placed(layer), masks)
-    elif picture := mask_picture(mask, scope, measure(), tight_box(edge)):
-        layer = masked(scope.job.typefaces.placed(layer), [picture])
+    elif masks := soft_masks(placed, by_alpha, scope):
+        layer = masked(scope.job.typefaces.placed(layer), [outline_mask(edge), *masks])
+    elif picture := mask_picture(placed, edge, by_alpha, scope):
+        layer = masked(scope.job.typefaces.placed(layer), [picture, *[outline_mask(edge)] * (not edge.isRect())])
         if not all(isinstance(here.layer, Image | Group) for here in walk((placed,))):
             scope.job.reasons.setdefault(layer.id, "its mask is now pixels; what it masks is still editable")
-        return layer
     else:
         return replace(layer, visible=False)
     return with_masks(layer, mask, around, measure)

@@ -1,6 +1,8 @@
 """Fills and strokes. Gradients and patterns come out with a matrix that leads to the page."""
 
 import dataclasses
+import math
+from itertools import combinations
 from typing import Any
 
 from msgspec.structs import replace
@@ -10,16 +12,17 @@ from design_tools.document.geometry import IDENTITY, Box, Matrix, scaling, trans
 from design_tools.document.layers import Group, Image, Shape
 from design_tools.document.paint import Gradient, Mark, Paint, Pattern, Picture, Stop, Stroke
 from design_tools.formats.raster_import import store_picture
+from design_tools.formats.rebuilding.proof import our_picture
 from design_tools.formats.svg import values
-from design_tools.formats.svg.scope import Measure, Scope, Unsupported
+from design_tools.formats.svg.scope import Import, Measure, Scope, Unsupported
 from design_tools.formats.svg.source import GRADIENTS, MAX_DEPTH, Element
-from design_tools.layout.placed import walk
+from design_tools.layout.placed import Placed, walk
 from design_tools.limits import within
 from design_tools.render.images import shown_picture
 from design_tools.render.paths import layer_path
 from design_tools.vector.outlines import outline_in
 
-MAX_STOPS = 1_000
+MAX_STOPS, MOST_COMPARED, LARGEST_TILE = 1_000, 100, 3_000
 SHARED = ("gradientUnits", "gradientTransform", "spreadMethod")  # by linear and radial gradients
 
 
@@ -152,20 +155,42 @@ def pattern(given: Template, scope: Scope, measure: Measure, opacity: float) -> 
 
 
 def with_marks(tile: Pattern, holder: Element, scope: Scope, opacity: float) -> Pattern:
-    layers = [layer for child in holder if (layer := scope.job.build(child, scope))]
+    layers = tuple(layer for child in holder if (layer := scope.job.build(child, scope)))
+    placed = scope.job.typefaces.placed(Group(children=layers, isolated=True))
+    return of_shapes(tile, placed, opacity) or of_pixels(tile, placed, opacity, scope.job)
+
+
+def of_shapes(tile: Pattern, content: Placed, opacity: float) -> Pattern | None:
     marks: list[Mark] = []
-    for here in walk(tuple(map(scope.job.typefaces.placed, layers))):
+    for here in walk((content,)):
         layer, box = here.layer, here.placed.box
-        if layer.masks or layer.effects or layer.filters or layer.blend != "normal" or layer.id in scope.job.reasons:
-            raise Unsupported("a pattern with masks or filters")
+        if layer.masks or layer.effects or layer.filters or layer.blend != "normal":
+            return None
+        faded = opacity * math.prod(one.layer.opacity for one in (*here.ancestors, here))
         if isinstance(layer, Shape):
-            outline, faded = outline_in(layer_path(here.placed), box), layer.opacity * opacity
+            outline = outline_in(layer_path(here.placed), box)
             marks.append(Mark(outline=outline, matrix=here.matrix, fill=layer.fill, stroke=layer.stroke, opacity=faded))
-        elif isinstance(layer, Image) and opacity == 1 and not marks and fills_tile(layer, here.bounds, tile):
+        elif isinstance(layer, Image) and faded == 1 and not marks and fills_tile(layer, here.bounds, tile):
             tile = replace(tile, picture=cut_to_tile(layer, here.bounds, tile))
-        elif not isinstance(layer, Group) or layer.opacity < 1:
-            raise Unsupported("a pattern of more than plain shapes")
+        elif not isinstance(layer, Group) or (layer.opacity < 1 and overlap_inside(here.placed)):
+            return None
     return replace(tile, marks=tuple(marks))
+
+
+def overlap_inside(group: Placed) -> bool:
+    """If they do not, fading each of its children is the same as fading the group."""
+    boxes = [child.bounds for child in group.children]
+    return len(boxes) > MOST_COMPARED or any(one.overlap(other).area for one, other in combinations(boxes, 2))
+
+
+def of_pixels(tile: Pattern, content: Placed, opacity: float, job: Import) -> Pattern:
+    zoom = min(job.resolution, LARGEST_TILE / max(tile.width, tile.height))
+    size = Box(0, 0, *(max(1, round(side * zoom)) for side in (tile.width, tile.height)))
+    job.spend_pixels(size.area)
+    job.notes.append("a pattern of more than plain shapes has pixels for its tile; what it fills is still editable")
+    onto_pixels = scaling(size.width / tile.width, size.height / tile.height)
+    content = replace(content, layer=replace(content.layer, opacity=opacity), matrix=onto_pixels)
+    return replace(tile, picture=store_picture(our_picture((content,), size, 1)))
 
 
 def fills_tile(layer: Image, bounds: Box, tile: Pattern) -> bool:

@@ -7,11 +7,13 @@ from typing import Optional
 
 from design_tools.document.geometry import IDENTITY, Box, Matrix, translation
 from design_tools.document.layers import Layer
+from design_tools.formats.rebuilding.proof import MAX_FLATTENED_PIXELS
 from design_tools.formats.rebuilding.typefaces import Typefaces
 from design_tools.formats.svg import values
 from design_tools.formats.svg.cascade import INHERITED
 from design_tools.formats.svg.css_values import PIXELS
 from design_tools.formats.svg.source import REFERENCE, Element
+from design_tools.limits import within
 
 Measure = Callable[[], Box]  # an object's bounding box in its user space, which is seldom needed
 MEDIUM = 16.0
@@ -40,6 +42,10 @@ class Import:
     elements: int = 0
     pixels: int = 0
     filter_work: float = 0
+
+    def spend_pixels(self, count: float) -> None:
+        self.pixels += round(count)
+        within(self.pixels, MAX_FLATTENED_PIXELS, "pixels in parts that must be flattened")
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,9 @@ def is_on_path(characters: list[Character]) -> bool:
     return any(track_of(character) is not None for character in characters)
 
 
-def text_on_path(characters: list[Character], rows_of: Callable[[list[Character]], Iterable[Row]], scope: Scope) -> Layer:
+def text_on_path(
+    characters: list[Character], rows_of: Callable[[list[Character]], Iterable[Row]], scope: Scope
+) -> Layer:
     """A layer for each stretch of text that starts at a place of its own, such as the two arcs of a badge."""
     layers = []
     for track, group in groupby(characters, track_of):

@@ -7,6 +7,7 @@ from design_tools.formats.svg.scope import Scope, Unsupported
 from design_tools.formats.svg.source import Element
 
 REASON = "text that would be set visibly otherwise"
+LAST_LATIN = "\u024f"
 
 
 def is_doubtful(layer: Text, element: Element, scope: Scope) -> bool:
@@ -16,8 +17,12 @@ def is_doubtful(layer: Text, element: Element, scope: Scope) -> bool:
         return False
     if any(style.features or style.case != "none" or not scope.job.typefaces.has(style) for style in styles):
         return False
+    if any(axis.tag == "opsz" for style in styles for axis in scope.job.typefaces.face(style).shaper.face.axis_infos):
+        return False  # it would choose another optical size
     cuts = {(style.font, style.size, style.weight, style.italic, style.baseline_shift) for style in styles}
-    is_spaced = any(style.letter_spacing for style in styles) and not layer.text.isascii()
+    is_spaced = any(style.letter_spacing for style in styles) and any(
+        c.isalpha() and c > LAST_LATIN for c in layer.text
+    )
     is_ruled = any(style.underline or style.strikethrough for style in styles)
     return len(cuts) > 1 or is_spaced or is_ruled or bool(element.xpath("*[@textLength]"))
 

@@ -5,6 +5,7 @@ import re
 from functools import lru_cache
 
 from msgspec.structs import replace
+from tinycss2.color3 import RGBA, parse_color
 
 from design_tools.document.color import Color, literal_color
 from design_tools.document.geometry import IDENTITY, Box, Matrix, rotation, scaling, translation
@@ -53,8 +54,12 @@ def angle(text: str | None) -> float | None:
 
 @lru_cache(4096)
 def color(text: str) -> Color | None:
+    text = re.sub(r"\s+(icc-color|device-cmyk)\(.*", "", text[:200].strip().lower())
+    if not text.startswith("#") and isinstance(older := parse_color(text), RGBA):  # without loading every colour space
+        red, green, blue = (round(255 * max(0, min(1, level))) for level in older[:3])
+        return Color(red=red, green=green, blue=blue, alpha=older.alpha)
     try:
-        found = literal_color(re.sub(r"\s+(icc-color|device-cmyk)\(.*", "", text[:200].strip().lower()))
+        found = literal_color(text)
     except DesignError:
         return None
     return replace(found, cmyk=None)

@@ -121,7 +121,7 @@ def live_nodes(sheet: Sheet, live: Live) -> list[Element]:
     looks.append({"transform": transform(placed.matrix)})
     for look in looks + shadows if parts else ():
         is_taken = any(value and name in parts[0].attrib for name, value in look.items())
-        later = {"mask", "clip-path", "transform"} if "filter" in look else set() if "transform" in look else {"transform"}
+        later = {"transform", "mask", "clip-path"} if "filter" in look else {"transform"} - set(look)
         is_late = bool(later & set(parts[0].attrib))
         parts = [given(node("g", *parts) if is_taken or is_late else parts[0], look)]
     return parts

@@ -1,21 +1,29 @@
 """Primitives that read the pixels around each one. OpenCV does these several times as fast as Skia does on a CPU."""
 
+from itertools import product
+
 import cv2
 import numpy as np
 
 from design_tools.document.filter_graph import FeConvolveMatrix, FeDisplacementMap, FeMorphology
 from design_tools.document.geometry import Box, Matrix, Point
-from design_tools.pixels.graph.plan import WIDEST_MORPHOLOGY
-from design_tools.pixels.planes import raw, shrinking
+from design_tools.pixels.graph.plan import WIDEST_MORPHOLOGY, carried
+from design_tools.pixels.planes import shrinking
 from design_tools.render.surface import Patch, Pixels, blank, cropped
 
-BAND = 256  # pixels along a side; the float copies that displacement needs stay in the processor's cache
+TILE = 256  # pixels along a side; the float copies that displacement needs stay in the processor's cache
+
+
+def steps_for(sigma: float, side: int) -> tuple[int, float]:
+    """How many times smaller to blur, and the sigma there. A blur far wider than the pixels leaves nothing of them."""
+    step, left = shrinking(sigma)
+    return (step, left) if step <= side else (side, min(sigma / side, 255))
 
 
 def blurred(pixels: Pixels, sigmas: Point) -> Pixels:
     """Clear beyond the edges."""
     height, width = pixels.shape[:2]
-    (across, wide), (down, tall) = (shrinking(min(sigma, 4 * max(width, height))) for sigma in sigmas)
+    (across, wide), (down, tall) = steps_for(sigmas[0], width), steps_for(sigmas[1], height)
     if across * down > 1:
         pixels = cv2.copyMakeBorder(pixels, down, down + -height % down, across, across + -width % across, 0)
         small = cv2.resize(pixels, None, fx=1 / across, fy=1 / down, interpolation=cv2.INTER_AREA)
@@ -43,38 +51,30 @@ def morphed(pixels: Pixels, step: FeMorphology, radii: Point) -> Pixels:
 
 
 def straight(pixels: Pixels) -> Pixels:
-    return np.asarray(raw(pixels, "RGBa").convert("RGBA"))
+    return cv2.cvtColor(pixels, cv2.COLOR_mRGBA2RGBA)
 
 
 def displaced(source: Patch, guide: Patch, step: FeDisplacementMap, matrix: Matrix) -> Pixels:
-    """Over the guide's area."""
-    result, levels = blank(guide.box), Patch(cv2.cvtColor(guide.pixels, cv2.COLOR_mRGBA2RGBA), guide.x, guide.y)
-    rows = np.zeros((2, 5), np.float32)
+    """Over the guide's area. It reads between pixels, so that a rough edge is not also a jagged one."""
+    rows = np.zeros((2, 5), np.float32)  # from the guide's channels to a move across and down
     for selector, along in ((step.x_channel_selector, matrix[:2]), (step.y_channel_selector, matrix[2:4])):
         rows[:, "RGBA".index(selector)] += np.multiply(along, step.scale / 255)
         rows[:, 4] -= np.multiply(along, step.scale / 2)
-    grid = np.dstack(np.meshgrid(*[np.arange(BAND, dtype=np.float32)] * 2))
-    for y in range(guide.y, int(guide.box.bottom), BAND):
-        for x in range(guide.x, int(guide.box.right), BAND):
-            tile = cropped(levels, Box(x, y, BAND, BAND))
-            if (near := cropped(source, tile.box.grown(abs(rows[:, 4]).max() * 2 + abs(step.scale) + 2))).pixels.size:
-                places = cv2.transform(tile.pixels.astype(np.float32), rows + moved_by(x - near.x, y - near.y))
-                places += grid[: len(places), : places.shape[1]]
-                cropped(result, tile.box).pixels[:] = cv2.remap(near.pixels, places, None, cv2.INTER_LINEAR)
+    result, grid = blank(guide.box), np.dstack(np.meshgrid(*[np.arange(TILE, dtype=np.float32)] * 2))
+    for y, x in product(range(guide.y, int(guide.box.bottom), TILE), range(guide.x, int(guide.box.right), TILE)):
+        tile = cropped(guide, Box(x, y, TILE, TILE))
+        if (near := cropped(source, carried(tile.box, step, matrix).grown(2))).pixels.size:
+            corner = np.array([[0, 0, 0, 0, x - near.x], [0, 0, 0, 0, y - near.y]], np.float32)
+            places = cv2.transform(straight(tile.pixels).astype(np.float32), rows + corner)
+            places += grid[: len(places), : places.shape[1]]
+            cropped(result, tile.box).pixels[:] = cv2.remap(near.pixels, places, None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
     return result.pixels
 
 
-def moved_by(dx: float, dy: float) -> np.ndarray:
-    return np.array([[0, 0, 0, 0, dx], [0, 0, 0, 0, dy]], np.float32)
-
-
 def convolved(pixels: Pixels, step: FeConvolveMatrix) -> Pixels:
-    """A kernel that does not fit its order, or a target outside it, gives nothing."""
-    wide, tall = map(int, step.order)
-    x, y = (side // 2 if at is None else int(at) for side, at in ((wide, step.target_x), (tall, step.target_y)))
-    if len(step.kernel_matrix) != wide * tall or not (0 <= x < wide and 0 <= y < tall):
-        return np.zeros_like(pixels)
-    kernel = np.reshape(step.kernel_matrix[::-1], (tall, wide)) / (step.divisor or round(sum(step.kernel_matrix), 6) or 1)
+    (wide, tall), (x, y) = map(int, step.order), step.target or (0, 0)
+    divisor = step.divisor or round(sum(step.kernel_matrix), 6) or 1
+    kernel = np.reshape(step.kernel_matrix[::-1], (tall, wide)) / divisor
     edge = {"duplicate": cv2.BORDER_REPLICATE, "wrap": cv2.BORDER_WRAP, "none": cv2.BORDER_CONSTANT}[step.edge_mode]
     padded = cv2.copyMakeBorder(straight(pixels) if step.preserve_alpha else pixels, y, tall, x, wide, edge)
     sums = cv2.filter2D(padded, -1, kernel, anchor=(0, 0), delta=255 * step.bias)[: len(pixels), : pixels.shape[1]]

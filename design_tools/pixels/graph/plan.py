@@ -35,10 +35,7 @@ class Plan(NamedTuple):
 def plan_of(graph: FilterGraph, box: Box, layer_matrix: Matrix, source: Box) -> Plan:
     """For a layer with this box, whose content lies within `source` once `layer_matrix` has placed it."""
     matrix = layer_matrix @ graph.matrix
-    if graph.region:
-        region = graph.frame(box).box(graph.region)
-    else:
-        region = matrix.inverse().box(source).grown(graph.carry)
+    region = graph.frame(box).box(graph.region) if graph.region else matrix.inverse().box(source).grown(graph.carry)
     subregions: dict[Input, Box] = dict.fromkeys(SOURCES, region)
     inks: dict[Input, Box] = dict.fromkeys(SOURCES, source.overlap(matrix.box(region)))
     for number, step in enumerate(graph.primitives, 1):
@@ -79,6 +76,8 @@ def ink_of(step: Primitive, inputs: list[Box], matrix: Matrix) -> Box | None:
     match step:
         case fe.FeFlood():
             return None if step.flood_color.alpha else NOWHERE
+        case fe.FeConvolveMatrix() if not step.target:
+            return NOWHERE
         case fe.FeTurbulence() | fe.FeImage() | fe.FeTile() | fe.Lighting() | fe.FeConvolveMatrix():
             return None
         case fe.FeColorMatrix(type="matrix") if len(step.values) == 20 and step.values[19] > 0:
@@ -119,7 +118,9 @@ def areas_for(plan: Plan, wanted: Box) -> dict[Input, Box]:
 
 def work_of(plan: Plan, areas: dict[Input, Box]) -> float:
     steps = plan.graph.primitives
-    return sum(area.area * (passes(steps[n - 1], plan.matrix) if isinstance(n, int) else 1) for n, area in areas.items())
+    return sum(
+        area.area * (passes(steps[n - 1], plan.matrix) if isinstance(n, int) else 1) for n, area in areas.items()
+    )
 
 
 def passes(step: Primitive, matrix: Matrix) -> float:

@@ -9,6 +9,7 @@ import skia
 from design_tools.document import filter_graph as fe
 from design_tools.document.geometry import Box, Matrix, Point, translation
 from design_tools.document.paint import ImageFill
+from design_tools.limits import MAX_LENGTH
 from design_tools.pixels.graph.levels import color_rows, transfer_table
 from design_tools.pixels.graph.lighting import lit
 from design_tools.pixels.graph.neighbours import blurred, convolved, displaced, morphed, warped
@@ -110,7 +111,9 @@ def surround(task: Task, source: Result, step: fe.Primitive) -> Box:
 def noise(step: fe.FeTurbulence, subregion: Box) -> skia.Shader:
     shaders = skia.PerlinNoiseShader
     make = shaders.MakeFractalNoise if step.type == "fractalNoise" else shaders.MakeTurbulence
-    tile = skia.ISize(*subregion.rounded()[2:]) if step.stitch_tiles == "stitch" else None
+    tile = (
+        skia.ISize(*(min(round(side), MAX_LENGTH) for side in subregion[2:])) if step.stitch_tiles == "stitch" else None
+    )
     return make(*step.base_frequency, int(min(step.num_octaves, MOST_OCTAVES)), step.seed, tile)
 
 

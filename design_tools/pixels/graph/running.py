@@ -54,7 +54,9 @@ def graph_pixels(graph: FilterGraph, content: Content, stage: Stage, area: Box) 
             break
         matrix = scaling(0.5, 0.5) @ matrix
     afford(work_of(plan, areas), "at this size, a filter")
-    result = run(plan, areas, lambda box: content.drawn(translation(-box.x, -box.y) @ matrix, box.moved(-box.x, -box.y)))
+    result = run(
+        plan, areas, lambda box: content.drawn(translation(-box.x, -box.y) @ matrix, box.moved(-box.x, -box.y))
+    )
     if matrix is stage.matrix:
         return result.over(area, False)
     return warped(result.over(box := result.patch.box, False), onward @ translation(box.x, box.y), area)

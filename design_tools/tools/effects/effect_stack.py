@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field
 from design_tools.document import tree
 from design_tools.document.document import Document
 from design_tools.document.effects import BlendMode
+from design_tools.document.filter_graph import FilterGraph
 from design_tools.editing.effect_stack import MOST_STEPS, Step, maker_of, with_one_changed
 from design_tools.errors import DesignError, unknown
 from design_tools.manifest import load_tool
@@ -59,6 +60,8 @@ def edit_effect(
         raise DesignError("give settings, opacity or blend")
 
     def change(step: Step) -> Step:
+        if settings and isinstance(step, FilterGraph):
+            raise DesignError("settings: those of an SVG filter belong to its primitives; use edit_svg_filter")
         fields, maker = step.__struct_fields__, load_tool(maker_of(step))
         given = {name: value for name, value in (settings or {}).items() if value is not None}
         editable = [name for name in maker.parameters if name in fields and maker.name != "set_perspective"]
