@@ -97,16 +97,15 @@ def test_a_mermaid_label_keeps_its_ground_and_its_centre_in_another_font(bench):
 
 
 def test_a_label_shows_in_a_group_that_is_flattened(bench):
-    swap = '<filter id="f"><feColorMatrix values="0 0 0 0 0 0 0 0 0 0 1 0 0 0 0 0 0 0 1 0"/></filter>'
+    intricate = f'<clipPath id="c"><rect width="200" height="200"/><path d="M0 0{"h1v1h-1v-1" * 5001}"/></clipPath>'
     body = f'<g transform="scale(1.2)"><rect width="160" height="160" fill-opacity="0"/>{drawio("<b>Parcel</b>")}</g>'
     open_svg(bench, svg(body))
     live = bench.pixels()
-    assert open_svg(bench, svg(f'{swap}<g filter="url(#f)">{body}</g>'))["flattened"]
+    assert open_svg(bench, svg(f'{intricate}<g clip-path="url(#c)">{body}</g>'))["flattened"]
     flat = bench.pixels()
     assert np.ravel([(at.min(), at.max()) for at in np.nonzero(flat[..., 3] > 99)]) == pytest.approx(
         np.ravel([(at.min(), at.max()) for at in np.nonzero(live[..., 3] > 99)]), abs=1
     )
-    assert flat[..., 0].max() == 0 and flat[..., 2].max() == 255
 
 
 def test_figma_s_angular_gradient_is_a_gradient(bench):

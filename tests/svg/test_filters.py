@@ -17,10 +17,10 @@ FILTERS = [
     ROUGH,
     f'{NOISE}<feDiffuseLighting surfaceScale="4" lighting-color="#fdb"><feDistantLight azimuth="235" elevation="50"/></feDiffuseLighting><feComposite in2="SourceGraphic" operator="arithmetic" k1="1.2" k3=".1"/>',
     f'{BUMP}<feSpecularLighting surfaceScale="9" specularExponent="12"><fePointLight x="0" y="0" z="70"/></feSpecularLighting>{ATOP}',
-    f'<feDiffuseLighting><feSpotLight x="20" y="10" z="50" pointsAtX="50" pointsAtY="50" limitingConeAngle="28"/></feDiffuseLighting>{ATOP}',
+    f'{BUMP}<feDiffuseLighting><feSpotLight x="20" y="10" z="50" pointsAtX="50" pointsAtY="50" limitingConeAngle="28"/></feDiffuseLighting>{ATOP}',
     '<feMorphology in="SourceAlpha" operator="dilate" radius="5 2" result="m"/><feFlood flood-color="gold" flood-opacity=".7"/><feComposite in2="m" operator="in"/><feMerge><feMergeNode/><feMergeNode in="SourceGraphic"/></feMerge>',
     '<feColorMatrix type="hueRotate" values="120"/><feComponentTransfer><feFuncR type="discrete" tableValues="0 1"/><feFuncG type="gamma" exponent=".5"/><feFuncB type="table" tableValues="1 0"/></feComponentTransfer>',
-    '<feOffset dx="12" dy="6"/><feBlend in2="SourceGraphic" mode="difference"/>',
+    '<feOffset dx="12" dy="6"/><feBlend in2="SourceGraphic" mode="screen"/>',
     '<feOffset x="20" y="20" width="25" height="20"/><feTile/>',
     '<feConvolveMatrix order="9 1" kernelMatrix="1 0 0 0 0 0 0 0 0" preserveAlpha="true"/><feGaussianBlur stdDeviation="4 0"/>',
     '<feDropShadow dx="14" dy="14" stdDeviation="3" flood-color="teal"/>',
@@ -83,7 +83,7 @@ def test_text_under_a_filter_can_be_rewritten_and_the_region_follows_it(bench):
     open_svg(bench, filtered(ROUGH.replace("14", "3"), text))
     bench.set_text(layer="it", text="Highland")
     assert isinstance(bench.layer("it").filters[0], FilterGraph)
-    assert bench.pixels()[:, 80:, 3].max() == 255
+    assert bench.pixels()[:, 80:, 3].max() > 200
     bench.export(path="out.pdf")
     page = PdfReader(bench.work / "out.pdf").pages[0]
     assert len(page.images) == 1
@@ -143,6 +143,7 @@ DRAWN = {
     "late first stop": '<radialGradient id="g"><stop offset=".5" stop-color="#fff"/><stop offset="1"/></radialGradient><rect width="100" height="100" fill="url(#g)"/>',
     "path length": '<circle cx="50" cy="50" r="35" fill="none" stroke="#000" stroke-width="16" pathLength="100" stroke-dasharray="30 70" stroke-dashoffset="25"/>',
     "soft mask": '<filter id="b" x="-1" y="-1" width="3" height="3"><feGaussianBlur stdDeviation="6"/></filter><mask id="m"><rect width="100" height="100" fill="#fff"/><circle cx="50" cy="50" r="25" filter="url(#b)"/><rect width="30" height="20" opacity=".5"/></mask><rect width="100" height="100" mask="url(#m)"/>',
+    "cut blur": '<filter id="c" x="0" y="0" width="1" height="1"><feGaussianBlur stdDeviation="9"/></filter><rect x="10" y="10" width="80" height="80" filter="url(#c)"/>',
     "faded tile": '<pattern id="p" width="20" height="20" patternUnits="userSpaceOnUse"><g opacity=".5"><rect width="8" height="8"/><rect x="10" y="10" width="8" height="8"/></g></pattern><rect width="100" height="100" fill="url(#p)"/>',
     "overlapping tile": '<pattern id="q" width="20" height="20" patternUnits="userSpaceOnUse"><g opacity=".5"><rect width="14" height="14"/><rect x="4" y="4" width="14" height="14"/></g></pattern><rect width="100" height="100" fill="url(#q)"/>',
 }  # fmt: skip

@@ -29,13 +29,14 @@ EDITABLE = {
     '<path d="M20 150Q90 0 150 120" fill="none" stroke="navy" stroke-width="9" marker-end="url(#a)"/>',
     "spans": '<text x="100" y="80" font-family="Poppins" font-size="30" text-anchor="middle">Blue '
     '<tspan fill="red" font-weight="bold">Hour</tspan><tspan x="100" dy="1.3em">H<tspan dy="6">2</tspan></tspan></text>',
+    "text as a clip": '<clipPath id="c"><text x="10" y="120" font-family="Poppins" font-size="80">Blue</text></clipPath>'
+    '<rect width="200" height="200" fill="teal" clip-path="url(#c)"/>',
     "text on a path": '<path id="p" d="M20 170L180 40" fill="none"/><text font-family="Poppins" font-size="28">'
     '<textPath href="#p" startOffset="50%" text-anchor="middle">Blue Hour</textPath></text>',
 }  # fmt: skip
 FLATTENED = {
-    "noise": f'<filter id="f"><feTurbulence baseFrequency=".03"/></filter><rect id="it" {SQUARE} filter="url(#f)"/>',
-    "cut blur": '<filter id="f" x="0" y="0" width="1" height="1"><feGaussianBlur stdDeviation="9"/></filter>'
-    f'<rect id="it" {SQUARE} filter="url(#f)"/>',
+    "text clipping a part": '<clipPath id="c"><text x="10" y="120" font-family="Poppins" font-size="80">Blue</text></clipPath>'
+    '<rect id="it" width="200" height="99" fill="teal" clip-path="url(#c)"/>',
     "turned letters": '<text id="it" x="20" y="99" rotate="20" font-family="Poppins" font-size="50">Blue</text>',
     "drawn mask": '<mask id="m"><circle cx="70" cy="90" r="50" fill="#fff"/><circle cx="99" cy="90" r="30"/></mask>'
     f'<rect id="it" {SQUARE} fill="teal" mask="url(#m)"/>',

@@ -18,10 +18,11 @@ from design_tools.formats.svg.drawn_masks import mask_picture, soft_masks
 from design_tools.formats.svg.geometry import SHAPES, figure_of
 from design_tools.formats.svg.scope import Measure, Scope, Unsupported
 from design_tools.formats.svg.source import Element
+from design_tools.formats.svg.text_clips import clipped_to_live_text, letters_of
 from design_tools.layout.placed import Placed, walk
 from design_tools.render.paths import layer_path
 from design_tools.render.surface import skia_rect
-from design_tools.vector.booleans import Operation, combined
+from design_tools.vector.booleans import Operation, combined, painted_area
 from design_tools.vector.outlines import tight_box, transformed
 
 STEPS = 8  # between two stops of a mask's gradient, where brightness and opacity both change
@@ -73,8 +74,9 @@ def clip_part(element: Element, outer: Scope) -> skia.Path | None:
         return None
     elif element.tag in SHAPES and (figure := figure_of(element, scope, "clip-rule")):
         path = transformed(figure.path, scope.matrix)
-    elif element.tag == "text":
-        raise Unsupported("text as a clip path")
+    elif element.tag == "text" and (letters := letters_of(element, outer)):
+        placed = scope.job.typefaces.placed(letters)
+        path = transformed(painted_area(placed), placed.matrix)
     if path is None:
         return None
     box = tight_box(transformed(path, scope.matrix.inverse()))
@@ -84,10 +86,16 @@ def clip_part(element: Element, outer: Scope) -> skia.Path | None:
 
 
 def with_clips(layer: Layer, element: Element, scope: Scope, measure: Measure) -> Layer:
+    clip = scope.target(element.get("clip-path"))
+    has_text = clip is not None and any("text" in (one.tag, getattr(scope.linked(one), "tag", "")) for one in clip)
+    if has_text and (lettered := clipped_to_live_text(layer, clip, scope)):
+        return lettered
     for path in clip_paths(element, scope, measure):
         layer = (
             clipped(scope.job.typefaces.placed(layer), path) if tight_box(path).area else replace(layer, visible=False)
         )
+    if has_text:
+        scope.job.reasons.setdefault(layer.id, "the text that clips it is now outlines; it is still editable itself")
     return layer
 
 
