@@ -20,7 +20,7 @@ FILTERS = [
     f'{BUMP}<feDiffuseLighting><feSpotLight x="20" y="10" z="50" pointsAtX="50" pointsAtY="50" limitingConeAngle="28"/></feDiffuseLighting>{ATOP}',
     '<feMorphology in="SourceAlpha" operator="dilate" radius="5 2" result="m"/><feFlood flood-color="gold" flood-opacity=".7"/><feComposite in2="m" operator="in"/><feMerge><feMergeNode/><feMergeNode in="SourceGraphic"/></feMerge>',
     '<feColorMatrix type="hueRotate" values="120"/><feComponentTransfer><feFuncR type="discrete" tableValues="0 1"/><feFuncG type="gamma" exponent=".5"/><feFuncB type="table" tableValues="1 0"/></feComponentTransfer>',
-    '<feOffset dx="12" dy="6"/><feBlend in2="SourceGraphic" mode="screen"/>',
+    '<feOffset dx="15" dy="10"/><feBlend in2="SourceGraphic" mode="screen"/>',
     '<feOffset x="20" y="20" width="25" height="20"/><feTile/>',
     '<feConvolveMatrix order="9 1" kernelMatrix="1 0 0 0 0 0 0 0 0" preserveAlpha="true"/><feGaussianBlur stdDeviation="4 0"/>',
     '<feDropShadow dx="14" dy="14" stdDeviation="3" flood-color="teal"/>',
@@ -144,6 +144,7 @@ DRAWN = {
     "path length": '<circle cx="50" cy="50" r="35" fill="none" stroke="#000" stroke-width="16" pathLength="100" stroke-dasharray="30 70" stroke-dashoffset="25"/>',
     "soft mask": '<filter id="b" x="-1" y="-1" width="3" height="3"><feGaussianBlur stdDeviation="6"/></filter><mask id="m"><rect width="100" height="100" fill="#fff"/><circle cx="50" cy="50" r="25" filter="url(#b)"/><rect width="30" height="20" opacity=".5"/></mask><rect width="100" height="100" mask="url(#m)"/>',
     "cut blur": '<filter id="c" x="0" y="0" width="1" height="1"><feGaussianBlur stdDeviation="9"/></filter><rect x="10" y="10" width="80" height="80" filter="url(#c)"/>',
+    "fading mask": '<linearGradient id="l"><stop stop-color="#fff"/><stop offset="1"/></linearGradient><mask id="n"><rect width="100" height="100" fill="url(#l)"/><path d="M0 50H99" fill="none" stroke="#000" stroke-width="9"/></mask><rect width="100" height="100" mask="url(#n)"/>',
     "faded tile": '<pattern id="p" width="20" height="20" patternUnits="userSpaceOnUse"><g opacity=".5"><rect width="8" height="8"/><rect x="10" y="10" width="8" height="8"/></g></pattern><rect width="100" height="100" fill="url(#p)"/>',
     "overlapping tile": '<pattern id="q" width="20" height="20" patternUnits="userSpaceOnUse"><g opacity=".5"><rect width="14" height="14"/><rect x="4" y="4" width="14" height="14"/></g></pattern><rect width="100" height="100" fill="url(#q)"/>',
 }  # fmt: skip

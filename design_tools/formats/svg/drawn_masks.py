@@ -1,6 +1,7 @@
 """Masks that are more than one sharp shape: soft ones stay outlines with a feather, and the rest become pixels."""
 
 import math
+from collections.abc import Callable
 
 import skia
 from msgspec.structs import replace
@@ -20,6 +21,7 @@ from design_tools.layout.placed import OnPage, Placed, walk
 from design_tools.render.extent import ink_box
 from design_tools.render.masks import mask_coverage
 from design_tools.render.paths import layer_path
+from design_tools.vector.booleans import stroked
 from design_tools.vector.outlines import tight_box, transformed
 
 LUMINANCE = 0.2125, 0.7154, 0.0721, 0
@@ -54,15 +56,24 @@ def blur_of(here: OnPage) -> float:
     return float(variance**0.5)
 
 
-def soft_masks(content: Placed, by_alpha: bool, scope: Scope) -> list[Mask]:
-    """One white shape with darker ones on it, any of them blurred. Nothing unless they come out as the mask does."""
+def soft_masks(content: Placed, by_alpha: bool, scope: Scope, one_shape: Callable[[Placed], list[Mask]]) -> list[Mask]:
+    """A white or fading shape with darker ones on it, perhaps blurred. Nothing if that comes out otherwise."""
     masks: list[Mask] = []
     for here in walk((content,)):
         if isinstance(layer := here.layer, Group):
             continue
-        if not isinstance(layer, Shape) or not isinstance(fill := layer.fill, Color) or len(masks) == MOST_SOFT_SHAPES:
+        if not isinstance(layer, Shape) or len(masks) >= MOST_SOFT_SHAPES:
             return []
-        mask = replace(outline_mask(transformed(layer_path(here.placed), here.matrix)), feather=blur_of(here))
+        if not isinstance(fill := layer.fill or (layer.stroke and layer.stroke.paint), Color):
+            if masks or not (masks := one_shape(replace(here.placed, matrix=here.matrix))):
+                return []
+            continue
+        path = (
+            layer_path(here.placed)
+            if layer.fill or not layer.stroke
+            else stroked(layer_path(here.placed), layer.stroke)
+        )
+        mask = replace(outline_mask(transformed(path, here.matrix)), feather=blur_of(here))
         darkness = 1 - sum(share * level for share, level in zip(LUMINANCE, fill.rgb, strict=False)) / 255
         opacity = fill.alpha * math.prod(one.layer.opacity for one in (*here.ancestors, here))
         masks.append(replace(mask, inverted=True, strength=round(darkness * opacity, 4)) if masks else mask)

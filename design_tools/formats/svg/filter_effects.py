@@ -13,14 +13,16 @@ from design_tools.document.color import BLACK, Color
 from design_tools.document.effects import DropShadow
 from design_tools.document.filter_graph import FilterGraph, Input, Primitive
 from design_tools.document.filters import GaussianBlur
-from design_tools.document.geometry import IDENTITY, Matrix
-from design_tools.document.layers import Group, Layer
+from design_tools.document.geometry import IDENTITY, Matrix, union
+from design_tools.document.layers import Group, Image, Layer
+from design_tools.document.tree import parts
 from design_tools.formats.rebuilding.proof import difference, on_grid, our_picture
 from design_tools.formats.rebuilding.shapes import keeps_angles
 from design_tools.formats.svg import values
 from design_tools.formats.svg.scope import Scope
-from design_tools.layout.placed import Placed
-from design_tools.render.extent import ink_box, keeps_shape
+from design_tools.layout.placed import Placed, walk
+from design_tools.limits import MAX_PICTURE_SIDE
+from design_tools.render.extent import flat_box, ink_box, keeps_shape
 
 PROOF_SIDE, MAX_BLUR, MOST_SHEETS = 160, 500, 20
 
@@ -81,6 +83,25 @@ def is_one_color(matrix: fe.Numbers) -> bool:
     return len(matrix) == 20 and not any(matrix[at] for at in (0, 1, 2, 15, 16, 17))
 
 
+def is_beyond_doubt(graph: FilterGraph, plain: Placed) -> bool:
+    """True of one blur or shadow that its region hardly cuts, of colours that would mix alike in either space."""
+    step, *more = graph.primitives
+    if more or (step.x, step.y, step.width, step.height) != (None,) * 4 or keeps_shape(plain):
+        return False
+    colors = set(parts(plain.layer, Color))
+    if isinstance(step, fe.FeDropShadow):
+        mixes_alike = all(color.alpha == 1 for color in colors) and all(
+            here.layer.opacity == 1 and not isinstance(here.layer, Image) for here in walk((plain,))
+        )
+    else:
+        mixes_alike = len({color.rgb for color in colors}) == 1
+    if not (mixes_alike or step.color_interpolation_filters == "sRGB"):
+        return False
+    ink = flat_box(plain, graph.matrix.inverse())
+    seen = union([ink, ink.moved(*step.shift).grown(max(step.spread) * 2 / 3)])
+    return not graph.region or graph.frame(plain.box).box(graph.region).contains(seen)
+
+
 def as_effects(plain: Placed, filtered: Placed, scope: Scope) -> Layer | None:
     """`filtered` is `plain` with one more graph. Regions and colour spaces can change its look, so that is compared."""
     graph, layer, zoom = filtered.layer.filters[-1], plain.layer, scope.matrix.scale
@@ -99,11 +120,13 @@ def as_effects(plain: Placed, filtered: Placed, scope: Scope) -> Layer | None:
             DropShadow(dx=dx, dy=dy, blur=one.blur * zoom, spread=one.spread * zoom, color=one.color or BLACK)
         )
     layer = replace(layer, effects=tuple(effects), filters=(GaussianBlur(radius=top.blur * zoom),) if top.blur else ())
-    if not graph.region and len(graph.primitives) == 1 and not (top.blur and keeps_shape(plain)):
-        return layer  # one CSS function
+    if is_beyond_doubt(graph, plain):
+        return layer
     placed = scope.job.typefaces.placed(layer)
     if not (area := ink_box(placed, placed.matrix).overlap(scope.job.page)).area:
         return layer
-    area = on_grid(area, size := min(PROOF_SIDE / max(area.width, area.height), scope.job.resolution))
-    unlike = difference(our_picture((placed,), area, size), our_picture((filtered,), area, size)) > 20
-    return layer if unlike.mean() <= 0.004 else None
+    if (key := (scope.entered[-1], graph.primitives, round(zoom, 1))) not in scope.job.alike:
+        area = on_grid(area, size := min(PROOF_SIDE / max(area[2:]), MAX_PICTURE_SIDE / max(scope.job.page[2:])))
+        unlike = difference(our_picture((placed,), area, size), our_picture((filtered,), area, size)) > 20
+        scope.job.alike[key] = unlike.mean() <= 0.004
+    return layer if scope.job.alike[key] else None

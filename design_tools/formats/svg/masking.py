@@ -117,7 +117,7 @@ def with_masks(layer: Layer, element: Element, scope: Scope, measure: Measure) -
         if not edge.conservativelyContainsRect(skia_rect(masks[0].box.grown(-0.01))):
             masks.append(outline_mask(edge))
         layer = masked(scope.job.typefaces.placed(layer), masks)
-    elif masks := soft_masks(placed, by_alpha, scope):
+    elif masks := soft_masks(placed, by_alpha, scope, lambda shape: vector_masks(shape, by_alpha)):
         layer = masked(scope.job.typefaces.placed(layer), [outline_mask(edge), *masks])
     elif picture := mask_picture(placed, edge, by_alpha, scope):
         layer = masked(scope.job.typefaces.placed(layer), [picture, *[outline_mask(edge)] * (not edge.isRect())])

@@ -1,7 +1,7 @@
 """What an element inherits from the way by which it was reached."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from typing import Optional
 
@@ -42,6 +42,7 @@ class Import:
     elements: int = 0
     pixels: int = 0
     filter_work: float = 0
+    alike: dict[Hashable, bool] = field(default_factory=dict)  # whether effects look as an element's filter does
 
     def spend_pixels(self, count: float) -> None:
         self.pixels += round(count)

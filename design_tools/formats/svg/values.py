@@ -55,6 +55,8 @@ def angle(text: str | None) -> float | None:
 @lru_cache(4096)
 def color(text: str) -> Color | None:
     text = re.sub(r"\s+(icc-color|device-cmyk)\(.*", "", text[:200].strip().lower())
+    if text in ("", "none", "currentcolor") or text.startswith(("url(", "context-")):
+        return None
     if not text.startswith("#") and isinstance(older := parse_color(text), RGBA):  # without loading every colour space
         red, green, blue = (round(255 * max(0, min(1, level))) for level in older[:3])
         return Color(red=red, green=green, blue=blue, alpha=older.alpha)

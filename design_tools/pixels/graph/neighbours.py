@@ -32,14 +32,14 @@ def blurred(pixels: Pixels, sigmas: Point) -> Pixels:
     size = 2 * round(3 * wide) + 1, 2 * round(3 * tall) + 1
     small = cv2.GaussianBlur(small, size, sigmaX=wide or 1, sigmaY=tall or 1, borderType=cv2.BORDER_CONSTANT)
     if across * down == 1:
-        return small
+        return np.asarray(small)
     return np.ascontiguousarray(cv2.resize(small, pixels.shape[1::-1])[down : down + height, across : across + width])
 
 
 def warped(pixels: Pixels, matrix: Matrix, area: Box) -> Pixels:
     """`matrix` leads to an area whose corner is 0, 0."""
     a, b, c, d, e, f = Matrix(e=-0.5, f=-0.5) @ matrix @ Matrix(e=0.5, f=0.5)  # OpenCV counts from pixels' centres
-    return cv2.warpAffine(pixels, np.array([[a, c, e], [b, d, f]], float), (int(area.width), int(area.height)))
+    return np.asarray(cv2.warpAffine(pixels, np.array([[a, c, e], [b, d, f]], float), area.whole_pixels()[2:]))
 
 
 def morphed(pixels: Pixels, step: FeMorphology, radii: Point) -> Pixels:
@@ -51,7 +51,7 @@ def morphed(pixels: Pixels, step: FeMorphology, radii: Point) -> Pixels:
 
 
 def straight(pixels: Pixels) -> Pixels:
-    return cv2.cvtColor(pixels, cv2.COLOR_mRGBA2RGBA)
+    return np.asarray(cv2.cvtColor(pixels, cv2.COLOR_mRGBA2RGBA))
 
 
 def displaced(source: Patch, guide: Patch, step: FeDisplacementMap, matrix: Matrix) -> Pixels:
@@ -67,7 +67,7 @@ def displaced(source: Patch, guide: Patch, step: FeDisplacementMap, matrix: Matr
             corner = np.array([[0, 0, 0, 0, x - near.x], [0, 0, 0, 0, y - near.y]], np.float32)
             places = cv2.transform(straight(tile.pixels).astype(np.float32), rows + corner)
             places += grid[: len(places), : places.shape[1]]
-            cropped(result, tile.box).pixels[:] = cv2.remap(near.pixels, places, None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
+            cropped(result, tile.box).pixels[:] = cv2.remap(near.pixels, places, None, cv2.INTER_LINEAR)
     return result.pixels
 
 
@@ -79,5 +79,5 @@ def convolved(pixels: Pixels, step: FeConvolveMatrix) -> Pixels:
     padded = cv2.copyMakeBorder(straight(pixels) if step.preserve_alpha else pixels, y, tall, x, wide, edge)
     sums = cv2.filter2D(padded, -1, kernel, anchor=(0, 0), delta=255 * step.bias)[: len(pixels), : pixels.shape[1]]
     if step.preserve_alpha:
-        return cv2.cvtColor(np.dstack([sums[..., :3], pixels[..., 3]]), cv2.COLOR_RGBA2mRGBA)
+        return np.asarray(cv2.cvtColor(np.dstack([sums[..., :3], pixels[..., 3]]), cv2.COLOR_RGBA2mRGBA))
     return np.asarray(np.minimum(sums, sums[..., 3:]))

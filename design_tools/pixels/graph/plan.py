@@ -48,6 +48,10 @@ def plan_of(graph: FilterGraph, box: Box, layer_matrix: Matrix, source: Box) -> 
     return Plan(graph, matrix, subregions, inks)
 
 
+def is_level(matrix: Matrix) -> bool:
+    return abs(matrix.b) + abs(matrix.c) < 1e-5 * matrix.scale
+
+
 def is_tile(step: Primitive) -> bool:
     return isinstance(step, fe.FeTile)
 

@@ -13,7 +13,7 @@ from design_tools.limits import MAX_LENGTH
 from design_tools.pixels.graph.levels import color_rows, transfer_table
 from design_tools.pixels.graph.lighting import lit
 from design_tools.pixels.graph.neighbours import blurred, convolved, displaced, morphed, warped
-from design_tools.pixels.graph.plan import MOST_OCTAVES, Plan, carried, joined
+from design_tools.pixels.graph.plan import MOST_OCTAVES, Plan, carried, is_level, joined
 from design_tools.pixels.graph.results import CLEAR, TO_LINEAR, TO_SRGB, Result, laid, recolored, stacked, through
 from design_tools.pixels.planes import alpha_of
 from design_tools.render.paints import fill_paint
@@ -139,8 +139,11 @@ def combined(task: Task, step: fe.FeBlend | fe.FeComposite, top: Result, bottom:
 
 
 def shifted(source: Result, step: fe.Primitive, matrix: Matrix) -> Result:
-    """By whole pixels, as in Chromium, so that edges stay crisp."""
+    """By whole pixels if they are level, as in Chromium, so that edges stay crisp."""
     (pixels, x, y), (dx, dy) = source.patch, Matrix(*matrix[:4]).point(*step.shift)
+    if not is_level(matrix):
+        pixels = warped(pixels, translation(dx % 1, dy % 1), Box(0, 0, pixels.shape[1] + 1, len(pixels) + 1))
+        dx, dy = dx // 1, dy // 1
     return Result(Patch(pixels, x + math.ceil(dx - 0.5), y + math.ceil(dy - 0.5)), source.is_linear)
 
 
@@ -158,6 +161,8 @@ def shadow_of(task: Task, source: Result, step: fe.FeDropShadow) -> Result:
 def tiled(task: Task, source: Result, tile: Box) -> Result:
     if not tile.area:
         return CLEAR
-    x, y, width, height = task.area.moved(-tile.x, -tile.y).rounded()
-    rows = source.over(tile).take(range(y, y + height), 0, mode="wrap")
-    return task.result(rows.take(range(x, x + width), 1, mode="wrap"), source.is_linear)
+    (x, y, width, height), (left, top, wide, tall), patch = task.area.rounded(), tile.rounded(), source.patch
+    rows = (np.arange(y, y + height) - top) % tall + top - patch.y + 1
+    columns = (np.arange(x, x + width) - left) % wide + left - patch.x + 1
+    framed = np.pad(patch.pixels, ((1, 1), (1, 1), (0, 0)))  # where the tile has no pixels, the clear frame is read
+    return task.result(framed.take(rows, 0, mode="clip").take(columns, 1, mode="clip"), source.is_linear)

@@ -51,7 +51,7 @@ def stacked(layers: list[Result], area: Box, linear: bool) -> Result:
     pixels = layers[0].over(area, False).copy() if layers else blank(area).pixels
     for layer in layers[1:]:
         top = layer.over(area, False)
-        mixing = np.flatnonzero((top[..., 3] - np.uint8(1) < 254) & (pixels[..., 3] > 0)) if linear else np.empty(0)
+        mixing = np.flatnonzero((top[..., 3] - np.uint8(1) < 254) & (pixels[..., 3] > 0)) if linear else np.arange(0)
         pair = [in_linear_rows(one, mixing) for one in (top, pixels)] if mixing.size else None
         laid(top, pixels)
         if pair:

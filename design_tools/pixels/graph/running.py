@@ -12,7 +12,7 @@ from design_tools.document import filter_graph as fe
 from design_tools.document.filter_graph import SOURCES, FilterGraph, Input
 from design_tools.document.geometry import Box, Matrix, scaling, translation
 from design_tools.pixels.graph.neighbours import warped
-from design_tools.pixels.graph.plan import Plan, afford, areas_for, joined, plan_of, work_of
+from design_tools.pixels.graph.plan import Plan, afford, areas_for, is_level, joined, plan_of, work_of
 from design_tools.pixels.graph.primitives import Task, performed
 from design_tools.pixels.graph.results import CLEAR, Result
 from design_tools.pixels.stage import Stage
@@ -60,10 +60,6 @@ def graph_pixels(graph: FilterGraph, content: Content, stage: Stage, area: Box) 
     if matrix is stage.matrix:
         return result.over(area, False)
     return warped(result.over(box := result.patch.box, False), onward @ translation(box.x, box.y), area)
-
-
-def is_level(matrix: Matrix) -> bool:
-    return abs(matrix.b) + abs(matrix.c) < 1e-5 * matrix.scale
 
 
 def suits(graph: FilterGraph, space: Matrix) -> bool:
