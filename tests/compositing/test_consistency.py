@@ -3,6 +3,7 @@
 import contextlib
 import random
 import sys
+from pathlib import Path
 from typing import get_args
 
 import numpy as np
@@ -15,12 +16,14 @@ from design_tools.document.effects import BlendMode
 from design_tools.document.filters import Movement, Restyling
 from design_tools.document.geometry import IDENTITY, Box
 from design_tools.document.layers import Adjustment, Container, descendants
-from design_tools.editing.effect_stack import MAKERS
+from design_tools.editing.effect_stack import MAKERS, with_step
 from design_tools.errors import DesignError
+from design_tools.formats.svg.typed_filters import typed_graphs
 from design_tools.manifest import load_tool
 from design_tools.pixels.filtering import filtered
 from design_tools.pixels.stage import Stage
 from design_tools.render import cache, compositor
+from design_tools.storage.workspace import Workspace
 from tests.compositing.scenes import drawn, drawn_with, error, with_picture, with_square
 
 STEPS = sorted(set(MAKERS.values()) - {"apply_lut", "match_color"})
@@ -56,8 +59,12 @@ def scene(bench, chance):
 
 def randomly_edited(doc, chance):
     layer = chance.choice(list(descendants(doc.pages[0].children)))
+    if chance.random() < 0.05:
+        [graph], _ = typed_graphs(load_tool("add_svg_filter").example["filter"], Box(0, 0, 40, 30), Workspace([Path()]))
+        return with_step(doc, layer.id, graph)
     if chance.random() < 0.3:
-        tool = load_tool(chance.choice([name for name in STEPS if name not in ("auto_tone", "displace")]))
+        plain = [name for name in STEPS if name not in ("auto_tone", "displace", "add_svg_filter")]
+        tool = load_tool(chance.choice(plain))
         return tool.function(doc, **tool.arguments(tool.example | {"layer": layer.id}, doc))
     if chance.random() < 0.15:
         found = tree.find(doc, layer.id)

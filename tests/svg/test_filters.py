@@ -179,3 +179,9 @@ def test_letters_stretched_to_a_length_stay_text(bench):
     assert (bench.layer("it").text, bottom - top) == ("TAT", 14)
     assert 20 <= left < 26
     assert 174 < right <= 180
+
+
+def test_a_ring_of_words_and_bullets_is_spaced_to_its_length_and_stays_text(bench):
+    words = '<text id="it" font-family="Poppins" font-size="20"><textPath href="#a" textLength="180">H • É • H</textPath></text>'
+    assert "flattened" not in open_svg(bench, svg(f'<defs><path id="a" d="M10 40H195"/></defs>{words}'))
+    assert (bench.layer("it").text, ink_of(bench)[2]) == ("H • É • H", pytest.approx(189, abs=1))

@@ -35,7 +35,7 @@ from design_tools.formats.svg.paints import server, stroke_of
 from design_tools.formats.svg.scope import Measure, Scope, Unsupported
 from design_tools.formats.svg.source import Element
 from design_tools.formats.svg.text_path import is_on_path, text_on_path
-from design_tools.formats.svg.text_proof import as_drawn, is_doubtful
+from design_tools.formats.svg.text_proof import as_drawn, is_doubtful, spaces_plainly
 from design_tools.limits import MAX_LENGTH
 from design_tools.text.face import Face
 from design_tools.text.spans import Piece, with_copy
@@ -213,7 +213,11 @@ def stretched(letters: list[Piece], chunk: list[Character], zoom: float, typefac
         own = [at for at, one in enumerate(chunk) if any(span is link[0] for link in one.chain)]
         part = letters[own[0] : own[-1] + 1]
         is_whole = "".join(text for text, _ in part).split() == "".join(span.itertext()).split()
-        if span.get("lengthAdjust") == "spacingAndGlyphs" or not is_whole or not all(c.isascii() for c, _ in part):
+        if (
+            span.get("lengthAdjust") == "spacingAndGlyphs"
+            or not is_whole
+            or not all(spaces_plainly(c) for c, _ in part)
+        ):
             raise Unsupported("text stretched to a length")
         gap = (length * zoom - advance(merged(part), typefaces)) / max(1, len(part) - 1)
         letters[own[0] : own[-1]] = [widened([letter], gap)[0] for letter in part[:-1]]

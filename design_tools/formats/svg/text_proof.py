@@ -1,5 +1,7 @@
 """Programs measure curves, place underlines and kern across styles differently. Mostly it does not show."""
 
+import unicodedata
+
 from design_tools.document.layers import Layer, Text
 from design_tools.formats.rebuilding.proof import difference, on_grid, our_picture, with_saved_pixels
 from design_tools.formats.svg.flatten import PROBE_SIDE, Excerpt, bare
@@ -7,7 +9,12 @@ from design_tools.formats.svg.scope import Scope, Unsupported
 from design_tools.formats.svg.source import Element
 
 REASON = "text that would be set visibly otherwise"
-LAST_LATIN = "\u024f"
+
+
+def spaces_plainly(character: str) -> bool:
+    """It takes letter spacing by itself, as joined scripts, marks and emoji sequences do not."""
+    kind = unicodedata.category(character)
+    return character.isascii() or kind in ("Lu", "Ll") or (kind[0] in "NPSZ" and character < "\U00010000")
 
 
 def is_doubtful(layer: Text, element: Element, scope: Scope) -> bool:
@@ -20,9 +27,7 @@ def is_doubtful(layer: Text, element: Element, scope: Scope) -> bool:
     if any(axis.tag == "opsz" for style in styles for axis in scope.job.typefaces.face(style).shaper.face.axis_infos):
         return False  # it would choose another optical size
     cuts = {(style.font, style.size, style.weight, style.italic, style.baseline_shift) for style in styles}
-    is_spaced = any(style.letter_spacing for style in styles) and any(
-        c.isalpha() and c > LAST_LATIN for c in layer.text
-    )
+    is_spaced = any(style.letter_spacing for style in styles) and not all(map(spaces_plainly, layer.text))
     is_ruled = any(style.underline or style.strikethrough for style in styles)
     return len(cuts) > 1 or is_spaced or is_ruled or bool(element.xpath("*[@textLength]"))
 

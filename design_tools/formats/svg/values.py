@@ -57,6 +57,8 @@ def color(text: str) -> Color | None:
     text = re.sub(r"\s+(icc-color|device-cmyk)\(.*", "", text[:200].strip().lower())
     if text in ("", "none", "currentcolor") or text.startswith(("url(", "context-")):
         return None
+    if text.startswith("hsl") and "," in text:
+        text = re.sub(r"(?<![\d.])[1-9]\d{2,}(\.\d*)?%", "100%", text)  # as browsers read the older syntax
     if not text.startswith("#") and isinstance(older := parse_color(text), RGBA):  # without loading every colour space
         red, green, blue = (round(255 * max(0, min(1, level))) for level in older[:3])
         return Color(red=red, green=green, blue=blue, alpha=older.alpha)
