@@ -213,11 +213,8 @@ def stretched(letters: list[Piece], chunk: list[Character], zoom: float, typefac
         own = [at for at, one in enumerate(chunk) if any(span is link[0] for link in one.chain)]
         part = letters[own[0] : own[-1] + 1]
         is_whole = "".join(text for text, _ in part).split() == "".join(span.itertext()).split()
-        if (
-            span.get("lengthAdjust") == "spacingAndGlyphs"
-            or not is_whole
-            or not all(spaces_plainly(c) for c, _ in part)
-        ):
+        is_spaceable = all(spaces_plainly(letter) for letter, _ in part)
+        if span.get("lengthAdjust") == "spacingAndGlyphs" or not is_whole or not is_spaceable:
             raise Unsupported("text stretched to a length")
         gap = (length * zoom - advance(merged(part), typefaces)) / max(1, len(part) - 1)
         letters[own[0] : own[-1]] = [widened([letter], gap)[0] for letter in part[:-1]]
