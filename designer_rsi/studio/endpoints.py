@@ -31,6 +31,7 @@ class Asked(msgspec.Struct):
     page: Ordinal | None = None
     page_id: str = ""
     size: Annotated[int, msgspec.Meta(ge=16, le=4096)] = 1024
+    milliseconds: Number = 0
     format: str = ""
     episode: str = ""
     name: str = ""

@@ -16,7 +16,7 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
 from design_tools.errors import DesignError, unknown
-from design_tools.formats.catalogue import WRITERS
+from design_tools.formats.catalogue import FILMS, WRITERS
 from design_tools.formats.file_names import file_stem
 from design_tools.outcome import Outcome
 from design_tools.storage.store import Store
@@ -29,7 +29,7 @@ from server.workers import Workers
 
 CACHE_BYTES = 96_000_000
 FOR_GOOD = "private, max-age=86400, immutable"  # a revision never changes
-FORMATS = {suffix[1:]: suffix for suffix in WRITERS} | {"print": ".pdf", "package": ".zip"}
+FORMATS = {suffix[1:]: suffix for suffix in WRITERS | FILMS} | {"print": ".pdf", "package": ".zip"}
 
 
 class Looking:
@@ -45,6 +45,8 @@ class Looking:
             Route(revision + "/pages/{page}/picture", self.view("picture", "page", "size")),
             Route(revision + "/pages/{page}/layers", self.view("layers", "page", "search", "offset", "limit")),
             Route(revision + "/pages/{page}/findings", self.view("findings", "page", "offset", "limit", briefed=True)),
+            Route(revision + "/pages/{page}/film", self.view("film", "page")),
+            Route(revision + "/pages/{page}/frame", self.view("frame", "page", "size", "milliseconds")),
             Route(revision + "/tallies", self.view("tallies", "offset", "limit", briefed=True)),
             Route(revision + "/download", self.download),
         ]

@@ -13,4 +13,5 @@ if __name__ == "__main__":
     with contextlib.suppress(DesignError):  # if Skia cannot load, each call says how to mend that
         supply_missing()
         importlib.import_module("designer_rsi.studio.views")
+        importlib.import_module("designer_rsi.studio.playing")
     main()

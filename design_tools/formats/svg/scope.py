@@ -1,17 +1,19 @@
 """What an element inherits from the way by which it was reached."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from typing import Optional
 
 from design_tools.document.geometry import IDENTITY, Box, Matrix, translation
 from design_tools.document.layers import Layer
+from design_tools.formats.rebuilding.proof import MAX_FLATTENED_PIXELS
 from design_tools.formats.rebuilding.typefaces import Typefaces
 from design_tools.formats.svg import values
 from design_tools.formats.svg.cascade import INHERITED
 from design_tools.formats.svg.css_values import PIXELS
 from design_tools.formats.svg.source import REFERENCE, Element
+from design_tools.limits import within
 
 Measure = Callable[[], Box]  # an object's bounding box in its user space, which is seldom needed
 MEDIUM = 16.0
@@ -41,6 +43,12 @@ class Import:
     optical_scale: float | None = None  # for new text; a file's gets the optical size that a browser gives it
     elements: int = 0
     pixels: int = 0
+    filter_work: float = 0
+    alike: dict[Hashable, bool] = field(default_factory=dict)  # whether effects look as an element's filter does
+
+    def spend_pixels(self, count: float) -> None:
+        self.pixels += round(count)
+        within(self.pixels, MAX_FLATTENED_PIXELS, "pixels in parts that must be flattened")
 
 
 @dataclass(frozen=True)
