@@ -11,6 +11,7 @@ from design_tools.document.document import Document
 from design_tools.document.filter_graph import FilterGraph
 from design_tools.document.geometry import Outline
 from design_tools.document.layers import Text, descendants
+from design_tools.document.motion import Animation
 from design_tools.document.node import Asset, Node
 from design_tools.document.paint import Picture
 from design_tools.document.units import Percent
@@ -47,6 +48,8 @@ def summary(value: Any, items: int = ITEMS_SHOWN) -> Any:
             own = {f"{number} {type(step).__name__}": summary(step, 2 * items) for number, step in steps}
             faded = {"strength": value.strength} if value.strength < 1 else {}
             return {"FilterGraph": own | faded | ({"more": rest} if (rest := len(value.primitives) - len(own)) else {})}
+        case Animation():
+            return f"{value.effect} at {value.start:g} s" + (f" by {value.by}" if value.by else "")
         case Node():
             fields = ((field, getattr(value, field.name)) for field in msgspec.structs.fields(value))
             own = {field.name: summary(part, items) for field, part in fields if part != field.default}

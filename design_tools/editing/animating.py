@@ -11,8 +11,7 @@ from design_tools.document.layers import Container, Layer, Text, descendants
 from design_tools.document.motion import Animation
 from design_tools.document.tree import Found, Layers
 from design_tools.errors import DesignError
-from design_tools.layout.pages import lay_out
-from design_tools.motion.scenes import animations_on, film_with, read_by, rigged, scenes_of, settled_by
+from design_tools.motion.scenes import animations_on, read_by, scene_of, settled_by
 from design_tools.motion.values import end_of
 
 FIRST_BEAT, NEXT_BEAT, PAUSE = 0.1, 0.25, 0.4  # seconds
@@ -53,17 +52,16 @@ def usual_start(doc: Document, page: Page, animation: Animation, layer: Layer) -
         return own[-1]  # it replaces that one
     if end_of(animation) is None:
         return 0
-    placed = rigged(lay_out(doc, page))
-    others = animations_on(placed)
+    scene = scene_of(doc, page)
+    others = animations_on(scene.placed)
     starts = [one.start for one in others if one.kind == animation.kind]
     if animation.kind == "entrance":
-        return max(starts) + NEXT_BEAT if starts else FIRST_BEAT
+        return max(starts) + NEXT_BEAT if starts else max(FIRST_BEAT, 0.75 * scene.lead_in)
     if animation.kind == "emphasis":
         return settled_by(others) + PAUSE
-    scene = next(one for one in scenes_of(doc, film_with(doc, page)) if one.placed.page.id == page.id)
     if length := scene.timing.duration:
         return max(0, length - (end_of(animation) or 0) - FIRST_BEAT)
-    return min(starts) if starts else max([read_by(placed, scene.lead_in), *(end_of(one) or 0 for one in others)])
+    return min(starts) if starts else max([read_by(scene.placed, scene.lead_in), *(end_of(one) or 0 for one in others)])
 
 
 def animated(doc: Document, matches: list[Found], animation: Animation, start: float | None) -> Document:

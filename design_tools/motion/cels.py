@@ -13,7 +13,7 @@ from design_tools.document.layers import Frame, Image
 from design_tools.drawing.lowering import changed, lower_all
 from design_tools.drawing.tree import Group, Mark
 from design_tools.layout.placed import Placed, PlacedPage
-from design_tools.motion.posing import Pose, extents, largest_zoom, pose_of, posed
+from design_tools.motion.posing import Pose, body_of, extents, largest_zoom, pose_of, posed
 from design_tools.motion.splitting import moves
 from design_tools.motion.values import Moment
 from design_tools.pixels.blending import NATIVE
@@ -70,6 +70,11 @@ def is_moving(group: Group) -> bool:
     return moves(group.placed) or any(moves(one.placed) for one in group.clipped)
 
 
+def trimmed(group: Group) -> Placed:
+    """A letter of a text has the whole text's box, but needs only a small picture."""
+    return replace(group.placed, box=body_of(group.placed)) if group.placed.text and group.is_direct else group.placed
+
+
 def is_inert(group: Group) -> bool:
     return not is_moving(group) and not group.reads_backdrop
 
@@ -81,7 +86,7 @@ class Cutter:
     zoom: float = 1
 
     def sprite(self, groups: tuple[Group, ...], parent: Matrix, blend: BlendMode = "normal") -> Iterator[Cel]:
-        box = union(footprint_on(group.placed, parent) for group in groups).overlap(self.reach)
+        box = union(footprint_on(trimmed(group), parent) for group in groups).overlap(self.reach)
         if box.area:
             yield Sprite(box, lambda surface, device: draw_groups(surface, groups, device @ parent), self.zoom, blend)
 

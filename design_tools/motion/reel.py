@@ -158,7 +158,7 @@ class Reel:
     def __init__(self, scenes: Sequence[Scene], scale: float, multiple: int = 1) -> None:
         """Each side of a frame is a `multiple` of pixels."""
         page = scenes[0].placed.page
-        self.scenes, self.length = scenes, length_of(scenes)
+        self.scenes, self.scale, self.length = scenes, scale, length_of(scenes)
         self.size = wide, tall = [max(1, round(side * scale / multiple)) * multiple for side in page.trim_box[2:]]
         if max(self.size) > MAX_FRAME_SIDE:
             raise DesignError(

@@ -122,6 +122,10 @@ def film_with(doc: Document, page: Page) -> tuple[Page, ...]:
     return next((film for film in films_of(doc) if any(one.id == page.id for one in film)), (page,))
 
 
+def scene_of(doc: Document, page: Page) -> Scene:
+    return next(one for one in scenes_of(doc, film_with(doc, page)) if one.placed.page.id == page.id)
+
+
 def film_asked_for(doc: Document, reference: int | str | None) -> tuple[Page, ...]:
     """The first film; or one scene alone; or, given a linked page, the film of that size."""
     page = doc.page(reference)

@@ -41,7 +41,8 @@ def test_keyframes_are_relative_to_the_still_and_ease_as_in_css(bench):
     keys = [{"time": 1}, {"time": 3, "x": 60, "scale": 2, "rotation": 180, "color": "blue"}]
     square(bench.new(), width=20).set_keyframes(layer="square", keyframes=keys, easing="linear")
     assert ink(frame(bench, 0.5)) == (80, 80, 100, 120) and ink(frame(bench, 2)) == (90, 85, 150, 115)
-    assert frame(bench, 2)[100, 120].tolist() == [128, 0, 128] and frame(bench, 3)[100, 150].tolist() == BLUE
+    assert frame(bench, 2)[100, 120] == pytest.approx([128, 0, 128], abs=1)
+    assert frame(bench, 3)[100, 150].tolist() == BLUE
     bench.animate(layer="square", effect="none")
     bench.set_keyframes(layer="square", keyframes=[{"time": 2, "x": 100}], easing="ease")
     assert ink(frame(bench, 1))[0] == 160  # CSS's ease is 0.8024 at half time

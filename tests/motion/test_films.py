@@ -1,5 +1,6 @@
 import io
 import shutil
+import sys
 
 import numpy as np
 import pytest
@@ -68,7 +69,7 @@ def test_limits_and_a_missing_encoder_are_named(moving, monkeypatch):
     moving.set_scene(duration=100)
     assert "3,600" in moving.refusal("export_animation", path="a.webp", fps=60)
     assert "4,096" in moving.refusal("export", path="a.gif", width=5000)
-    monkeypatch.setitem(__import__("sys").modules, "av", None)
+    monkeypatch.setitem(sys.modules, "av", None)
     assert "designer-rsi[video]" in moving.refusal("export", path="a.mp4")
 
 

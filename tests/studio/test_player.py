@@ -20,6 +20,5 @@ def test_a_film_plays_and_can_be_scrubbed(page, agent):
         assert Image.open(io.BytesIO(image.screenshot())).getpixel((50, 50))[:3] == pytest.approx(color, abs=3)
     press(page, "Play")
     expect(page.locator("img.frame:not([src$='=2000'])")).to_be_visible()
-    page.screenshot(path="/tmp/motion/studio.png")
     press(page, "Still")
     expect(page.locator("img.frame")).to_have_count(0)

@@ -29,7 +29,7 @@ def pieces(job: Export, attempt: Attempt, palette: Palette, is_clear: bool) -> I
     """A pixel that is nearly right is left alone while things move, and put right once it comes to rest."""
     reel, fps, quality = attempt
     (wide, tall), unchanged = reel.size, len(palette.colors)
-    slack, dither = max(0, (90 - quality) // 5), 10 if quality >= 60 else 0
+    slack, dither = max(0, (90 - quality) // 5), 8 if quality >= 45 else 0
     shown, before = np.full((tall, wide), unchanged, np.uint8), np.zeros((tall, wide), "<u4")
     owed, waiting = np.ones((tall, wide), bool), None
     colors = np.concatenate([palette.colors.astype(np.int16), [[-999] * 3]])
@@ -64,7 +64,7 @@ def pieces(job: Export, attempt: Attempt, palette: Palette, is_clear: bool) -> I
 
 def encode(job: Export, attempt: Attempt) -> bytes | None:
     reel, _, quality = attempt
-    palette = Palette(reel, 255 if quality >= 65 else 127 if quality >= 40 else 63 if quality >= 20 else 31)
+    palette = Palette(reel, 255 if quality >= 45 else 127 if quality >= 30 else 63 if quality >= 20 else 31)
     is_clear = not all(is_opaque(reel.frame(time).pixels) for time in telling_moments(reel.scenes))
     screen = Image.new("P", (reel.size[0], reel.size[1]))
     screen.putpalette(palette.colors.tobytes() + bytes(3))

@@ -8,7 +8,7 @@ from itertools import count
 
 import numpy as np
 
-from design_tools.document.geometry import Box, Matrix, Point, scaling, translation
+from design_tools.document.geometry import Matrix, Point, scaling, translation
 from design_tools.formats.films import webp
 from design_tools.formats.films.fitting import fitted, reel_of, too_large
 from design_tools.formats.job import Export
@@ -29,7 +29,7 @@ PAGE = """<!DOCTYPE html>
 <script>var clickTag = {url};</script>
 <style>body{{margin:0}}a{{display:block;position:relative;overflow:hidden;width:{width}px;height:{height}px}}
 a div{{position:absolute;left:0;top:0;width:{page.width:g}px;height:{page.height:g}px;transform-origin:0 0;
-animation:{seconds:g}s linear {plays} both}}img{{position:absolute}}
+animation:{seconds:g}s linear {plays} both}}img{{position:absolute;transform-origin:0 0}}
 @media (prefers-reduced-motion:reduce){{a div{{animation-duration:0s;animation-iteration-count:1}}}}
 {rules}</style></head>
 <body><a href="#" aria-label="{label}" onclick="if(window.clickTag)window.open(window.clickTag);return false">
@@ -37,10 +37,9 @@ animation:{seconds:g}s linear {plays} both}}img{{position:absolute}}
 """
 
 
-def picture(data: bytes, box: Box, more: str = "") -> str:
-    place = ";".join(
-        f"{side}:{value:.6g}px" for side, value in zip(("left", "top", "width", "height"), box, strict=True)
-    )
+def picture(data: bytes, onto_page: Matrix, more: str = "") -> str:
+    """Placed by a transform, since browsers round `left` and `top` to whole pixels."""
+    place = f"transform:matrix({','.join(f'{value:.6g}' for value in onto_page)})"
     return f'<img alt="" style="{place}{more}" src="data:image/webp;base64,{base64.b64encode(data).decode()}">'
 
 
@@ -112,17 +111,13 @@ class Banner:
     def sprite(self, sprite: Sprite) -> str:
         patch = sprite.patch(self.device)
         image = to_pillow(patch.pixels)
-        if not (used := image.getbbox()) and image.mode == "RGBA":
+        if not (used := image.convert("RGBA").getbbox()):
             return ""
-        left, top, right, bottom = used if used and image.mode == "RGBA" else (0, 0, *image.size)
-        image, box = (
-            image.crop((left, top, right, bottom)),
-            Box(patch.x + left, patch.y + top, right - left, bottom - top),
-        )
+        left, top, right, bottom = used
+        image = image.crop((left, top, right, bottom))
+        onto_page = self.device.inverse() @ translation(patch.x + left, patch.y + top)
         lossy, exact = encoded(image, "WEBP", quality=self.quality), encoded(image, "WEBP", lossless=True, method=1)
-        return picture(
-            exact if len(exact) < 1.3 * len(lossy) else lossy, self.device.inverse().box(box), blend_of(sprite)
-        )
+        return picture(exact if len(exact) < 1.3 * len(lossy) else lossy, onto_page, blend_of(sprite))
 
     def cels(self, cels: Sequence[Cel], moments: Sequence[Moment]) -> Iterator[str]:
         for cel in cels:
@@ -181,7 +176,7 @@ def write(job: Export) -> bytes:
     cut_up = [cels_of(scene.placed) for scene in reel.scenes]
     if names := [cel.group.layer.name for cels in cut_up for cel in cels if isinstance(cel, Redrawn)]:
         job.notes.append(f"CSS cannot move {names[0]!r} as it is drawn, so the banner holds an animated picture")
-        whole = job.pages[0].trim_box
+        whole = reel.device.inverse()
         return fitted(job, webp.FPS, lambda attempt: page_of(job, reel, picture(webp.encode(job, attempt), whole)))
     for density, share in PACKINGS:
         banner = Banner(reel, density, quality := max(1, round(job.quality * share)))

@@ -38,7 +38,7 @@ def encode(job: Export, reel: Reel, rate: dict[str, str]) -> bytes:
                 if pixels is not None:
                     picture = av.VideoFrame.from_numpy_buffer(on_white(pixels), "rgba")
                     latest[:] = [
-                        converter.reformat(picture, format="yuv420p", dst_colorspace="ITU709", dst_color_range="MPEG")
+                        converter.reformat(picture, format="yuv420p", dst_colorspace=BT709, dst_color_range=LIMITED)
                     ]
                 latest[0].pts = number
                 file.mux(stream.encode(latest[0]))

@@ -8,7 +8,7 @@ from design_tools.motion.filmstrip import telling_moments
 from design_tools.motion.reel import Reel
 from design_tools.render.surface import Pixels, Plane, to_pillow
 
-SAMPLES, FLAT_SHARE, MOST_FLAT = 12_000, 0.002, 24  # pixels from each frame; what makes a colour a flat one
+SAMPLES, FLAT_SHARE, MOST_FLAT = 12_000, 0.005, 24  # pixels from each frame; what makes a colour a flat one
 ORDER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]])  # Bayer's, which holds still in time
 Colors = npt.NDArray[np.uint8]
 

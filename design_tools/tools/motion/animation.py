@@ -19,7 +19,7 @@ from design_tools.limits import MAX_FRAME_SIDE, MAX_SECONDS
 from design_tools.motion.easing import easing_named
 from design_tools.motion.effects import effect_named
 from design_tools.motion.keyframes import from_keyframes
-from design_tools.motion.scenes import animations_on, film_asked_for, film_with, length_of, scenes_of
+from design_tools.motion.scenes import animations_on, film_asked_for, film_with, length_of, scene_of, scenes_of
 from design_tools.motion.values import end_of
 from design_tools.registry import tool
 from design_tools.tools.arguments import Angle, ColorArg, LayerRef, Length, PageRef, PositionArg, Share, record
@@ -52,8 +52,8 @@ class Keyframe(TypedDict, total=False):
 
 def timed(ctx: Context, doc: Document, page: Page, said: dict[str, Any]) -> Reply:
     """Nothing has moved in the still design, so the reply gives times in place of boxes."""
-    scenes = scenes_of(doc, film_with(doc, doc.page(page.id)))
-    scene = next(one for one in scenes if one.placed.page.id == page.id)
+    page = doc.page(page.id)
+    scene, scenes = scene_of(doc, page), scenes_of(doc, film_with(doc, page))
     if (
         last := max((end_of(one) or one.start for one in animations_on(scene.placed)), default=0)
     ) > scene.length + 0.01:
