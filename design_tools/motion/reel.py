@@ -15,8 +15,8 @@ from design_tools.layout.placed import Placed
 from design_tools.limits import MAX_FRAME_SIDE, MAX_FRAMES, MAX_SECONDS, within
 from design_tools.motion.cels import Cel, Holder, Redrawn, Sprite, cels_of
 from design_tools.motion.posing import Pose
-from design_tools.motion.scenes import Scene, crossing, length_of
-from design_tools.motion.values import Moment
+from design_tools.motion.scenes import Scene, animations_on, crossing, length_of
+from design_tools.motion.values import Moment, end_of
 from design_tools.pixels.blending import NATIVE
 from design_tools.render.compositor import draw_groups
 from design_tools.render.extent import SMOOTHING, footprint_on
@@ -197,11 +197,12 @@ class Reel:
         return count
 
     def frames(self, fps: float, progress: Callable[[float, float], None]) -> Iterator[Frame]:
-        """The last is the film's very end, which is what stays on show."""
-        self.last = None
+        """The last stays on show, so it waits for whatever is just about to finish."""
+        self.last, scene = None, self.scenes[-1]
+        finished = min(self.length, scene.start + max((end_of(one) or 0 for one in animations_on(scene.placed)), default=0))
         for number in range(count := self.count(fps)):
             progress(number, count)
-            yield self.frame(number / fps if number < count - 1 else self.length)
+            yield self.frame(number / fps if number < count - 1 else max(number / fps, finished))
 
 
 def on_white(pixels: Pixels) -> Pixels:

@@ -38,7 +38,11 @@ def end_of(animation: Animation) -> float | None:
 
 def progress(animation: Animation, now: Moment) -> float:
     """The share of its current round that has gone by."""
-    rounds = (now.seconds - animation.start) / (animation.duration or max(now.length - animation.start, 0.01)) + 1e-9
+    available = max(now.length - animation.start, 0.01)
+    duration = animation.duration or available
+    if animation.kind == "emphasis" and not animation.repeat and available >= 0.75 * duration:
+        duration = available / round(available / duration)  # whole rounds, so that a loop has no jump
+    rounds = (now.seconds - animation.start) / duration + 1e-9
     return 0 if rounds <= 2e-9 else 1 if 0 < animation.repeat <= rounds else rounds % 1
 
 

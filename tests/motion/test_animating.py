@@ -56,6 +56,11 @@ def test_a_layer_can_leave_and_come_back_and_a_new_entrance_replaces_the_old(ben
     assert [ink(frame(bench, time)) for time in (0, 1.5, 3, 5)] == [None, RESTING, None, RESTING]
 
 
+def test_an_endless_emphasis_ends_its_scene_where_it_began(bench):
+    square(bench.new()).run(("animate", {"layer": "square", "effect": "spin", "duration": 3}), ("set_scene", {"duration": 4}))
+    assert ink(frame(bench, 0.5)) == (72, 72, 128, 128) and ink(frame(bench, 4)) == RESTING
+
+
 def test_left_alone_entrances_follow_each_other_and_the_scene_lasts_to_be_read(bench):
     square(square(square(bench.new(), "a 1"), "a 2"), "b")
     bench.animate(layer="a *", effect="fade in")
