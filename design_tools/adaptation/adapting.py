@@ -7,6 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from design_tools.adaptation.anatomy import Anatomy
+from design_tools.adaptation.arrangements import Plan
 from design_tools.adaptation.choosing import Candidate, candidates
 from design_tools.adaptation.composing import compose, surroundings
 from design_tools.adaptation.elements import Piece, alone, box_to_box, drawn_alone, resized, stretched
@@ -100,10 +101,7 @@ def realised(candidate: Candidate) -> Result:
         page = replace(target.page, children=compose(target, plan, shading))
         if not any(finding.rule == "contrast" for finding in new_faults(design, page)):
             break
-    page = recoloured(design, page)
-    for slot in plan.slots:
-        if slot.cell.piece.role == "logo" or (slot.cell.piece.role == "cta" and is_plated(slot.cell.piece)):
-            page = with_visible_mark(design, page, slot.cell.piece)
+    page = with_visible_marks(design, recoloured(design, page), plan)
     faults = [finding.severity for finding in check_page(design.doc, page) if finding.rule not in BEYOND_LAYOUT]
     cost = 6 * faults.count("error") + 0.3 * faults.count("warning") - candidate.score
     return Result(candidate.name, page.children, cost, "error" not in faults)
@@ -115,10 +113,10 @@ def new_faults(design: Anatomy, page: Page) -> Iterator[Finding]:
     return (f for f in check_page(design.doc, page) if f.severity == "error" or (f.rule, f.layer) not in known)
 
 
-def recoloured(design: Anatomy, page: Page) -> Page:
+def recoloured(design: Anatomy, page: Page, only: set[str] | None = None) -> Page:
     """Text that has landed on another backdrop takes the design's own ink, or a shade of its colour."""
     faint = {finding.layer for finding in new_faults(design, page) if finding.rule == "contrast"}
-    if not faint:
+    if not (faint := faint if only is None else faint & only):
         return page
     scene, mended = Scene(design.doc, lay_out(design.doc, page)), {}
     inks = [run.style.fill for item in design.items for text in item.texts for run in text.runs[:1]]
@@ -136,6 +134,13 @@ def recoloured(design: Anatomy, page: Page) -> Page:
 
             mended[text.layer.id] = replace(restyle_all(text.layer, legible), opacity=1)
     return tree.rewrite(page, Text, lambda layer: mended.get(layer.id, layer))
+
+
+def with_visible_marks(design: Anatomy, page: Page, plan: Plan) -> Page:
+    for piece in (slot.cell.piece for slot in plan.slots):
+        if piece.role == "logo" or (piece.role == "cta" and is_plated(piece)):
+            page = with_visible_mark(design, page, piece)
+    return page
 
 
 def with_visible_mark(design: Anatomy, page: Page, logo: Piece) -> Page:

@@ -10,7 +10,7 @@ from design_tools.adaptation.grouping import is_plated
 from design_tools.adaptation.spacing import Slot, slots_of
 from design_tools.adaptation.stacking import Column, Row, height_of, rigid_cell
 from design_tools.adaptation.target import Target
-from design_tools.document.geometry import Box, union
+from design_tools.document.geometry import IDENTITY, Box, Matrix, union
 
 Side = Literal["top", "right", "bottom", "left"]
 OPPOSITE: dict[Side, Side] = {"top": "bottom", "bottom": "top", "left": "right", "right": "left"}
@@ -23,6 +23,7 @@ class Plan(NamedTuple):
     side: Side | None = None  # of the page, where the words are
     panel: Box | None = None  # all of the words' part of the page
     carded: bool = False  # the source's card floats behind the words; otherwise it fills `panel`
+    floor: Matrix = IDENTITY  # from the source to the page, for what a drawing's picture stands on
 
 
 Arrange = Callable[[Rows], Plan | None]

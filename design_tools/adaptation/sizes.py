@@ -8,10 +8,12 @@ from msgspec.structs import replace
 from design_tools.adaptation import overrides
 from design_tools.adaptation.adapting import adapt
 from design_tools.adaptation.anatomy import Anatomy
+from design_tools.adaptation.drawn.adapting import adapt_drawing
+from design_tools.adaptation.drawn.anatomy import DrawnAnatomy, is_drawn
 from design_tools.checks.scene import Scene
 from design_tools.document import tree
 from design_tools.document.document import Document, Page
-from design_tools.document.layers import Layer, Text
+from design_tools.document.layers import Layer, Text, descendants
 from design_tools.document.linking import Adaptation
 from design_tools.document.presets import find_preset
 from design_tools.document.units import is_physical, parse_length
@@ -30,7 +32,9 @@ def anatomy_of(doc: Document, source: Page) -> Anatomy:
     children = overrides.mapped(source.children, live)
     placed = lay_out(doc, source if children == source.children else replace(source, children=children))
     if (kept := ANALYSED.get(key := (placed, doc.fonts, doc.dpi))) is None:
-        kept = ANALYSED[key] = Anatomy(Scene(doc, placed))
+        scene = Scene(doc, placed)
+        drawn = DrawnAnatomy(scene) if is_drawn(scene) else None
+        kept = ANALYSED[key] = drawn if drawn and not drawn.leads_with_photo else Anatomy(scene)
     return kept
 
 
@@ -38,8 +42,9 @@ def refreshed(doc: Document, page: Page, source: Page) -> Page:
     state, design = page.adaptation or Adaptation(), anatomy_of(doc, overrides.as_seen_by(page, source))
     if "background" not in state.overrides:
         page = replace(page, background=source.background)
-    result = adapt(design, replace(page, children=()), state)
-    shown = {layer.id for layer in result.layers}
+    blank = replace(page, children=())
+    result = adapt_drawing(design, blank, state) if isinstance(design, DrawnAnatomy) else adapt(design, blank, state)
+    shown = {layer.id for layer in descendants(result.layers)}
     parts = [*design.items, *filter(None, [design.hero])]
     dropped = tuple(piece.name for piece in parts if not any(e.layer.id in shown for e in piece.elements))
     decoration = (piece for piece in design.decorations if design.coverage(piece) > 0.005)

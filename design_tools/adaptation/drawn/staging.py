@@ -1,0 +1,216 @@
+"""The ways in which a drawing's picture and its words can share a page."""
+
+import copy
+import itertools
+from collections.abc import Iterator
+from functools import partial
+
+from design_tools.adaptation.arrangements import OPPOSITE, Arrange, Plan, Rows, Side, fitted, part, strip
+from design_tools.adaptation.drawn.anatomy import DrawnAnatomy
+from design_tools.adaptation.drawn.parts import BOTTOM, LEFT, RIGHT, TOP
+from design_tools.adaptation.elements import Piece, box_to_box
+from design_tools.adaptation.spacing import Slot, slots_of
+from design_tools.adaptation.stacking import Cell, height_of, rigid_cell
+from design_tools.adaptation.target import Target
+from design_tools.document.geometry import Box, Matrix, scaling, translation, union
+
+SIDES: tuple[Side, ...] = "top", "right", "bottom", "left"
+
+
+def gaps_in(box: Box, outer: Box) -> tuple[float, float, float, float]:
+    return box.y - outer.y, outer.right - box.right, outer.bottom - box.bottom, box.x - outer.x
+
+
+class Stage:
+    """`seats` keeps the footer on its band. Without `clears`, words may lie across the bands."""
+
+    def __init__(self, design: DrawnAnatomy, target: Target, seats: bool = False, clears: bool = True) -> None:
+        self.design, self.target, self.seats, self.clears, self.trim = design, target, seats, clears, target.trim
+        self.band_scale = min(target.scale, target.down * (1.1 if target.aspect < 2.8 else 0.8))
+        self.gap = target.margin * (0.8 if not design.divide else 1.5)
+        self.swell = (design.divide.far - design.divide.near) * self.edge_scale if design.divide else 0
+        self.room = target.room
+        if clears and design.eaves:
+            self.room = self.room.overlap(self.trim.inset((design.eaves * self.band_scale + 0.3 * target.margin, 0, 0, 0)))
+
+    @property
+    def edge_scale(self) -> float:
+        """Of the curve or the slant of a panel's edge."""
+        return 0.8 * self.target.short_side / min(self.design.trim[2:])
+
+    def arrangements(self) -> Iterator[tuple[str, Arrange]]:
+        design, aspect = self.design, self.target.aspect
+        if design.hero and aspect >= 0.95:
+            for share in (0.16, 0.24, 0.34) if aspect > 2.8 else ():
+                yield f"strip {share}", partial(self.beside, share, True)
+            for share in (0.3, 0.38, 0.46, 0.54) if aspect <= 5.5 else ():
+                yield f"beside {share}", partial(self.beside, share, False)
+        if design.hero and aspect <= 1.5:
+            for order, share in itertools.product(self.orders(), (0.34, 0.42, 0.5, 0.58)):
+                yield f"{order} {share}", partial(self.stacked, order, share)
+        if aspect > 2.8:
+            yield "strip", partial(self.beside, 0, True)
+        if aspect <= 5.5:
+            yield "words", partial(self.beside, 0, False)
+
+    def orders(self) -> list[str]:
+        """Where the words can go, the source's own way first."""
+        design = self.design
+        if not design.has_hero_between:
+            return ["above", "below"]
+        before = {item.box.center[1] < design.hero_box.center[1] for item in design.items if not self.is_seated(item)}
+        if len(before) == 2 and not design.divide:
+            return ["around", "above", "below"]
+        return ["above", "below"] if True in before else ["below", "above"]
+
+    def is_seated(self, piece: Piece) -> bool:
+        return self.seats and piece in self.design.footer
+
+    def picture_in(self, region: Box, drop: float = 0.5) -> Box:
+        """As large as fits. A side that ran off the page does so again, or else is shown complete."""
+        design, target, box = self.design, self.target, self.design.hero_box
+        outer = [gap < 1 for gap in gaps_in(region, self.trim)]
+        bleeds = [gap < 1 for gap in gaps_in(box, design.trim)]
+        pinned = [at_edge and bled for at_edge, bled in zip(outer, bleeds, strict=True)]
+        hidden = gaps_in(box, design.whole_box)
+        safe = [side * (1 if design.hero and design.hero.texts else 0.4) for side in target.page.safe_area]
+        air = [max(0.6 * target.margin + inset, clear) for inset, clear in zip(gaps_in(target.field, self.trim), safe, strict=True)]
+        pads = [air[side] * (outer[side] and not pinned[side]) for side in range(4)]
+        extra = [0 if outer[side] else hidden[side] for side in range(4)]
+        if design.stands and outer[BOTTOM] and not pinned[BOTTOM]:
+            below = design.trim.bottom - box.bottom
+            extra[BOTTOM] = below if self.seats else min(below, 0.12 * box.height)
+            pads[BOTTOM] = safe[BOTTOM] * bool(design.hero and design.hero.texts)
+        if design.stands and self.seats:
+            pads[BOTTOM] = max(pads[BOTTOM], self.lift)
+        top, right, bottom, left = extra
+        frame, inside = box.inset((-top, -right, -bottom, -left)), region.inset((pads[0], pads[1], pads[2], pads[3]))
+        scale = max(1e-3, min(inside.width / frame.width, inside.height / frame.height, 1.7 * target.scale))
+
+        def share(start: int, end: int, otherwise: float) -> float:
+            pull = [pinned[side] * (1 + 2 * design.cuts[side]) for side in (start, end)]
+            return otherwise if pull[0] == pull[1] == 0 else 0.5 if pull[0] == pull[1] == 1 else float(pull[1] >= pull[0])
+
+        x = inside.x + (inside.width - frame.width * scale) * share(LEFT, RIGHT, 0.5)
+        y = inside.y + (inside.height - frame.height * scale) * share(TOP, BOTTOM, 0.85 if design.stands else drop)
+        return Box(x + left * scale, y + top * scale, box.width * scale, box.height * scale)
+
+    @property
+    def lift(self) -> float:
+        """How much deeper the floor must be for the footer to clear the platform's own buttons."""
+        below = self.design.trim.bottom - union(item.box for item in self.design.footer).bottom
+        return max(0, self.target.page.safe_area[BOTTOM] - 0.8 * below * min(self.band_scale, self.target.across)) * self.seats
+
+    def floor_under(self, picture: Box | None) -> Matrix:
+        design = self.design
+        if picture and design.stands:
+            return box_to_box(design.hero_box, picture)
+        scale = min(self.band_scale, 0.3 * self.trim.height / max(1, design.trim.bottom - design.horizon))
+        (x, y), (from_x, from_y) = (self.trim.center[0], self.trim.bottom - self.lift), (design.trim.center[0], design.trim.bottom)
+        return translation(x, y) @ scaling(scale, scale) @ translation(-from_x, -from_y)
+
+    def above_floor(self, zone: Box, floor: Matrix) -> Box:
+        if not self.clears or self.design.horizon >= self.design.trim.bottom:
+            return zone
+        return zone.overlap(part(self.trim, "top", floor.point(0, self.design.horizon)[1] - 0.4 * self.target.margin))
+
+    def unseated(self, rows: Rows) -> Rows:
+        return [kept for row in rows if (kept := [piece for piece in row if not self.is_seated(piece)])]
+
+    def with_footer(self, plan: Plan, rows: Rows, zone: Box) -> Plan | None:
+        """On the floor, where it was across the words' part of the page."""
+        design, target, floor = self.design, self.target, plan.floor
+        seated, slots = [piece for row in rows for piece in row if self.is_seated(piece)], list(plan.slots)
+        source = design.trim.grown(-design.margin * min(design.trim[2:]))
+        if len(seated) > 1:
+            zone = target.room
+        band = part(self.trim, "bottom", self.trim.bottom - floor.point(0, design.horizon)[1])
+        band = band.overlap(self.trim.inset(target.page.safe_area)).overlap(self.trim.grown(-0.25 * target.margin))
+        for piece in seated:
+            wanted = min(floor.scale * 1.15, target.scale, zone.width / union(one.box for one in seated).width)
+            if not (cell := rigid_cell(target, piece, wanted, zone.width, 0.85 * band.height)):
+                return None
+            across = round(2 * min(1, max(0, (piece.box.x - source.x) / max(1, source.width - piece.box.width)))) / 2
+            x = zone.x + (zone.width - cell.width) * (design.align if len(seated) == 1 else across)
+            y = min(max(floor.point(*piece.box.center)[1] - cell.height / 2, band.y), band.bottom - cell.height)
+            box = Box(x, y, cell.width, cell.height)
+            if any(box.grown(2).overlap(slot.box).area for slot in slots) or (plan.hero and self.covers(plan.hero, box)):
+                return None
+            slots.append(Slot(cell, box, 0.5))
+        return plan._replace(slots=slots)
+
+    def covers(self, picture: Box, box: Box) -> bool:
+        """True if the picture shows in a box. The floor hides what stands behind it."""
+        design = self.design
+        cells = design.chart.cells_in(box_to_box(picture, design.hero_box).box(box)) & design.subject_cells
+        hiding = (band.solid for band in design.floor if design.hero and band.order > design.hero.elements[-1].order)
+        for solid in hiding:
+            cells &= ~solid
+        return bool(cells.any())
+
+    def beside(self, share: float, in_line: bool, rows: Rows) -> Plan | None:
+        design, target, trim = self.design, self.target, self.trim
+        leans = design.cuts[LEFT] - design.cuts[RIGHT] or design.hero_box.center[0] < 0.42 * design.trim.width
+        side: Side = "right" if leans > 0 else "left"
+        picture, panel, zone = None, trim, self.room
+        if share:
+            picture = self.picture_in(part(trim, OPPOSITE[side], share * trim.width))
+            whole = box_to_box(design.hero_box, picture).box(design.whole_box)
+            reach = whole.x if side == "left" else trim.right - whole.right
+            panel = part(trim, side, reach - 0.45 * self.gap - self.swell / 2)
+            zone = zone.overlap(part(trim, side, reach - self.gap - self.swell))
+        floor = self.floor_under(picture)
+        zone, words = self.above_floor(zone, floor), self.unseated(rows)
+        if in_line:
+            narrowed = copy.copy(target)
+            narrowed.room = zone
+            line = strip(narrowed, False, words) if zone.height > target.least_size else None
+            slots = line.slots if line else None
+            slots = slots if slots is None or all(zone.grown(1).contains(slot.box) for slot in slots) or not share else None
+        else:
+            found = fitted(target, words, zone.width, zone.height)
+            slots = None if found is None else slots_of(target, found, zone, 0.5, design.align)
+        return None if slots is None else self.with_footer(Plan(slots, picture, side, panel, floor=floor), rows, zone)
+
+    def stacked(self, order: str, share: float, rows: Rows) -> Plan | None:
+        design, target, trim, words = self.design, self.target, self.trim, self.unseated(rows)
+        middle = design.hero_box.center[1]
+        before = [row for row in words if order == "above" or (order == "around" and row[0].box.center[1] < middle)]
+        room = self.room if design.stands else self.above_floor(self.room, self.floor_under(None))
+        has_lower, gap = len(before) < len(words), self.gap + self.swell
+        foot = trim.bottom if design.stands or not design.floor else room.bottom + 0.6 * target.margin
+        top, bottom = room.y if before else 0, room.bottom if has_lower else foot
+        gaps = gap * (bool(before) + has_lower)
+        if (found := fitted(target, words, room.width, bottom - top - gaps - share * trim.height)) is None:
+            return None
+        upper = [row for row in found if any(row.cells[0].piece in pieces for pieces in before)]
+        lower = [row if index else row._replace(gap=0, air=0) for index, row in enumerate(found[len(upper) :])]
+        start, end = top + (height_of(upper) + gap) * bool(upper), bottom - (height_of(lower) + gap) * bool(lower)
+        picture = self.picture_in(Box(0, start, trim.width, end - start), 0.5 if upper and lower else 0.6 if upper else 0.5)
+        whole = box_to_box(design.hero_box, picture).box(design.whole_box)
+        start, end = max(start, whole.y), min(end, whole.bottom)
+        over, under = Box(room.x, top, room.width, start - gap - top), Box(room.x, end + gap, room.width, bottom - end - gap)
+        slots = slots_of(target, upper, over, 0.55, design.align) + slots_of(target, lower, under, 0.35, design.align)
+        side: Side = "top" if upper else "bottom"
+        panel = part(trim, side, (start if upper else trim.bottom - end) - 0.45 * self.gap - self.swell / 2)
+        return self.with_footer(Plan(slots, picture, side, panel, floor=self.floor_under(picture)), rows, room)
+
+
+def kept_whole(design: DrawnAnatomy, target: Target) -> Plan:
+    """Everything where it was, as large as fits, against any edge that cuts the picture off."""
+    scale, source, trim = min(target.across, target.down), design.trim, target.trim
+    words = [item.box for item in design.items] + [text.ink for text in (design.hero.texts if design.hero else ())]
+    content, safe = union(words or [source]), trim.inset(target.page.safe_area)
+    if words:
+        scale = min(scale, safe.width / max(1, content.width), safe.height / max(1, content.height))
+
+    def start(axis: int, first: int, last: int) -> float:
+        cuts = design.cuts[first], design.cuts[last]
+        at = (trim[2 + axis] - source[2 + axis] * scale) * (0.5 if cuts[0] == cuts[1] else cuts[1])
+        least = safe[axis] - content[axis] * scale
+        return min(max(at, least), least + safe[2 + axis] - content[2 + axis] * scale) if words else at
+
+    matrix = translation(start(0, LEFT, RIGHT), start(1, TOP, BOTTOM)) @ scaling(scale, scale)
+    boxes = {item: matrix.box(item.box) for item in design.items}
+    slots = [Slot(Cell(item, scale, box.width, box.height), box, 0.5) for item, box in boxes.items()]
+    return Plan(slots, matrix.box(design.hero_box) if design.hero else None, floor=matrix)
