@@ -1,6 +1,7 @@
 """Carrying decoration to another size: it keeps to its corner or edge, and gives way to the words."""
 
 import itertools
+from collections.abc import Iterable
 
 from design_tools.adaptation.arrangements import Plan
 from design_tools.adaptation.choosing import hero_shown
@@ -15,7 +16,7 @@ SHRINKS = (1, 0.8, 0.62, 0.48, 0.36)
 NEAR_EDGE = 0.14  # of the short side
 
 
-def decorations(target: Target, plan: Plan) -> dict[Element, Layer]:
+def decorations(target: Target, plan: Plan, kept_clear: Iterable[Box] = ()) -> dict[Element, Layer]:
     design, layers, loose = target.design, dict[Element, Layer](), []
     words = [
         slot.box
@@ -36,7 +37,7 @@ def decorations(target: Target, plan: Plan) -> dict[Element, Layer]:
     faint = [piece for piece in loose if is_faint(design, piece)]
     solid = [piece for piece in loose if piece not in faint]  # the faint parts of a drawing stay with it
     faint = [piece for piece in faint if not any(share_inside(piece.box, other.box) > 0.8 for other in solid)]
-    taken: list[Box] = []
+    taken = list(kept_clear)
     for piece in faint:
         layers |= moved_whole(design.doc, piece, target.art_scale, spot(target, piece, target.art_scale))
     for piece in sorted(clusters([p for p in loose if p not in faint]), key=lambda piece: -piece.box.area):

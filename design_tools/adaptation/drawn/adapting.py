@@ -45,8 +45,9 @@ def whole(design: DrawnAnatomy, target: Target) -> Candidate:
     plan = kept_whole(design, target)
     shortfalls = (least_scale(target, slot.cell.piece) / slot.cell.scale for slot in plan.slots)
     illegible = sum(12 * math.log(max(1, 0.85 * shortfall)) for shortfall in shortfalls)
-    unused = 4 * math.log(target.scale / plan.floor.scale)
-    return scored(design, Candidate(score_of(target, KEPT_WHOLE, plan) + 1 - illegible - unused, KEPT_WHOLE, plan, target))
+    is_lopsided = design.divide or any(design.cuts)
+    unused = (8 if is_lopsided else 5) * math.log(target.scale / plan.floor.scale)
+    return scored(design, Candidate(score_of(target, KEPT_WHOLE, plan) + 0.6 - illegible - unused, KEPT_WHOLE, plan, target))
 
 
 def rearranged(design: DrawnAnatomy, target: Target) -> Iterator[Candidate]:
@@ -60,20 +61,23 @@ def rearranged(design: DrawnAnatomy, target: Target) -> Iterator[Candidate]:
         for name, arrange in stage.arrangements():
             order = name.split()[0]
             unlike = 0.8 * (order in stage.orders()[1:]) + 1.5 * (order == "below" and design.stands)
+            unlike += 1.2 * (order == "strip" and target.aspect < 3.5)
             for candidate in tries(target, name + suffix, arrange):
                 yield scored(design, candidate._replace(score=candidate.score - cost - unlike))
 
 
 def scored(design: DrawnAnatomy, candidate: Candidate) -> Candidate:
     """The picture is what a drawn design is about, so it counts for more than a cut-out does."""
-    target, plan, cost = candidate.target, candidate.plan, 0.0
+    target, plan = candidate.target, candidate.plan
+    lost = [item for item in design.items if item.texts and all(slot.cell.piece is not item for slot in plan.slots)]
+    cost = 4 * (1 - target.smallness) * len(lost)
     if design.hero and plan.hero:
         before, scale = design.hero_box.area / design.trim.area, plan.hero.width / design.hero_box.width
-        cost += (0.5 if target.aspect > 2.8 else 2) * max(0, math.log(min(before, 0.45) * target.trim.area / plan.hero.area))
+        cost += (1 if target.aspect > 2.8 else 3 - 1.5 * target.smallness) * max(0, math.log(min(before, 0.45) * target.trim.area / plan.hero.area))
         cost += 4 * sum(cuts_shown(design, target, plan))
         cost += math.log(max(1, target.least_size / (design.hero.size * scale))) if design.hero.texts else 0
     elif design.hero:
-        cost += 4 + 3 * bool(design.hero.texts)
+        cost += 6 + 3 * bool(design.hero.texts)
     return candidate._replace(score=candidate.score - cost)
 
 

@@ -1,8 +1,9 @@
 """Which of a drawing's words can be moved, and what must move with them."""
 
-import numpy as np
+import math
 
 from design_tools.adaptation.drawn.parts import Cells, Part, as_one, box_around, share_of, spread
+from design_tools.adaptation.elements import Piece
 from design_tools.adaptation.grouping import ACTION, declared_role, level_with, share_inside
 from design_tools.document.geometry import Box
 from design_tools.document.layers import Container, Text
@@ -18,7 +19,7 @@ def plated(parts: list[Part]) -> list[Lockup]:
     for plate in sorted(parts, key=lambda part: -part.box.area):
         if plate not in left or isinstance(plate.layer, Text):
             continue
-        held = [o for o in left if o.order > plate.order and share_of(o.cells, filled(plate)) > 0.6]
+        held = [o for o in left if o.order > plate.order and share_of(o.cells, plate.filled) > 0.6]
         if is_plate(plate, held):
             others = [other for other in left if other is not plate and other not in held and not other.piece.texts]
             lockups.append([plate, *held, *(other for other in others if trims(other, plate))])
@@ -26,28 +27,23 @@ def plated(parts: list[Part]) -> list[Lockup]:
     return lockups + [[part] for part in left if isinstance(part.layer, Text) and part.piece.texts]
 
 
-def filled(plate: Part) -> Cells:
-    """An outlined button holds its label as a solid one does."""
-    cells = plate.cells
-    sweeps = (np.logical_or.accumulate(cells[::step, ::step], axis)[::step, ::step] for step in (1, -1) for axis in (0, 1))
-    return np.asarray(np.all(list(sweeps), axis=0))
-
-
 def is_plate(plate: Part, held: list[Part]) -> bool:
     """True of a shape that is there for its words, as a bottle is not for its label."""
     words = [text.ink for part in (plate, *held) for text in part.piece.texts]
     if not words:
         return False
-    chart, area = plate.chart, filled(plate)
+    chart, area = plate.chart, plate.filled
     if isinstance(plate.layer, Container) and plate.piece.texts and sum(w.area for w in words) > 0.3 * plate.box.area:
         return True
     lettered = share_of(area, chart.cells_in(box_around([p for p in (plate, *held) if p.piece.texts])))
-    inked = share_of(area, np.any([chart.cells_in(ink) for ink in words], axis=0))
+    inked = share_of(area, chart.any_of(map(chart.cells_in, words)))
     is_card = share_of(chart.cells_in(plate.box), area) > 0.88 and lettered > 0.25 and not plate.piece.texts
     return chart.share(area) < LARGEST_CARD if is_card else chart.share(area) < LARGEST_BADGE and inked > 0.1
 
 
 def trims(part: Part, plate: Part) -> bool:
+    if any(part.edges) and any(plate.edges):  # a notch in a ticket's stub makes sense only on the page's edge
+        return False
     near = plate.box.grown(0.6 * min(plate.box[2:]))
     fits = part.box.area < 2.2 * plate.box.area and share_inside(part.box, near) > 0.9
     above_or_alike = part.order > plate.order or plate.order - part.order <= 4
@@ -56,7 +52,7 @@ def trims(part: Part, plate: Part) -> bool:
 
 def is_painted(lockup: Lockup, art: Cells, subject: Box) -> bool:
     """True of words on an object, round it or entangled with it, and of a sticker. They stay with the picture."""
-    piece, cells = as_one(lockup), np.any([part.cells for part in lockup], axis=0)
+    piece, cells = as_one(lockup), lockup[0].chart.any_of(part.cells for part in lockup)
     is_bare = all(isinstance(part.layer, Text) for part in lockup)
     if not is_bare and (declared_role(piece) in ("cta", "logo") or ACTION.match(piece.texts[0].words)):
         return False
@@ -73,47 +69,47 @@ def gap_between(one: Box, other: Box) -> tuple[float, float]:
 
 
 def belong_together(one: Lockup, other: Lockup) -> bool:
-    """A text and its shadow copy, words set side by side, or the lines of one paragraph."""
-    for first in one:
-        for second in other:
-            (across, down), sizes = gap_between(first.box, second.box), (first.piece.size, second.piece.size)
-            if not (isinstance(first.layer, Text) and isinstance(second.layer, Text)):
-                if max(across, down) < 0 and min(share_inside(first.box, second.box), 1) > 0.1:
-                    return True
-            elif across < 0 and down < 0.04 * min(sizes):
-                return True
-            elif level_with(first.box, second.box) and across < 0.6 * max(sizes):
-                return True
-            elif across < 0 and is_next_line(first.layer, second.layer, sizes, down):
-                return True
-    return False
+    if all(isinstance(part.layer, Text) for part in (*one, *other)):
+        return any(reads_on(first.piece, second.piece) for first in one for second in other)
+    first, second = box_around(one), box_around(other)
+    return max(share_inside(first, second), share_inside(second, first)) > 0.3
 
 
-def is_next_line(one: Text, other: Text, sizes: tuple[float, float], gap: float) -> bool:
-    if one.role != other.role:
+def reads_on(one: Piece, other: Piece) -> bool:
+    """True of a text and its shadow copy, of words set side by side, and of the lines of one paragraph."""
+    (across, down), (small, large) = gap_between(one.box, other.box), sorted((one.size, other.size))
+    if across >= 0:
+        is_tag = small > 0.5 * large or min(one.characters, other.characters) <= 6
+        return is_tag and level_with(one.box, other.box) and across < 0.6 * large
+    first, second = one.texts[0].layer, other.texts[0].layer
+    if max(share_inside(one.box, other.box), share_inside(other.box, one.box)) > 0.1:
+        return True
+    if first.role != second.role:
         return False
-    alike = min(sizes) > 0.97 * max(sizes) and (one.style.font, one.style.weight) == (other.style.font, other.style.weight)
-    return gap < (0.95 if alike else 0.3) * min(sizes) and (alike or min(sizes) > 0.5 * max(sizes))
+    if small > 0.97 * large and (first.style.font, first.style.weight) == (second.style.font, second.style.weight):
+        return down < (0.95 if first.style.fill == second.style.fill else 0.5) * small
+    return small > 0.5 * large and down < 0.3 * small
+
+
+def stands_between(line: Lockup, others: Lockup) -> bool:
+    box = box_around(line)
+    return len({part.box.y > box.y for part in others if gap_between(part.box, box)[0] < 0}) == 2
 
 
 def merged(lockups: list[Lockup]) -> list[Lockup]:
-    done: list[Lockup] = []
-    for lockup in lockups:
-        met = [other for other in done if belong_together(lockup, other) or belong_together(other, lockup)]
-        done = [*(other for other in done if other not in met), [*lockup, *(part for other in met for part in other)]]
-    return done
+    for joins in (belong_together, stands_between):
+        done: list[Lockup] = []
+        for lockup in lockups:
+            met = [other for other in done if joins(lockup, other) or joins(other, lockup)]
+            done = [*(other for other in done if other not in met), [*lockup, *(p for other in met for p in other)]]
+        lockups = done
+    return lockups
 
 
-def owner_of(mark: Box, lockups: list[Lockup]) -> Lockup | None:
-    """The words that a small drawing is the icon, the underline or the flourish of."""
-
-    def distance(lockup: Lockup) -> float:
-        box, size = box_around(lockup), max(part.piece.size for part in lockup)
-        across, down = gap_between(mark, box)
-        if down < 0 and mark.height < max(2.6 * size, 1.2 * box.height) and share_inside(mark._replace(x=box.x, width=1), box.grown(size)) > 0.8:
-            return across / size / (2 if level_with(mark, box) else 0.3)
-        is_rule = across < 0 and mark.height < 0.5 * size and mark.width > 3 * mark.height
-        return down / size / 0.8 if is_rule else 9
-
-    nearest = min(lockups, key=distance, default=None)
-    return nearest if nearest and distance(nearest) < 1 else None
+def gap_to_mark(mark: Box, words: Box, size: float) -> float:
+    """How far off an icon, a flourish or an underline is. Infinite if it cannot be one to these words."""
+    across, down = gap_between(mark, words)
+    is_small = mark.height < max(2.6 * size, 1.2 * words.height)
+    is_icon = is_small and level_with(mark, words) and across < 2 * size
+    is_rule = across < 0 and down < 0.8 * size and mark.height < 0.5 * size and mark.width > 3 * mark.height
+    return max(across, down) if is_icon or is_rule else math.inf

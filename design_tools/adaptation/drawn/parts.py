@@ -1,17 +1,18 @@
 """A drawing taken apart, with a coarse map of where each part paints."""
 
 import dataclasses
+from collections.abc import Iterable
 from functools import cached_property
 
 import cv2
 import numpy as np
 import numpy.typing as npt
 
-from design_tools.adaptation.elements import WHOLE_ROLES, Dismantler, Piece, box_to_box, drawn_alone, joined
+from design_tools.adaptation.elements import WHOLE_ROLES, Dismantler, Piece, box_to_box, drawn_alone, is_square_on, joined
 from design_tools.adaptation.grouping import manageable
 from design_tools.checks.scene import Scene
-from design_tools.document.geometry import Box, Outline, union
-from design_tools.document.layers import Container, Frame, Group, Layer, is_drawing
+from design_tools.document.geometry import Box, Outline, Sides, union
+from design_tools.document.layers import Container, Frame, Layer, Shape, is_drawing
 from design_tools.layout.placed import OnPage
 from design_tools.render.surface import Pixels
 
@@ -43,6 +44,12 @@ class Chart:
         x, y, width, height = self.inward.box(box).whole_pixels()
         cells = np.zeros(self.shape, bool)
         cells[max(0, y) : max(0, y + height), max(0, x) : max(0, x + width)] = True
+        return cells
+
+    def any_of(self, maps: Iterable[Cells]) -> Cells:
+        cells = np.zeros(self.shape, bool)
+        for one in maps:
+            cells |= one
         return cells
 
     def box_of(self, cells: Cells) -> Box:
@@ -91,7 +98,7 @@ class Part:
     def cells(self) -> Cells:
         """Where it paints at all. A text paints its whole box."""
         if self.piece.texts and not isinstance(self.layer, Container):
-            return np.any([self.chart.cells_in(box) for text in self.piece.texts for box in text.boxes], axis=0)
+            return self.chart.any_of(self.chart.cells_in(box) for text in self.piece.texts for box in text.boxes)
         return self.pixels[..., 3] > 8
 
     @cached_property
@@ -99,14 +106,26 @@ class Part:
         return self.pixels[..., 3] > 150
 
     @cached_property
+    def filled(self) -> Cells:
+        """With what it encloses, since an outlined button holds its label as a solid one does."""
+        ways = ((slice(None, None, step),) * 2 for step in (1, -1))
+        sweeps = [np.logical_or.accumulate(self.cells[way], axis)[way] for way in ways for axis in (0, 1)]
+        return np.asarray(np.all(sweeps, axis=0))
+
+    @property
+    def is_pliant(self) -> bool:
+        """True of one shape, whose points can be moved without distorting its stroke, its pattern or its filters."""
+        return len(self.piece.elements) == 1 and isinstance(self.layer, Shape) and is_square_on(self.layer)
+
+    @cached_property
     def edges(self) -> tuple[bool, ...]:
         return tuple(self.chart.reaches(self.cells, side) for side in range(4))
 
-    def showing_on(self, under: Pixels) -> Cells:
+    def showing_on(self, under: Pixels, least: int = 36) -> Cells:
         """Where it stands out from a backdrop, as a glow or a tone on a tone does not."""
         own = self.pixels.astype(np.float32)
         change = np.abs(own[..., :3] - under[..., :3] * own[..., 3:] / 255).max(axis=2)
-        return np.asarray((change > 36) | (own[..., 3] > 240) & (change > 24))
+        return np.asarray((change > least) | ((own[..., 3] > 240) & (change > 24)))
 
 
 def share_of(cells: Cells, within: Cells) -> float:
@@ -115,6 +134,10 @@ def share_of(cells: Cells, within: Cells) -> float:
 
 def spread(cells: Cells, by: int) -> Cells:
     return np.asarray(cv2.dilate(cells.view(np.uint8), np.ones((2 * by + 1,) * 2, np.uint8)) > 0)
+
+
+def gaps_in(box: Box, outer: Box) -> Sides:
+    return box.y - outer.y, outer.right - box.right, outer.bottom - box.bottom, box.x - outer.x
 
 
 def box_around(parts: list[Part]) -> Box:
@@ -127,13 +150,13 @@ def as_one(parts: list[Part]) -> Piece:
 
 def touching(parts: dict[Part, Cells]) -> list[list[Part]]:
     """The parts in sets that hang together."""
-    sets: list[tuple[list[Part], Cells]] = []
+    sets: dict[tuple[Part, ...], Cells] = {}
     for part, cells in parts.items():
         near = spread(cells, 1)
-        met = [(members, held) for members, held in sets if (near & held).any()]
-        merged = [*(one for members, _ in met for one in members), part], np.any([cells, *(c for _, c in met)], axis=0)
-        sets = [*(one for one in sets if not any(one[0] is members for members, _ in met)), merged]
-    return [members for members, _ in sets]
+        met = [members for members, held in sets.items() if (near & held).any()]
+        together = part.chart.any_of([cells, *map(sets.pop, met)])
+        sets[(*(one for members in met for one in members), part)] = together
+    return [list(members) for members in sets]
 
 
 class DrawingDismantler(Dismantler):
@@ -178,7 +201,7 @@ class DrawingDismantler(Dismantler):
     def is_cropped(self, here: OnPage) -> bool:
         """True if a mask or a frame cuts it, other than to the page."""
         layer, page = here.layer, self.trim.grown(-1)
-        if not isinstance(layer, Group) and isinstance(layer, Frame) and layer.clip:
+        if isinstance(layer, Frame) and layer.clip:
             return bool(layer.masks) or any(layer.radius) or not here.bounds.contains(page)
         own = here.matrix @ box_to_box(Box(0, 0, 1, 1), here.placed.box)
         return not all(

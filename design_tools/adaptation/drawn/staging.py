@@ -7,7 +7,8 @@ from functools import partial
 
 from design_tools.adaptation.arrangements import OPPOSITE, Arrange, Plan, Rows, Side, fitted, part, strip
 from design_tools.adaptation.drawn.anatomy import DrawnAnatomy
-from design_tools.adaptation.drawn.parts import BOTTOM, LEFT, RIGHT, TOP
+from design_tools.adaptation.drawn.lockups import gap_between
+from design_tools.adaptation.drawn.parts import BOTTOM, LEFT, RIGHT, TOP, gaps_in
 from design_tools.adaptation.elements import Piece, box_to_box
 from design_tools.adaptation.spacing import Slot, slots_of
 from design_tools.adaptation.stacking import Cell, height_of, rigid_cell
@@ -15,10 +16,6 @@ from design_tools.adaptation.target import Target
 from design_tools.document.geometry import Box, Matrix, scaling, translation, union
 
 SIDES: tuple[Side, ...] = "top", "right", "bottom", "left"
-
-
-def gaps_in(box: Box, outer: Box) -> tuple[float, float, float, float]:
-    return box.y - outer.y, outer.right - box.right, outer.bottom - box.bottom, box.x - outer.x
 
 
 class Stage:
@@ -66,21 +63,21 @@ class Stage:
     def is_seated(self, piece: Piece) -> bool:
         return self.seats and piece in self.design.footer
 
-    def picture_in(self, region: Box, drop: float = 0.5) -> Box:
+    def picture_in(self, region: Box, drop: float = 0.5, across: float = 0.5) -> Box:
         """As large as fits. A side that ran off the page does so again, or else is shown complete."""
         design, target, box = self.design, self.target, self.design.hero_box
         outer = [gap < 1 for gap in gaps_in(region, self.trim)]
         bleeds = [gap < 1 for gap in gaps_in(box, design.trim)]
         pinned = [at_edge and bled for at_edge, bled in zip(outer, bleeds, strict=True)]
         hidden = gaps_in(box, design.whole_box)
-        safe = [side * (1 if design.hero and design.hero.texts else 0.4) for side in target.page.safe_area]
-        air = [max(0.6 * target.margin + inset, clear) for inset, clear in zip(gaps_in(target.field, self.trim), safe, strict=True)]
+        safe = self.clear_of_buttons(region)
+        air = [max(0.6 * target.margin + inset, clear, 0.4 * most) for inset, clear, most in zip(gaps_in(target.field, self.trim), safe, target.page.safe_area, strict=True)]
         pads = [air[side] * (outer[side] and not pinned[side]) for side in range(4)]
         extra = [0 if outer[side] else hidden[side] for side in range(4)]
         if design.stands and outer[BOTTOM] and not pinned[BOTTOM]:
             below = design.trim.bottom - box.bottom
             extra[BOTTOM] = below if self.seats else min(below, 0.12 * box.height)
-            pads[BOTTOM] = safe[BOTTOM] * bool(design.hero and design.hero.texts)
+            pads[BOTTOM] = safe[BOTTOM]
         if design.stands and self.seats:
             pads[BOTTOM] = max(pads[BOTTOM], self.lift)
         top, right, bottom, left = extra
@@ -88,18 +85,29 @@ class Stage:
         scale = max(1e-3, min(inside.width / frame.width, inside.height / frame.height, 1.7 * target.scale))
 
         def share(start: int, end: int, otherwise: float) -> float:
-            pull = [pinned[side] * (1 + 2 * design.cuts[side]) for side in (start, end)]
+            fills = frame[2 + (start == TOP)] * scale > 0.85 * inside[2 + (start == TOP)]
+            pull = [pinned[side] * (3 if design.cuts[side] else fills or not design.divide) for side in (start, end)]
             return otherwise if pull[0] == pull[1] == 0 else 0.5 if pull[0] == pull[1] == 1 else float(pull[1] >= pull[0])
 
-        x = inside.x + (inside.width - frame.width * scale) * share(LEFT, RIGHT, 0.5)
+        x = inside.x + (inside.width - frame.width * scale) * share(LEFT, RIGHT, across)
         y = inside.y + (inside.height - frame.height * scale) * share(TOP, BOTTOM, 0.85 if design.stands else drop)
         return Box(x + left * scale, y + top * scale, box.width * scale, box.height * scale)
+
+    def clear_of_buttons(self, region: Box) -> list[float]:
+        """How far from each edge the picture must stay for the words on it to be in the safe area."""
+        box, hero = self.design.hero_box, self.design.hero
+        if not (hero and hero.texts):
+            return [0] * 4
+        scale = 0.7 * min(region.width / box.width, region.height / box.height)
+        inside = gaps_in(union(text.ink for text in hero.texts), box)
+        return [max(0, clear - gap * scale) for clear, gap in zip(self.target.page.safe_area, inside, strict=True)]
 
     @property
     def lift(self) -> float:
         """How much deeper the floor must be for the footer to clear the platform's own buttons."""
-        below = self.design.trim.bottom - union(item.box for item in self.design.footer).bottom
-        return max(0, self.target.page.safe_area[BOTTOM] - 0.8 * below * min(self.band_scale, self.target.across)) * self.seats
+        design, clear = self.design, self.target.page.safe_area[BOTTOM]
+        needed = 2 * union(item.box for item in design.footer).height - (design.trim.bottom - design.horizon)
+        return max(0, clear + needed * min(self.band_scale, self.target.across)) if self.seats and clear else 0
 
     def floor_under(self, picture: Box | None) -> Matrix:
         design = self.design
@@ -109,10 +117,10 @@ class Stage:
         (x, y), (from_x, from_y) = (self.trim.center[0], self.trim.bottom - self.lift), (design.trim.center[0], design.trim.bottom)
         return translation(x, y) @ scaling(scale, scale) @ translation(-from_x, -from_y)
 
-    def above_floor(self, zone: Box, floor: Matrix) -> Box:
+    def above_floor(self, zone: Box, floor: Matrix, margins: float = 0.4) -> Box:
         if not self.clears or self.design.horizon >= self.design.trim.bottom:
             return zone
-        return zone.overlap(part(self.trim, "top", floor.point(0, self.design.horizon)[1] - 0.4 * self.target.margin))
+        return zone.overlap(part(self.trim, "top", floor.point(0, self.design.horizon)[1] - margins * self.target.margin))
 
     def unseated(self, rows: Rows) -> Rows:
         return [kept for row in rows if (kept := [piece for piece in row if not self.is_seated(piece)])]
@@ -127,12 +135,13 @@ class Stage:
         band = part(self.trim, "bottom", self.trim.bottom - floor.point(0, design.horizon)[1])
         band = band.overlap(self.trim.inset(target.page.safe_area)).overlap(self.trim.grown(-0.25 * target.margin))
         for piece in seated:
-            wanted = min(floor.scale * 1.15, target.scale, zone.width / union(one.box for one in seated).width)
-            if not (cell := rigid_cell(target, piece, wanted, zone.width, 0.85 * band.height)):
+            wanted = min(max(floor.scale, 0.85 * target.scale), target.scale, zone.width / union(one.box for one in seated).width)
+            if not (cell := rigid_cell(target, piece, wanted, zone.width, 0.75 * band.height)):
                 return None
             across = round(2 * min(1, max(0, (piece.box.x - source.x) / max(1, source.width - piece.box.width)))) / 2
             x = zone.x + (zone.width - cell.width) * (design.align if len(seated) == 1 else across)
-            y = min(max(floor.point(*piece.box.center)[1] - cell.height / 2, band.y), band.bottom - cell.height)
+            highest = band.y + min(0.5 * cell.height, (band.height - cell.height) / 2)
+            y = min(max(floor.point(*piece.box.center)[1] - cell.height / 2, highest), band.bottom - cell.height)
             box = Box(x, y, cell.width, cell.height)
             if any(box.grown(2).overlap(slot.box).area for slot in slots) or (plan.hero and self.covers(plan.hero, box)):
                 return None
@@ -140,13 +149,8 @@ class Stage:
         return plan._replace(slots=slots)
 
     def covers(self, picture: Box, box: Box) -> bool:
-        """True if the picture shows in a box. The floor hides what stands behind it."""
         design = self.design
-        cells = design.chart.cells_in(box_to_box(picture, design.hero_box).box(box)) & design.subject_cells
-        hiding = (band.solid for band in design.floor if design.hero and band.order > design.hero.elements[-1].order)
-        for solid in hiding:
-            cells &= ~solid
-        return bool(cells.any())
+        return bool((design.chart.cells_in(box_to_box(picture, design.hero_box).box(box)) & design.subject_cells).any())
 
     def beside(self, share: float, in_line: bool, rows: Rows) -> Plan | None:
         design, target, trim = self.design, self.target, self.trim
@@ -154,7 +158,9 @@ class Stage:
         side: Side = "right" if leans > 0 else "left"
         picture, panel, zone = None, trim, self.room
         if share:
-            picture = self.picture_in(part(trim, OPPOSITE[side], share * trim.width))
+            region = part(trim, OPPOSITE[side], share * trim.width)
+            floats = not design.stands and design.hero_box.bottom < design.horizon
+            picture = self.picture_in(self.above_floor(region, self.floor_under(None), 0.1) if floats else region)
             whole = box_to_box(design.hero_box, picture).box(design.whole_box)
             reach = whole.x if side == "left" else trim.right - whole.right
             panel = part(trim, side, reach - 0.45 * self.gap - self.swell / 2)
@@ -170,7 +176,34 @@ class Stage:
         else:
             found = fitted(target, words, zone.width, zone.height)
             slots = None if found is None else slots_of(target, found, zone, 0.5, design.align)
-        return None if slots is None else self.with_footer(Plan(slots, picture, side, panel, floor=floor), rows, zone)
+        if slots is None:
+            return None
+        plan = self.with_footer(Plan(slots, picture, side, panel, floor=floor), rows, zone)
+        return plan if in_line or not plan else self.drawn_in(plan)
+
+    def drawn_in(self, plan: Plan) -> Plan:
+        """On a wide page, a picture that no edge holds comes in towards the words."""
+        design, picture = self.design, plan.hero
+        words = [slot.box for slot in plan.slots if not self.is_seated(slot.cell.piece)]
+        if not (picture and words) or design.divide or design.rails or min(gaps_in(design.hero_box, design.trim)[1::2]) < 1:
+            return plan
+        slack = max(0, gap_between(union(words), picture)[0] - 2 * self.gap)
+        moved = picture.moved(slack * (0.2 if design.align == 0.5 else 0.35) * (-1 if plan.side == "left" else 1), 0)
+        is_clear = not any(self.covers(moved, slot.box) for slot in plan.slots)
+        return plan._replace(hero=moved, floor=self.floor_under(moved)) if is_clear else plan
+
+    def interlocked(self, picture: Box, slots: list[Slot], region: Box) -> Box:
+        """The picture grows up into the room that short lines leave beside them."""
+        design = self.design
+        if design.divide or design.rails or design.align == 0.5:
+            return picture
+        for share in (0.7, 0.55, 0.4, 0.3, 0.2, 0.1):
+            larger = self.picture_in(region.inset((-share * region.y, 0, 0, 0)), 1, 1 - design.align)
+            is_clear = not any(self.covers(larger, slot.box.grown(0.7 * self.gap)) for slot in slots)
+            horizon = self.above_floor(self.trim, self.floor_under(larger)).bottom
+            if is_clear and larger.width > 1.08 * picture.width and all(slot.box.bottom <= horizon for slot in slots):
+                return larger
+        return picture
 
     def stacked(self, order: str, share: float, rows: Rows) -> Plan | None:
         design, target, trim, words = self.design, self.target, self.trim, self.unseated(rows)
@@ -186,11 +219,12 @@ class Stage:
         upper = [row for row in found if any(row.cells[0].piece in pieces for pieces in before)]
         lower = [row if index else row._replace(gap=0, air=0) for index, row in enumerate(found[len(upper) :])]
         start, end = top + (height_of(upper) + gap) * bool(upper), bottom - (height_of(lower) + gap) * bool(lower)
-        picture = self.picture_in(Box(0, start, trim.width, end - start), 0.5 if upper and lower else 0.6 if upper else 0.5)
+        picture = self.picture_in(region := Box(0, start, trim.width, end - start))
         whole = box_to_box(design.hero_box, picture).box(design.whole_box)
         start, end = max(start, whole.y), min(end, whole.bottom)
         over, under = Box(room.x, top, room.width, start - gap - top), Box(room.x, end + gap, room.width, bottom - end - gap)
         slots = slots_of(target, upper, over, 0.55, design.align) + slots_of(target, lower, under, 0.35, design.align)
+        picture = picture if lower else self.interlocked(picture, slots, region)
         side: Side = "top" if upper else "bottom"
         panel = part(trim, side, (start if upper else trim.bottom - end) - 0.45 * self.gap - self.swell / 2)
         return self.with_footer(Plan(slots, picture, side, panel, floor=self.floor_under(picture)), rows, room)
@@ -206,7 +240,8 @@ def kept_whole(design: DrawnAnatomy, target: Target) -> Plan:
 
     def start(axis: int, first: int, last: int) -> float:
         cuts = design.cuts[first], design.cuts[last]
-        at = (trim[2 + axis] - source[2 + axis] * scale) * (0.5 if cuts[0] == cuts[1] else cuts[1])
+        middle = 0.7 if axis and design.floor else 0.5
+        at = (trim[2 + axis] - source[2 + axis] * scale) * (middle if cuts[0] == cuts[1] else cuts[1])
         least = safe[axis] - content[axis] * scale
         return min(max(at, least), least + safe[2 + axis] - content[2 + axis] * scale) if words else at
 

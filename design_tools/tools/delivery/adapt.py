@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from msgspec.structs import replace
 from pydantic import Field
 
+from design_tools.adaptation.drawn.adapting import KEPT_WHOLE
 from design_tools.adaptation.sizes import SHORTEST_SIDE, anatomy_of, blank_page, refreshed
 from design_tools.adaptation.slicing import slide_of
 from design_tools.checks.design import check_page
@@ -13,6 +14,7 @@ from design_tools.context import Context, Reply
 from design_tools.document import tree
 from design_tools.document.document import Document, Page
 from design_tools.document.geometry import Box
+from design_tools.document.layers import descendants
 from design_tools.errors import DesignError
 from design_tools.layout.pages import lay_out
 from design_tools.registry import tool
@@ -54,18 +56,28 @@ def adapt_to_sizes(
             name = tree.unique_name(blank.name, {other.name for other in doc.pages + doc.masters})
             made.append(refreshed(doc, replace(blank, name=name), source))
             doc = replace(doc, pages=(*doc.pages, made[-1]))
+    if whole := [one.name for one in made if is_extended(one, source)]:
+        ctx.note(f"{', '.join(whole)}: the drawing is kept whole and its ground extended")
     roles = {piece.name[:40]: piece.role for piece in anatomy_of(doc, source).items[:12] if piece.role != "rule"}
     data = {"roles": roles, "sizes": {page.name: summary(doc, page) for page in made}, "boxes": {}}
     return Reply(data, [encode_preview(pages_sheet(doc, [source, *made]))], doc)
 
 
+def is_extended(page: Page, source: Page) -> bool:
+    is_other_shape = abs(page.width * source.height / (page.height * source.width) - 1) > 0.02
+    return is_other_shape and page.adaptation is not None and page.adaptation.arrangement == KEPT_WHOLE
+
+
 def summary(doc: Document, page: Page) -> dict[str, Any]:
     dropped = page.adaptation.dropped + page.adaptation.left_out if page.adaptation else ()
-    errors = sorted({finding.rule for finding in check_page(doc, page) if finding.severity == "error"})
+    findings = check_page(doc, page)
+    errors = sorted({finding.rule for finding in findings if finding.severity == "error"})
+    small = {finding.layer for finding in findings if finding.rule == "small-type"}
+    too_small = [layer.name[:40] for layer in descendants(page.children) if layer.id in small][:NAMES_SHOWN]
     shown = [name[:40] for name in dropped[:NAMES_SHOWN]] + [f"and {len(dropped) - NAMES_SHOWN} more"] * (
         len(dropped) > NAMES_SHOWN
     )
-    return {key: value for key, value in (("dropped", shown), ("errors", errors)) if value}
+    return {key: value for key, value in (("dropped", shown), ("too_small", too_small), ("errors", errors)) if value}
 
 
 @tool({"slides": 3}, words="seamless panorama swipe split wide image into instagram tiles panels", kind="edit")
