@@ -47,7 +47,9 @@ def whole(design: DrawnAnatomy, target: Target) -> Candidate:
     illegible = sum(12 * math.log(max(1, 0.85 * shortfall)) for shortfall in shortfalls)
     is_lopsided = design.divide or any(design.cuts)
     unused = (8 if is_lopsided else 5) * math.log(target.scale / plan.floor.scale)
-    return scored(design, Candidate(score_of(target, KEPT_WHOLE, plan) + 0.6 - illegible - unused, KEPT_WHOLE, plan, target))
+    return scored(
+        design, Candidate(score_of(target, KEPT_WHOLE, plan) + 0.6 - illegible - unused, KEPT_WHOLE, plan, target)
+    )
 
 
 def rearranged(design: DrawnAnatomy, target: Target) -> Iterator[Candidate]:
@@ -70,10 +72,13 @@ def scored(design: DrawnAnatomy, candidate: Candidate) -> Candidate:
     """The picture is what a drawn design is about, so it counts for more than a cut-out does."""
     target, plan = candidate.target, candidate.plan
     lost = [item for item in design.items if item.texts and all(slot.cell.piece is not item for slot in plan.slots)]
-    cost = 4 * (1 - target.smallness) * len(lost)
+    lead = design.headline.size if design.headline else 0
+    cost = sum(4 if item.size > 0.6 * lead else 4 * (1 - target.smallness) for item in lost)
     if design.hero and plan.hero:
         before, scale = design.hero_box.area / design.trim.area, plan.hero.width / design.hero_box.width
-        cost += (1 if target.aspect > 2.8 else 3 - 1.5 * target.smallness) * max(0, math.log(min(before, 0.45) * target.trim.area / plan.hero.area))
+        cost += (1 if target.aspect > 2.8 else 3 - 1.5 * target.smallness) * max(
+            0, math.log(min(before, 0.45) * target.trim.area / plan.hero.area)
+        )
         cost += 4 * sum(cuts_shown(design, target, plan))
         cost += math.log(max(1, target.least_size / (design.hero.size * scale))) if design.hero.texts else 0
     elif design.hero:
@@ -89,9 +94,13 @@ def realised(design: DrawnAnatomy, candidate: Candidate) -> Result:
     page = drawn
     if plan.panel:
         movable = {text.layer.id for slot in plan.slots for text in slot.cell.piece.texts}
-        page = with_visible_marks(design, recoloured(design, drawn, {key for key in movable if ("contrast", key) not in known}), plan)
+        page = with_visible_marks(
+            design, recoloured(design, drawn, {key for key in movable if ("contrast", key) not in known}), plan
+        )
     changed = set(descendants(page.children)) - set(descendants(drawn.children))
-    findings = [f for f in check_page(design.doc, page) if f.rule not in BEYOND_LAYOUT and (f.rule, f.layer) not in known]
+    findings = [
+        f for f in check_page(design.doc, page) if f.rule not in BEYOND_LAYOUT and (f.rule, f.layer) not in known
+    ]
     errors = sum(finding.severity == "error" for finding in findings)
     cost = 6 * errors + 0.3 * (len(findings) - errors) + 0.7 * sum(isinstance(layer, Text) for layer in changed)
     return Result(candidate.name, page.children, cost - candidate.score, not errors)

@@ -6,6 +6,7 @@ from design_tools.adaptation.drawn.backdrop import Backdrop
 from design_tools.adaptation.drawn.foreground import Foreground
 from design_tools.adaptation.drawn.lockups import gap_between
 from design_tools.adaptation.drawn.parts import BOTTOM, TOP, Cells, DrawingDismantler, Part, as_one, spread
+from design_tools.adaptation.elements import Piece
 from design_tools.checks.scene import Scene
 from design_tools.document.geometry import Box
 from design_tools.document.layers import Group
@@ -20,6 +21,16 @@ def is_drawn(scene: Scene) -> bool:
         for one, port in drawings
         if port and one.layer.visible and one.bounds.overlap(trim).area > 0.3 * trim.area
     )
+
+
+def untucked(row: list[Piece]) -> list[list[Piece]]:
+    """A line that was tucked in beside a lock-up's short line gets a row of its own."""
+    tucked = [
+        p
+        for p in row
+        if any(o is not p and grouping.share_inside(p.box, o.box) > 0.5 and o.box.area > p.box.area for o in row)
+    ]
+    return [[piece for piece in row if piece not in tucked], *([piece] for piece in tucked)]
 
 
 class DrawnAnatomy(Anatomy):
@@ -40,7 +51,7 @@ class DrawnAnatomy(Anatomy):
         self.whole_box = self.chart.box_of(front.subject)  # with what runs off the page
         self.items = [as_one(lockup) for lockup in front.free]
         self.assign_roles()
-        self.rows = grouping.rows_of(self.items, any)
+        self.rows = [row for level in grouping.rows_of(self.items, any) for row in untucked(level)]
         self.sort_bands(front)
         stubs = self.chart.any_of(part.cells for part in back.stubs)
         self.notches = [as_one(thing) for thing in front.loose if (front.cells_of(thing) & stubs).any()]
@@ -69,11 +80,13 @@ class DrawnAnatomy(Anatomy):
         self.floor = [band for band in bands if band.edges[BOTTOM] or band.box.center[1] > 0.65 * height]
         high = [p for p in bands if p not in self.floor and (p.edges[TOP] or p.box.center[1] < 0.12 * height)]
         self.rails = [band for band in bands if band not in (*self.floor, *high)]
-        hanging = {band: [p for thing in front.garlands if front.band_of(thing) is band for p in thing] for band in high}
+        hanging = {
+            band: [p for thing in front.garlands if front.band_of(thing) is band for p in thing] for band in high
+        }
         self.ceiling = [Part(as_one([band, *held]), self.chart) for band, held in hanging.items()]
         self.ceiling += [Part(as_one(t), self.chart) for t in front.garlands if front.band_of(t) not in high]
         floor, ceiling = self.bold(self.floor), self.bold(self.ceiling)
-        self.stands = any((spread(band.cells, 1) & self.subject_cells).any() for band in self.floor)
+        self.stands = any((spread(band.cells, 3) & self.subject_cells).any() for band in self.floor)
         self.horizon = self.chart.box_of(floor).y if self.chart.share(floor) > 0.004 else height
         self.eaves = self.chart.box_of(ceiling).bottom if self.chart.share(ceiling) > 0.002 else 0
         self.footer = [item for item in self.items if item.box.y > self.horizon and item is not self.headline]

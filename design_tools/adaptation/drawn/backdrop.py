@@ -107,7 +107,9 @@ class Backdrop:
             return False
         depth = gaps_in(part.box, self.trim)[self.divide.side]
         ends = (depth, depth + part.box.width)
-        meets = any(self.divide.near - 2 * self.chart.cell <= end <= self.divide.far + 2 * self.chart.cell for end in ends)
+        meets = any(
+            self.divide.near - 2 * self.chart.cell <= end <= self.divide.far + 2 * self.chart.cell for end in ends
+        )
         return meets and part.edges[LEFT] != part.edges[RIGHT] and part.box.height < 0.4 * self.trim.height
 
     def divide_among(self, panels: list[Part]) -> Divide | None:

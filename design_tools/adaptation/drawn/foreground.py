@@ -49,7 +49,7 @@ class Foreground:
             return part.cells
         density = share_of(self.chart.cells_in(part.box), part.cells)
         showing = part.showing_on(self.backdrop.pixels, 36 if density > 0.2 else 18)  # a hairline is pale on the map
-        is_veil = density > 0.5 and min(part.box[2:]) > 6 * self.chart.cell
+        is_veil = density > 0.5 and min(part.box[2:]) > 14 * self.chart.cell
         is_faint = (is_veil and share_of(part.cells, part.solid) < 0.25) or share_of(part.cells, showing) < 0.1
         return None if is_faint and not part.piece.texts else showing | part.solid
 
@@ -97,7 +97,9 @@ class Foreground:
             mark = box_around(thing)
             sizes = (min(max(part.piece.size for part in one), 0.07 * self.short_side) for one in self.free)
             gaps = [lockups.gap_to_mark(mark, box, size) for box, size in zip(boxes, sizes, strict=True)]
-            if (gap := min(gaps)) < self.short_side and not (self.chart.cells_in(mark.grown(max(0, gap))) & subject).any():
+            if (gap := min(gaps)) < self.short_side and not (
+                self.chart.cells_in(mark.grown(max(0, gap))) & subject
+            ).any():
                 self.free[gaps.index(gap)] += self.taken([thing])[0]
 
     def take_marks(self) -> list[Lockup]:

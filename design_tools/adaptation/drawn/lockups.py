@@ -58,7 +58,9 @@ def is_painted(lockup: Lockup, art: Cells, subject: Box) -> bool:
         return False
     if share_of(cells, art) > (0.25 if is_bare else 0.35):
         return True
-    is_round = any(text.layer.flow.track for text in piece.texts) if is_bare else piece.box.width < 1.4 * piece.box.height
+    is_round = (
+        any(text.layer.flow.track for text in piece.texts) if is_bare else piece.box.width < 1.4 * piece.box.height
+    )
     reach = subject.grown(0.1 * min(subject[2:]) + min(piece.box[2:]) * (not is_bare))
     return is_round and share_inside(piece.box, reach) > 0.6 and piece.box.area < 4 * subject.area
 

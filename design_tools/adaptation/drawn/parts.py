@@ -8,7 +8,15 @@ import cv2
 import numpy as np
 import numpy.typing as npt
 
-from design_tools.adaptation.elements import WHOLE_ROLES, Dismantler, Piece, box_to_box, drawn_alone, is_square_on, joined
+from design_tools.adaptation.elements import (
+    WHOLE_ROLES,
+    Dismantler,
+    Piece,
+    box_to_box,
+    drawn_alone,
+    is_square_on,
+    joined,
+)
 from design_tools.adaptation.grouping import manageable
 from design_tools.checks.scene import Scene
 from design_tools.document.geometry import Box, Outline, Sides, union

@@ -35,11 +35,18 @@ def compose(design: DrawnAnatomy, target: Target, plan: Plan) -> tuple[Layer, ..
     elif not design.hero:
         for aura in design.backdrop.auras:
             layers |= carried(design, aura.piece, covering(design.trim, target.page.bleed_box))
-    words = {e: with_role(layer, slot.cell.piece.role) for slot in plan.slots for e, layer in worded(target, slot).items()}
+    words = {
+        e: with_role(layer, slot.cell.piece.role) for slot in plan.slots for e, layer in worded(target, slot).items()
+    }
     if not plan.panel:
         words |= {stub.piece.elements[0]: to_edges(design, stub, target, plan.floor) for stub in design.backdrop.stubs}
     # Moved words go above any scenery that was drawn after them, but stay under a grain or a vignette.
-    veils = {e for ground in design.grounds for e in ground.elements if e.order > max((w.order for w in words), default=math.inf)}
+    veils = {
+        e
+        for ground in design.grounds
+        for e in ground.elements
+        if e.order > max((w.order for w in words), default=math.inf)
+    }
     ranked = sorted(layers | words, key=lambda e: (bool(plan.panel) * (2 if e in veils else e in words), e.order))
     return tuple(framed(design, target, plan, {element: (layers | words)[element] for element in ranked}))
 
@@ -71,7 +78,9 @@ def cuts_shown(design: DrawnAnatomy, target: Target, plan: Plan) -> list[bool]:
 
 
 def carried(design: DrawnAnatomy, piece: Piece, matrix: Matrix) -> Layers:
-    return {element: resized(design.doc, element, matrix.scale, matrix.box(element.bounds)) for element in piece.elements}
+    return {
+        element: resized(design.doc, element, matrix.scale, matrix.box(element.bounds)) for element in piece.elements
+    }
 
 
 def covering(source: Box, page: Box) -> Matrix:
@@ -107,7 +116,11 @@ def reshaped(design: DrawnAnatomy, element: Element, factor: float, move: Callab
     layer = stretched(design.doc, element, factor, box)
     if not (isinstance(layer, Shape) and isinstance(form := layer.form, Outline)):
         return layer
-    onto_page = box_to_box(Box(0, 0, form.width, form.height), old) if form.width and form.height else translation(old.x, old.y) @ scaling(old.width / (form.width or 1), old.height / (form.height or 1))
+    onto_page = (
+        box_to_box(Box(0, 0, form.width, form.height), old)
+        if form.width and form.height
+        else translation(old.x, old.y) @ scaling(old.width / (form.width or 1), old.height / (form.height or 1))
+    )
     points = tuple((x - box.x, y - box.y) for x, y in (move(*onto_page.point(*point)) for point in form.points))
     return replace(layer, form=replace(form, points=points, width=box.width, height=box.height))
 
@@ -120,7 +133,9 @@ def panels(design: DrawnAnatomy, divide: Divide, target: Target, plan: Plan) -> 
         side, scale = (SIDES.index(plan.side) + 2 * (not divide.holds_words)) % 4, Stage(design, target).edge_scale
         if not plan.hero:
             whole = stretched(design.doc, element := divide.parts[0].piece.elements[0], target.scale, page)
-            return {element: replace(whole, form="rectangle")} if divide.holds_words and isinstance(whole, Shape) else {}
+            return (
+                {element: replace(whole, form="rectangle")} if divide.holds_words and isinstance(whole, Shape) else {}
+            )
         words = plan.panel.width if side % 2 else plan.panel.height
         depth = words if divide.holds_words else target.trim[3 - side % 2] - words
     else:
@@ -169,10 +184,14 @@ def bands(design: DrawnAnatomy, target: Target, plan: Plan) -> Layers:
         if not (matrix := matrix_of(design, band, target, plan, span)):
             continue
         move, first = widening(design, band, matrix, span), band.piece.elements[0]
-        layers[first] = reshaped(design, first, matrix.scale, move) if band.is_pliant else tiled(design, band, matrix, span)
+        layers[first] = (
+            reshaped(design, first, matrix.scale, move) if band.is_pliant else tiled(design, band, matrix, span)
+        )
         for piece in (piece for piece, on in design.hung if on is band):
             x, y = matrix.point(*piece.box.center)
-            box = Box(move(*piece.box.center)[0] if band.is_pliant else x, y, 0, 0).grown(max(piece.box[2:]) * matrix.scale / 2)
+            box = Box(move(*piece.box.center)[0] if band.is_pliant else x, y, 0, 0).grown(
+                max(piece.box[2:]) * matrix.scale / 2
+            )
             moved = moved_whole(design.doc, piece, matrix.scale, box)
             if not plan.panel or not in_the_way(target, moved, box, words):
                 layers |= moved
@@ -198,7 +217,11 @@ def widening(design: DrawnAnatomy, band: Part, matrix: Matrix, span: Box) -> Cal
     seen = band.box.overlap(design.trim)
     placed = matrix.box(seen)
     left = min(placed.x, span.x) if span.x <= 0 else span.x
-    right = max(placed.right, span.right) if band.edges[LEFT] and band.edges[RIGHT] and span.x <= 0 and band not in design.rails else span.right
+    right = (
+        max(placed.right, span.right)
+        if band.edges[LEFT] and band.edges[RIGHT] and span.x <= 0 and band not in design.rails
+        else span.right
+    )
 
     def move(x: float, y: float) -> Point:
         down = matrix.point(x, y)[1]

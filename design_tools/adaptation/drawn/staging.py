@@ -28,7 +28,9 @@ class Stage:
         self.swell = (design.divide.far - design.divide.near) * self.edge_scale if design.divide else 0
         self.room = target.room
         if clears and design.eaves:
-            self.room = self.room.overlap(self.trim.inset((design.eaves * self.band_scale + 0.3 * target.margin, 0, 0, 0)))
+            self.room = self.room.overlap(
+                self.trim.inset((design.eaves * self.band_scale + 0.3 * target.margin, 0, 0, 0))
+            )
 
     @property
     def edge_scale(self) -> float:
@@ -71,7 +73,10 @@ class Stage:
         pinned = [at_edge and bled for at_edge, bled in zip(outer, bleeds, strict=True)]
         hidden = gaps_in(box, design.whole_box)
         safe = self.clear_of_buttons(region)
-        air = [max(0.6 * target.margin + inset, clear, 0.4 * most) for inset, clear, most in zip(gaps_in(target.field, self.trim), safe, target.page.safe_area, strict=True)]
+        air = [
+            max(0.6 * target.margin + inset, clear, 0.4 * most)
+            for inset, clear, most in zip(gaps_in(target.field, self.trim), safe, target.page.safe_area, strict=True)
+        ]
         pads = [air[side] * (outer[side] and not pinned[side]) for side in range(4)]
         extra = [0 if outer[side] else hidden[side] for side in range(4)]
         if design.stands and outer[BOTTOM] and not pinned[BOTTOM]:
@@ -87,7 +92,9 @@ class Stage:
         def share(start: int, end: int, otherwise: float) -> float:
             fills = frame[2 + (start == TOP)] * scale > 0.85 * inside[2 + (start == TOP)]
             pull = [pinned[side] * (3 if design.cuts[side] else fills or not design.divide) for side in (start, end)]
-            return otherwise if pull[0] == pull[1] == 0 else 0.5 if pull[0] == pull[1] == 1 else float(pull[1] >= pull[0])
+            return (
+                otherwise if pull[0] == pull[1] == 0 else 0.5 if pull[0] == pull[1] == 1 else float(pull[1] >= pull[0])
+            )
 
         x = inside.x + (inside.width - frame.width * scale) * share(LEFT, RIGHT, across)
         y = inside.y + (inside.height - frame.height * scale) * share(TOP, BOTTOM, 0.85 if design.stands else drop)
@@ -114,13 +121,18 @@ class Stage:
         if picture and design.stands:
             return box_to_box(design.hero_box, picture)
         scale = min(self.band_scale, 0.3 * self.trim.height / max(1, design.trim.bottom - design.horizon))
-        (x, y), (from_x, from_y) = (self.trim.center[0], self.trim.bottom - self.lift), (design.trim.center[0], design.trim.bottom)
+        (x, y), (from_x, from_y) = (
+            (self.trim.center[0], self.trim.bottom - self.lift),
+            (design.trim.center[0], design.trim.bottom),
+        )
         return translation(x, y) @ scaling(scale, scale) @ translation(-from_x, -from_y)
 
     def above_floor(self, zone: Box, floor: Matrix, margins: float = 0.4) -> Box:
         if not self.clears or self.design.horizon >= self.design.trim.bottom:
             return zone
-        return zone.overlap(part(self.trim, "top", floor.point(0, self.design.horizon)[1] - margins * self.target.margin))
+        return zone.overlap(
+            part(self.trim, "top", floor.point(0, self.design.horizon)[1] - margins * self.target.margin)
+        )
 
     def unseated(self, rows: Rows) -> Rows:
         return [kept for row in rows if (kept := [piece for piece in row if not self.is_seated(piece)])]
@@ -135,7 +147,9 @@ class Stage:
         band = part(self.trim, "bottom", self.trim.bottom - floor.point(0, design.horizon)[1])
         band = band.overlap(self.trim.inset(target.page.safe_area)).overlap(self.trim.grown(-0.25 * target.margin))
         for piece in seated:
-            wanted = min(max(floor.scale, 0.85 * target.scale), target.scale, zone.width / union(one.box for one in seated).width)
+            wanted = min(
+                max(floor.scale, 0.85 * target.scale), target.scale, zone.width / union(one.box for one in seated).width
+            )
             if not (cell := rigid_cell(target, piece, wanted, zone.width, 0.75 * band.height)):
                 return None
             across = round(2 * min(1, max(0, (piece.box.x - source.x) / max(1, source.width - piece.box.width)))) / 2
@@ -143,7 +157,9 @@ class Stage:
             highest = band.y + min(0.5 * cell.height, (band.height - cell.height) / 2)
             y = min(max(floor.point(*piece.box.center)[1] - cell.height / 2, highest), band.bottom - cell.height)
             box = Box(x, y, cell.width, cell.height)
-            if any(box.grown(2).overlap(slot.box).area for slot in slots) or (plan.hero and self.covers(plan.hero, box)):
+            if any(box.grown(2).overlap(slot.box).area for slot in slots) or (
+                plan.hero and self.covers(plan.hero, box)
+            ):
                 return None
             slots.append(Slot(cell, box, 0.5))
         return plan._replace(slots=slots)
@@ -172,7 +188,9 @@ class Stage:
             narrowed.room = zone
             line = strip(narrowed, False, words) if zone.height > target.least_size else None
             slots = line.slots if line else None
-            slots = slots if slots is None or all(zone.grown(1).contains(slot.box) for slot in slots) or not share else None
+            slots = (
+                slots if slots is None or all(zone.grown(1).contains(slot.box) for slot in slots) or not share else None
+            )
         else:
             found = fitted(target, words, zone.width, zone.height)
             slots = None if found is None else slots_of(target, found, zone, 0.5, design.align)
@@ -185,7 +203,12 @@ class Stage:
         """On a wide page, a picture that no edge holds comes in towards the words."""
         design, picture = self.design, plan.hero
         words = [slot.box for slot in plan.slots if not self.is_seated(slot.cell.piece)]
-        if not (picture and words) or design.divide or design.rails or min(gaps_in(design.hero_box, design.trim)[1::2]) < 1:
+        if (
+            not (picture and words)
+            or design.divide
+            or design.rails
+            or min(gaps_in(design.hero_box, design.trim)[1::2]) < 1
+        ):
             return plan
         slack = max(0, gap_between(union(words), picture)[0] - 2 * self.gap)
         moved = picture.moved(slack * (0.2 if design.align == 0.5 else 0.35) * (-1 if plan.side == "left" else 1), 0)
@@ -222,7 +245,10 @@ class Stage:
         picture = self.picture_in(region := Box(0, start, trim.width, end - start))
         whole = box_to_box(design.hero_box, picture).box(design.whole_box)
         start, end = max(start, whole.y), min(end, whole.bottom)
-        over, under = Box(room.x, top, room.width, start - gap - top), Box(room.x, end + gap, room.width, bottom - end - gap)
+        over, under = (
+            Box(room.x, top, room.width, start - gap - top),
+            Box(room.x, end + gap, room.width, bottom - end - gap),
+        )
         slots = slots_of(target, upper, over, 0.55, design.align) + slots_of(target, lower, under, 0.35, design.align)
         picture = picture if lower else self.interlocked(picture, slots, region)
         side: Side = "top" if upper else "bottom"
@@ -246,6 +272,10 @@ def kept_whole(design: DrawnAnatomy, target: Target) -> Plan:
         return min(max(at, least), least + safe[2 + axis] - content[2 + axis] * scale) if words else at
 
     matrix = translation(start(0, LEFT, RIGHT), start(1, TOP, BOTTOM)) @ scaling(scale, scale)
-    boxes = {item: matrix.box(item.box) for item in design.items}
+    # Words that stand beside a picture which an edge holds move out into the spare width.
+    is_apart = design.hero and not (design.has_hero_between or design.divide or design.backdrop.stubs)
+    shift = trim.center[0] - matrix.box(source).center[0]
+    leaning = (design.hero_box.center[0] > source.center[0]) == (shift < 0) and not any(target.page.safe_area[1::2])
+    boxes = {item: matrix.box(item.box).moved(1.5 * shift if is_apart and leaning else 0, 0) for item in design.items}
     slots = [Slot(Cell(item, scale, box.width, box.height), box, 0.5) for item, box in boxes.items()]
     return Plan(slots, matrix.box(design.hero_box) if design.hero else None, floor=matrix)
