@@ -1,6 +1,6 @@
 """Making one size: trying the best plans, mending their contrast, and choosing by the checks."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -48,25 +48,36 @@ class Result(NamedTuple):
     is_sound: bool
 
 
+Realise = Callable[[Candidate], Result]
+
+
 def adapt(design: Anatomy, page: Page, earlier: Adaptation) -> Result:
-    """The earlier arrangement stays for as long as it is sound and drops no more than it did."""
     target = Target(design, page)
     if layers := in_proportion(target):
         return Result(SAME_SHAPE, layers, 0, True)
-    for same in candidates(target, earlier.arrangement)[:1] if earlier.arrangement else ():
-        lost = len(design.items) - len(same.plan.slots) + bool(design.hero and not same.plan.hero)
-        if lost <= len(earlier.dropped) and (result := realised(same)).is_sound:
-            return result
+    if earlier.arrangement and (kept := still_sound(candidates(target, earlier.arrangement), earlier, realised)):
+        return kept
     for squeeze in SQUEEZES:
         if ranked := candidates(target := Target(design, page, squeeze)):
-            break
-    best = None
-    for candidate in ranked[:PLANS_CHECKED]:
-        if best and best.cost <= -candidate.score:
-            break
-        result = realised(candidate)
-        best = min(best or result, result, key=lambda one: one.cost)
-    return best or Result(SAME_SHAPE, fitted_whole(target), 0, False)
+            return best_of(ranked, realised)
+    return Result(SAME_SHAPE, fitted_whole(target), 0, False)
+
+
+def still_sound(same: list[Candidate], earlier: Adaptation, realise: Realise) -> Result | None:
+    """The earlier arrangement stays for as long as it is sound and drops no more than it did."""
+    if not same:
+        return None
+    design, plan = same[0].target.design, same[0].plan
+    lost = len(design.items) - len(plan.slots) + bool(design.hero and not plan.hero)
+    return result if lost <= len(earlier.dropped) and (result := realise(same[0])).is_sound else None
+
+
+def best_of(ranked: list[Candidate], realise: Realise) -> Result:
+    best = realise(ranked[0])
+    for candidate in ranked[1:PLANS_CHECKED]:
+        if best.cost > -candidate.score:
+            best = min(best, realise(candidate), key=lambda one: one.cost)
+    return best
 
 
 def in_proportion(target: Target) -> tuple[Layer, ...] | None:

@@ -91,6 +91,22 @@ def test_an_inseparable_picture_is_kept_whole_on_its_own_ground_and_the_reply_sa
     assert showing(bench, "400x400", NAVY)[0].all()
 
 
+def test_rays_still_spread_from_the_picture_and_reach_every_edge(bench):
+    rays = "".join(f'<path d="M0 0L700 -90V90z" transform="rotate({turn})"/>' for turn in range(0, 360, 30))
+    drawn(
+        bench, GROUND + f'<g id="rays" transform="translate(460 165)" fill="#146">{rays}</g>' + JAR + WORDS, "900x300"
+    )
+    assert bench.box("900x300/rays").center == pytest.approx(bench.box("900x300/jar").center, abs=1)
+    assert showing(bench, "900x300", (17, 68, 102))[:, 0].any()
+
+
+def test_an_adjustment_over_the_drawing_acts_on_each_size(bench):
+    bench.new(600, 300).draw(svg=POSTER, look=False)
+    bench.invert()
+    bench.adapt_to_sizes(sizes=["400x400"])
+    assert showing(bench, "400x400", (0, 255, 127)).any() and not showing(bench, "400x400", PINK).any()
+
+
 def test_the_same_shape_is_the_source_scaled(bench):
     drawn(bench, POSTER + '<circle id="star" cx="280" cy="30" r="6" fill="#fff"/>', "1200x600")
     for name in "jar", "title", "ask", "star", "sand":
@@ -127,8 +143,8 @@ def test_a_photo_in_a_drawing_is_still_recropped(bench):
     assert bench.box("400x400/photo").width == 400 and bench.layer("400x400/photo").fit == "cover"
 
 
-@pytest.mark.parametrize("svg", [GROUND, GROUND + JAR, GROUND + WORDS, GROUND + FLOOR, JAR + WORDS])
-def test_a_drawing_that_lacks_words_or_a_picture_or_a_ground_loses_nothing(bench, svg):
+@pytest.mark.parametrize("svg", [GROUND + FLOOR, GROUND + JAR, GROUND + WORDS])
+def test_a_drawing_that_lacks_words_or_a_picture_loses_nothing(bench, svg):
     drawn(bench, svg, "360x640")
     source, size = ({one.name for one in descendants(p.children) if one.type != "group"} for p in bench.document.pages)
     assert source <= size

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 
 from msgspec.structs import replace
 
-from design_tools.adaptation.adapting import BEYOND_LAYOUT, PLANS_CHECKED, Result, recoloured, with_visible_marks
+from design_tools.adaptation.adapting import BEYOND_LAYOUT, Result, best_of, recoloured, still_sound, with_visible_marks
 from design_tools.adaptation.choosing import Candidate, score_of, tries
 from design_tools.adaptation.drawn.anatomy import DrawnAnatomy
 from design_tools.adaptation.drawn.scenery import compose, cuts_shown
@@ -18,21 +19,20 @@ from design_tools.document.layers import Text, descendants
 from design_tools.document.linking import Adaptation
 
 KEPT_WHOLE = "kept whole"
-STAYING_POWER = 1.5  # how much better another arrangement must be before an edit makes the layout jump
 
 
 def adapt_drawing(design: DrawnAnatomy, page: Page, earlier: Adaptation) -> Result:
     target = Target(design, page)
-    found = [whole(design, target)]
-    if design.items and not is_same_shape(design, target):
-        found += rearranged(design, target)
-    ranked = [one._replace(score=one.score + STAYING_POWER * (one.name == earlier.arrangement)) for one in found]
-    ranked.sort(key=lambda candidate: -candidate.score)
-    best = realised(design, ranked[0])
-    for candidate in ranked[1:PLANS_CHECKED]:
-        if best.cost > -candidate.score:
-            best = min(best, realised(design, candidate), key=lambda result: result.cost)
-    return best
+    if not design.items or is_same_shape(design, target):
+        return realised(design, whole(design, target))
+    realise = partial(realised, design)
+    kept = still_sound(ranked(design, target, earlier.arrangement), earlier, realise) if earlier.arrangement else None
+    return kept or best_of(ranked(design, target), realise)
+
+
+def ranked(design: DrawnAnatomy, target: Target, only: str | None = None) -> list[Candidate]:
+    found = [whole(design, target)] if only in (None, KEPT_WHOLE) else []
+    return sorted([*found, *rearranged(design, target, only)], key=lambda candidate: -candidate.score)
 
 
 def is_same_shape(design: DrawnAnatomy, target: Target) -> bool:
@@ -52,7 +52,7 @@ def whole(design: DrawnAnatomy, target: Target) -> Candidate:
     )
 
 
-def rearranged(design: DrawnAnatomy, target: Target) -> Iterator[Candidate]:
+def rearranged(design: DrawnAnatomy, target: Target, only: str | None) -> Iterator[Candidate]:
     has_bands = design.eaves or design.horizon < design.trim.bottom
     stages = {"": (Stage(design, target), 0.8 * bool(design.footer))}
     if design.footer:
@@ -64,7 +64,7 @@ def rearranged(design: DrawnAnatomy, target: Target) -> Iterator[Candidate]:
             order = name.split()[0]
             unlike = 0.8 * (order in stage.orders()[1:]) + 1.5 * (order == "below" and design.stands)
             unlike += 1.2 * (order == "strip" and target.aspect < 3.5)
-            for candidate in tries(target, name + suffix, arrange):
+            for candidate in tries(target, name + suffix, arrange) if only in (None, name + suffix) else ():
                 yield scored(design, candidate._replace(score=candidate.score - cost - unlike))
 
 

@@ -61,17 +61,21 @@ class DrawnAnatomy(Anatomy):
         self.decorations += [part.piece for part in front.faint if part not in front.picture]
 
     def assign_roles(self) -> None:
-        grouping.assign_roles([item for item in self.items if item.texts], self.trim)
+        # An ampersand or a quotation mark is decoration, but the lock-up that holds it is not.
+        read = {i: Piece([e for e in i.elements if e.texts or e.layer.role != "decoration"]) for i in self.items}
+        grouping.assign_roles([piece for piece in read.values() if piece.texts], self.trim)
+        for item, piece in read.items():
+            item.role = piece.role
         self.headline = lead = max((p for p in self.items if p.role == "headline"), key=lambda p: p.size, default=None)
-        for item in self.items:
-            declared = grouping.declared_role(item)
+        for item, piece in read.items():
+            declared = grouping.declared_role(piece)
             if not item.texts:
                 plain = "rule" if item.box.height < 0.03 * min(self.trim[2:]) else "body"
                 item.role = "code" if grouping.is_code(item) else declared or plain
-            elif item.role == "decoration":  # from a quotation mark or another ornament in it
-                item.role = "body"
             elif lead and not declared and item.role != "cta" and item.characters < 24:
-                is_close = max(gap_between(item.box, lead.box)) < 0.6 * item.size
+                is_close = (
+                    max(gap_between(item.box, lead.box)) < (1.6 if item.size > 0.95 * lead.size else 0.6) * item.size
+                )
                 item.role = "headline" if is_close and item.size > 0.65 * lead.size else item.role
 
     def sort_bands(self, front: Foreground) -> None:
@@ -86,10 +90,12 @@ class DrawnAnatomy(Anatomy):
         self.ceiling = [Part(as_one([band, *held]), self.chart) for band, held in hanging.items()]
         self.ceiling += [Part(as_one(t), self.chart) for t in front.garlands if front.band_of(t) not in high]
         floor, ceiling = self.bold(self.floor), self.bold(self.ceiling)
-        self.stands = any((spread(band.cells, 3) & self.subject_cells).any() for band in self.floor)
         self.horizon = self.chart.box_of(floor).y if self.chart.share(floor) > 0.004 else height
+        touches = any((spread(band.cells, 3) & self.subject_cells).any() for band in self.floor)
+        self.stands = touches or self.hero_box.bottom > self.horizon + self.chart.cell
         self.eaves = self.chart.box_of(ceiling).bottom if self.chart.share(ceiling) > 0.002 else 0
-        self.footer = [item for item in self.items if item.box.y > self.horizon and item is not self.headline]
+        lead = self.headline if self.headline and not (self.hero and self.hero.size > self.headline.size) else None
+        self.footer = [item for item in self.items if item.box.y > self.horizon and item is not lead]
 
     def bold(self, bands: list[Part]) -> Cells:
         return self.chart.any_of(band.showing_on(self.backdrop.without_bands) for band in bands) & self.chart.page

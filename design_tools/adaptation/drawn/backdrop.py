@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from design_tools.adaptation.drawn.parts import BOTTOM, LEFT, RIGHT, TOP, Chart, Part, gaps_in, share_of
+from design_tools.adaptation.drawn.parts import BOTTOM, LEFT, RIGHT, TOP, Chart, Part, gaps_in, is_pattern, share_of
 from design_tools.adaptation.elements import Element, Piece
 from design_tools.adaptation.grouping import declared_role, leading
 from design_tools.document.document import Page
 from design_tools.document.geometry import Box
-from design_tools.document.layers import Container, Shape, descendants
+from design_tools.document.layers import Adjustment, Container, Shape, descendants
 from design_tools.layout.placed import PlacedPage
 from design_tools.render.page import render_page
 from design_tools.render.surface import Pixels
@@ -59,15 +59,22 @@ class Backdrop:
     def is_scene(self, part: Part) -> bool:
         """True of a whole illustration that one filter or mask holds together."""
         detailed = isinstance(part.layer, Container) and len(list(descendants(part.layer.children))) > 3
-        return detailed and self.chart.share(part.solid) > 0.6 and part.layer.blend == "normal"
+        return (
+            detailed
+            and not is_pattern(part.layer)
+            and self.chart.share(part.solid) > 0.6
+            and part.layer.blend == "normal"
+        )
 
     def is_ground(self, part: Part) -> bool:
         if part.piece.texts or self.is_scene(part) or self.is_border(part):
             return False
+        if isinstance(part.layer, Adjustment):
+            return True
         bounds = part.piece.elements[0].bounds
         is_texture = self.chart.share(part.solid) < 0.1 and bounds.overlap(self.trim).area > 0.85 * self.trim.area
         fills = all(part.edges) and bounds.contains(self.trim.grown(-2))
-        return is_texture or fills or declared_role(part.piece) == "background" and self.chart.share(part.cells) > 0.9
+        return is_texture or fills
 
     def ground_inside(self) -> list[Piece]:
         """A copy of the ground of an illustration that cannot be taken apart, to carry on around it."""

@@ -6,6 +6,7 @@ from design_tools.adaptation.drawn.lockups import Lockup, gap_between
 from design_tools.adaptation.drawn.parts import Cells, Part, as_one, box_around, share_of, spread, touching
 from design_tools.adaptation.grouping import declared_role, is_code, level_with, share_inside
 from design_tools.document.geometry import Box, union
+from design_tools.document.layers import Text
 
 Thing = list[Part]  # parts that touch
 LEAST_SUBJECT = 0.03  # of the page, by its box
@@ -25,16 +26,21 @@ class Foreground:
         self.loose = touching({part: cells & self.chart.page for part, cells in self.bodies.items()})
         self.loose.sort(key=lambda thing: -self.weight(thing))
         self.garlands = lamps + self.taken([thing for thing in self.loose if self.is_bunting(thing)])
+        dust = [thing for thing in self.loose if max(box_around(thing)[2:]) < 0.015 * self.short_side]
+        dust = self.taken(dust if len(dust) > 12 else [])  # stars or confetti, of which none is a bullet
         sizeable = (thing for thing in self.loose if self.seen(thing).area > LEAST_SUBJECT * self.trim.area)
-        subjects = self.taken([thing for thing in sizeable if not is_marked(thing)][:1])
+        subjects = self.taken([thing for thing in sizeable if not (is_marked(thing) or self.is_in_corner(thing))][:1])
         self.picture = [part for thing in subjects for part in thing]
         self.great = [t for t in self.loose if subjects and self.weight(t) > 0.15 * self.weight(subjects[0])]
         painted = [lockup for lockup in worded if subjects and self.is_painted(lockup)]
         self.free = lockups.merged([lockup for lockup in worded if lockup not in painted])
         self.picture += [part for lockup in painted for part in lockup]
+        self.attach_carriers()
         self.attach_icons()
         self.free += self.take_marks()
         self.gather_picture()
+        self.free += self.taken([thing for thing in self.loose if any(part.piece.texts for part in thing)])
+        self.loose += dust
         self.subject = self.cells_of(self.picture)  # without its glows and shadows
         self.cuts = tuple(any(self.is_cut_off(part, side) for part in self.picture) for side in range(4))
         self.picture += [part for part in self.faint if self.picture and self.shades_picture(part)]
@@ -46,11 +52,14 @@ class Foreground:
     def body_of(self, part: Part) -> Cells | None:
         """Where it shows. None for a glow, a soft shadow or a tone on a tone, which words may cross."""
         if min(part.box[2:]) < 2 * self.chart.cell:
-            return part.cells
+            return part.cells if part.cells.any() else None
         density = share_of(self.chart.cells_in(part.box), part.cells)
         showing = part.showing_on(self.backdrop.pixels, 36 if density > 0.2 else 18)  # a hairline is pale on the map
         is_veil = density > 0.5 and min(part.box[2:]) > 14 * self.chart.cell
-        is_faint = (is_veil and share_of(part.cells, part.solid) < 0.25) or share_of(part.cells, showing) < 0.1
+        is_blurred = part.is_pliant and bool(part.layer.filters) and share_of(part.cells, showing) < 0.7
+        is_faint = (is_veil and share_of(part.cells, part.solid) < (0.6 if is_blurred else 0.25)) or share_of(
+            part.cells, showing
+        ) < 0.1
         return None if is_faint and not part.piece.texts else showing | part.solid
 
     def cells_of(self, parts: list[Part]) -> Cells:
@@ -66,6 +75,10 @@ class Foreground:
         """Without what a band hides, such as the legs of a figure behind a wave."""
         shown = body & ~self.chart.any_of(band.solid for band in self.backdrop.bands if band.order > part.order)
         return shown if shown.any() else body
+
+    def is_in_corner(self, thing: Thing) -> bool:
+        top, right, bottom, left = (any(part.edges[side] for part in thing) for side in range(4))
+        return (top or bottom) and (left or right) and self.seen(thing).area < 0.12 * self.trim.area
 
     def is_high(self, box: Box) -> bool:
         return box.bottom < 0.17 * self.trim.height
@@ -90,13 +103,27 @@ class Foreground:
         subject = self.chart.box_of(art & self.chart.page)
         return not is_stub and lockups.is_painted(lockup, self.chart.any_of([art, *pale]), subject)
 
+    def attach_carriers(self) -> None:
+        """Words never leave the shape that they are on, however little of it they cover."""
+        for lockup in self.free:
+            cells, order = self.cells_of(lockup), min(part.order for part in lockup)
+            things = [*self.loose, *([part] for part in self.faint)]
+            under = (part for thing in things for part in thing if part.order < order and self.weight([part]) < 0.25)
+            if carriers := [part for part in under if share_of(cells, part.solid) > 0.7]:
+                area = self.chart.any_of(part.filled for part in carriers)
+                held = [t for t in things if set(t) & set(carriers) or share_of(self.cells_of(t), area) > 0.6]
+                lockup += [part for thing in self.taken(held) for part in thing]
+                self.faint = [part for part in self.faint if part not in lockup]
+        self.free = lockups.merged(self.free)
+
     def attach_icons(self) -> None:
         """An icon, an underline or a flourish goes with its words, unless it is nearer to the picture."""
         subject, boxes = self.cells_of(self.picture), [box_around(lockup) for lockup in self.free]
         for thing in [thing for thing in self.loose if self.free and not any(any(part.edges) for part in thing)]:
             mark = box_around(thing)
             sizes = (min(max(part.piece.size for part in one), 0.07 * self.short_side) for one in self.free)
-            gaps = [lockups.gap_to_mark(mark, box, size) for box, size in zip(boxes, sizes, strict=True)]
+            is_sign = all(isinstance(part.layer, Text) for part in thing)
+            gaps = [lockups.gap_to_mark(mark, box, size, is_sign) for box, size in zip(boxes, sizes, strict=True)]
             if (gap := min(gaps)) < self.short_side and not (
                 self.chart.cells_in(mark.grown(max(0, gap))) & subject
             ).any():

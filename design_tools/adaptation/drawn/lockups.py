@@ -74,7 +74,9 @@ def belong_together(one: Lockup, other: Lockup) -> bool:
     if all(isinstance(part.layer, Text) for part in (*one, *other)):
         return any(reads_on(first.piece, second.piece) for first in one for second in other)
     first, second = box_around(one), box_around(other)
-    return max(share_inside(first, second), share_inside(second, first)) > 0.3
+    is_twin = len(one) > 1 and len(other) > 1 and abs(first.y - second.y) + abs(first.height - second.height) < 2
+    is_next_card = is_twin and abs(first.width - second.width) < 2 and gap_between(first, second)[0] < first.height
+    return is_next_card or max(share_inside(first, second), share_inside(second, first)) > 0.3
 
 
 def reads_on(one: Piece, other: Piece) -> bool:
@@ -108,10 +110,10 @@ def merged(lockups: list[Lockup]) -> list[Lockup]:
     return lockups
 
 
-def gap_to_mark(mark: Box, words: Box, size: float) -> float:
-    """How far off an icon, a flourish or an underline is. Infinite if it cannot be one to these words."""
+def gap_to_mark(mark: Box, words: Box, size: float, is_sign: bool) -> float:
+    """How far off an icon, an underline or a sign such as & is. Infinite if it cannot be one to these words."""
     across, down = gap_between(mark, words)
     is_small = mark.height < max(2.6 * size, 1.2 * words.height)
     is_icon = is_small and level_with(mark, words) and across < 2 * size
     is_rule = across < 0 and down < 0.8 * size and mark.height < 0.5 * size and mark.width > 3 * mark.height
-    return max(across, down) if is_icon or is_rule else math.inf
+    return max(across, down) if is_icon or is_rule or (is_sign and max(across, down) < size) else math.inf

@@ -20,7 +20,7 @@ from design_tools.adaptation.elements import (
 from design_tools.adaptation.grouping import manageable
 from design_tools.checks.scene import Scene
 from design_tools.document.geometry import Box, Outline, Sides, union
-from design_tools.document.layers import Container, Frame, Layer, Shape, is_drawing
+from design_tools.document.layers import Container, Frame, Layer, Shape, descendants, is_drawing
 from design_tools.layout.placed import OnPage
 from design_tools.render.surface import Pixels
 
@@ -78,7 +78,8 @@ class Chart:
     def is_cut(self, cells: Cells, side: int) -> bool:
         """True if it ends bluntly at or past the edge, where nobody was meant to see it end."""
         depths = self.depths(cells, side)
-        return bool(depths[0] and depths[np.flatnonzero(depths)[-1]] >= 0.7 * depths[0])
+        ends = depths[np.flatnonzero(depths)[-2:]]  # the very last line may hold only a shadow or a round cap
+        return bool(depths[0] and ends.max() >= 0.7 * depths[0])
 
 
 @dataclasses.dataclass(eq=False)
@@ -137,7 +138,7 @@ class Part:
 
 
 def share_of(cells: Cells, within: Cells) -> float:
-    return np.count_nonzero(cells & within) / max(1, np.count_nonzero(cells))
+    return int(np.count_nonzero(cells & within)) / max(1, int(np.count_nonzero(cells)))
 
 
 def spread(cells: Cells, by: int) -> Cells:
@@ -154,6 +155,12 @@ def box_around(parts: list[Part]) -> Box:
 
 def as_one(parts: list[Part]) -> Piece:
     return joined([part.piece for part in parts])
+
+
+def is_pattern(layer: Layer) -> bool:
+    """True of rays, stripes or a grid: many shapes in a paint or two."""
+    shapes = [one for one in descendants((layer,)) if isinstance(one, Shape)]
+    return len(shapes) >= 6 and len({(shape.fill, shape.stroke) for shape in shapes}) <= 2
 
 
 def touching(parts: dict[Part, Cells]) -> list[list[Part]]:
@@ -181,7 +188,7 @@ class DrawingDismantler(Dismantler):
             if isinstance(first.layer, Container) and not first.texts and not others and part.cells.any():
                 seen = self.chart.box_of(part.cells)  # a clipped group's box holds what is cut away
                 part.piece = Piece([dataclasses.replace(first, box=seen.overlap(first.box.grown(self.chart.cell)))])
-        return sorted((part for part in parts if part.piece.texts or part.cells.any()), key=lambda part: part.order)
+        return sorted(parts, key=lambda part: part.order)
 
     def opens(self, here: OnPage) -> bool:
         layer = here.layer
@@ -201,10 +208,12 @@ class DrawingDismantler(Dismantler):
         shown = here.bounds.overlap(self.trim)
         if shown.width > 0.98 * self.trim.width and shown.height < 0.4 * self.trim.height:
             return False  # a garland or a row of clouds
+        if shown.area > 0.9 * self.trim.area and is_pattern(layer):
+            return False
         if shown.area > 0.6 * self.trim.area or shown.height > 0.98 * self.trim.height:
             return True
         painted = self.chart.pixels([self.detached(here)])[..., 3] > 8
-        return cv2.connectedComponents(spread(painted, 3).view(np.uint8))[0] > 2  # scattered things
+        return int(cv2.connectedComponents(spread(painted, 3).view(np.uint8))[0]) > 2  # scattered things
 
     def is_cropped(self, here: OnPage) -> bool:
         """True if a mask or a frame cuts it, other than to the page."""

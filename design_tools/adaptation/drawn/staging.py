@@ -90,11 +90,12 @@ class Stage:
         scale = max(1e-3, min(inside.width / frame.width, inside.height / frame.height, 1.7 * target.scale))
 
         def share(start: int, end: int, otherwise: float) -> float:
+            """Of the spare room, how much goes before it. An edge that cuts it off pulls hardest."""
             fills = frame[2 + (start == TOP)] * scale > 0.85 * inside[2 + (start == TOP)]
             pull = [pinned[side] * (3 if design.cuts[side] else fills or not design.divide) for side in (start, end)]
-            return (
-                otherwise if pull[0] == pull[1] == 0 else 0.5 if pull[0] == pull[1] == 1 else float(pull[1] >= pull[0])
-            )
+            if pull[0] == pull[1] < 3:
+                return 0.5 if pull[0] else otherwise
+            return float(pull[1] >= pull[0])
 
         x = inside.x + (inside.width - frame.width * scale) * share(LEFT, RIGHT, across)
         y = inside.y + (inside.height - frame.height * scale) * share(TOP, BOTTOM, 0.85 if design.stands else drop)
@@ -121,11 +122,8 @@ class Stage:
         if picture and design.stands:
             return box_to_box(design.hero_box, picture)
         scale = min(self.band_scale, 0.3 * self.trim.height / max(1, design.trim.bottom - design.horizon))
-        (x, y), (from_x, from_y) = (
-            (self.trim.center[0], self.trim.bottom - self.lift),
-            (design.trim.center[0], design.trim.bottom),
-        )
-        return translation(x, y) @ scaling(scale, scale) @ translation(-from_x, -from_y)
+        foot = translation(self.trim.center[0], self.trim.bottom - self.lift)
+        return foot @ scaling(scale, scale) @ translation(-design.trim.center[0], -design.trim.bottom)
 
     def above_floor(self, zone: Box, floor: Matrix, margins: float = 0.4) -> Box:
         if not self.clears or self.design.horizon >= self.design.trim.bottom:
@@ -158,7 +156,7 @@ class Stage:
             y = min(max(floor.point(*piece.box.center)[1] - cell.height / 2, highest), band.bottom - cell.height)
             box = Box(x, y, cell.width, cell.height)
             if any(box.grown(2).overlap(slot.box).area for slot in slots) or (
-                plan.hero and self.covers(plan.hero, box)
+                plan.hero and self.covers(plan.hero, box.grown(0.2 * target.margin))
             ):
                 return None
             slots.append(Slot(cell, box, 0.5))
@@ -175,8 +173,9 @@ class Stage:
         picture, panel, zone = None, trim, self.room
         if share:
             region = part(trim, OPPOSITE[side], share * trim.width)
-            floats = not design.stands and design.hero_box.bottom < design.horizon
-            picture = self.picture_in(self.above_floor(region, self.floor_under(None), 0.1) if floats else region)
+            picture = self.picture_in(
+                region if design.stands else self.above_floor(region, self.floor_under(None), 0.1)
+            )
             whole = box_to_box(design.hero_box, picture).box(design.whole_box)
             reach = whole.x if side == "left" else trim.right - whole.right
             panel = part(trim, side, reach - 0.45 * self.gap - self.swell / 2)
