@@ -102,7 +102,8 @@ def test_rays_still_spread_from_the_picture_and_reach_every_edge(bench):
 
 def test_an_adjustment_over_the_drawing_acts_on_each_size(bench):
     bench.new(600, 300).draw(svg=POSTER, look=False)
-    bench.invert()
+    bench.add_adjustment_layer(name="negative")
+    bench.invert_colors(layer="negative")
     bench.adapt_to_sizes(sizes=["400x400"])
     assert showing(bench, "400x400", (0, 255, 127)).any() and not showing(bench, "400x400", PINK).any()
 
