@@ -8,7 +8,7 @@ from design_tools.adaptation.arrangements import Plan
 from design_tools.adaptation.composing import Layers
 from design_tools.adaptation.decorating import in_the_way
 from design_tools.adaptation.drawn.anatomy import DrawnAnatomy
-from design_tools.adaptation.drawn.parts import BOTTOM, LEFT, RIGHT, Part
+from design_tools.adaptation.drawn.parts import BOTTOM, LEFT, RIGHT, Part, share_of
 from design_tools.adaptation.drawn.reshaping import Move, carried, reshaped, window
 from design_tools.adaptation.drawn.staging import Stage
 from design_tools.adaptation.elements import box_to_box, moved_whole
@@ -93,12 +93,14 @@ def tiled(design: DrawnAnatomy, band: Part, matrix: Matrix, span: Box) -> Layer:
     grow, (x, y) = max(1, deeper, span.width / max(1, placed.width) / MOST_TILES), (placed.center[0], placed.y)
     matrix = translation(x, y) @ scaling(grow, grow) @ translation(-x, -y) @ matrix
     tile, layers = matrix.box(seen), tuple(carried(design, band.piece, matrix).values())
-    first, last = math.floor((span.x + 0.5 - tile.x) / tile.width), math.ceil((span.right - 0.5 - tile.x) / tile.width)
+    # Solid copies overlap a little, or a seam would show between them.
+    step = tile.width * (0.99 if share_of(band.cells, band.solid) > 0.8 else 1)
+    first, last = math.floor((span.x + 0.5 - tile.x) / step), math.ceil((span.right - 0.5 - tile.right) / step) + 1
     if (first, last, len(layers)) == (0, 1, 1):
         return layers[0]
-    tiles, box = [], Box(tile.x - 0.5, span.y, tile.width + 1, span.height)
+    tiles, box = [], Box(tile.x, span.y, tile.width, span.height)
     for at in range(first, last):
         own = with_ids(layers, {one.id: f"{one.id} {at}" for one in descendants(layers)}) if at else layers
         framed_tile = window(box, list(own), f"{key} tile {at}", f"tile {at - first + 1}")
-        tiles.append(replace(framed_tile, x=box.x + at * tile.width, flip_x=bool(at % 2)))
+        tiles.append(replace(framed_tile, x=box.x + at * step, flip_x=bool(at % 2)))
     return Group(id=f"{key} tiles", name=f"{band.layer.name} repeated", children=tuple(tiles))

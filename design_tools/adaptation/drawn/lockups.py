@@ -1,6 +1,7 @@
 """Which of a drawing's words can be moved, and what must move with them."""
 
 import math
+import re
 
 from design_tools.adaptation.drawn.parts import Cells, Part, as_one, box_around, share_of, spread
 from design_tools.adaptation.elements import Piece
@@ -9,6 +10,7 @@ from design_tools.document.geometry import Box
 from design_tools.document.layers import Container, Text
 
 Lockup = list[Part]
+QUALIFIER = re.compile(r"\b(up to|from|starting at|as low as)$", re.IGNORECASE)  # an offer is untrue without it
 LARGEST_BADGE, LARGEST_CARD = 0.1, 0.36  # of the page
 
 
@@ -87,6 +89,8 @@ def reads_on(one: Piece, other: Piece) -> bool:
         return is_tag and level_with(one.box, other.box) and across < 0.6 * large
     first, second = one.texts[0].layer, other.texts[0].layer
     if max(share_inside(one.box, other.box), share_inside(other.box, one.box)) > 0.1:
+        return True
+    if one.box.y < other.box.y and QUALIFIER.search(first.text.strip()) and down < large:
         return True
     if first.role != second.role:
         return False
