@@ -35,7 +35,7 @@ from design_tools.formats.svg.paints import server, stroke_of
 from design_tools.formats.svg.scope import Measure, Scope, Unsupported
 from design_tools.formats.svg.source import Element
 from design_tools.formats.svg.text_path import is_on_path, text_on_path
-from design_tools.formats.svg.text_proof import as_drawn, is_doubtful
+from design_tools.formats.svg.text_proof import as_drawn, is_doubtful, spaces_plainly
 from design_tools.limits import MAX_LENGTH
 from design_tools.text.face import Face
 from design_tools.text.spans import Piece, with_copy
@@ -53,9 +53,7 @@ def text_layer(element: Element, scope: Scope, outer: Scope) -> Layer | None:
     refuse_the_unsupported(characters, scope)
     if is_on_path(characters):
         styles = {id(one.chain): style_of(one.chain, lambda: Box(0, 0, *scope.viewport)) for one in characters}
-        return as_drawn(
-            text_on_path(characters, list(rows_of(characters, styles, scope)), scope), element, scope, outer
-        )
+        return text_on_path(characters, lambda some: rows_of(some, styles, scope), scope)
     # A gradient is measured against the text's box, which is known only once the text has been set.
     measure = cache(lambda: object_box(set_text(characters, scope, lambda: Box(0, 0, 1, 1)), scope))
     layer = set_text(characters, scope, measure)
@@ -215,7 +213,7 @@ def stretched(letters: list[Piece], chunk: list[Character], zoom: float, typefac
         own = [at for at, one in enumerate(chunk) if any(span is link[0] for link in one.chain)]
         part = letters[own[0] : own[-1] + 1]
         is_whole = "".join(text for text, _ in part).split() == "".join(span.itertext()).split()
-        is_spaceable = all(letter.isascii() for letter, _ in part) or not inner.job.proves_text
+        is_spaceable = all(spaces_plainly(letter) for letter, _ in part) or not inner.job.proves_text
         if span.get("lengthAdjust") == "spacingAndGlyphs" or not is_whole or not is_spaceable:
             raise Unsupported("text stretched to a length")
         gap = (length * zoom - advance(merged(part), typefaces)) / max(1, len(part) - 1)
