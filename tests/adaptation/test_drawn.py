@@ -74,12 +74,13 @@ def test_lamps_on_a_wire_are_repeated_and_not_stretched(bench):
 
 def test_a_filtered_group_is_one_unit_and_is_scaled_evenly(bench):
     pair = '<circle id="a" cx="380" cy="150" r="50" fill="#f08"/><circle id="b" cx="530" cy="150" r="50" fill="#f08"/>'
-    drawn(bench, GROUND + f'<g id="pair">{pair}</g>' + WORDS, "360x640")
-    bench.gaussian_blur(layer="art/pair", radius=2)
+    rough = '<filter id="f"><feTurbulence baseFrequency="1"/><feDisplacementMap in="SourceGraphic" scale="6"/></filter>'
+    drawn(bench, GROUND + rough + f'<g id="pair" filter="url(#f)">{pair}</g>' + WORDS, "360x640")
     old, new = bench.box("art/pair"), bench.box("360x640/pair")
     assert [child.name for child in bench.layer("360x640/pair").children] == ["a", "b"]
     assert new.width / old.width == pytest.approx(new.height / old.height) != 1
-    assert bench.layer("360x640/pair").filters[0].radius == pytest.approx(2 * new.width / old.width)
+    scale = new.width / old.width
+    assert bench.layer("360x640/pair").filters[0].matrix[:4] == pytest.approx((scale, 0, 0, scale))
 
 
 def test_an_inseparable_picture_is_kept_whole_on_its_own_ground_and_the_reply_says_so(bench):
@@ -98,6 +99,17 @@ def test_rays_still_spread_from_the_picture_and_reach_every_edge(bench):
     )
     assert bench.box("900x300/rays").center == pytest.approx(bench.box("900x300/jar").center, abs=1)
     assert showing(bench, "900x300", (17, 68, 102))[:, 0].any()
+
+
+def test_a_lettered_bag_stays_under_what_it_holds_and_keeps_its_sticker(bench):
+    bag = """<circle id="greens" cx="450" cy="115" r="95" fill="#ff0080"/>
+    <rect id="bag" x="365" y="160" width="170" height="110" fill="#e8b877"/>
+    <text x="450" y="230" text-anchor="middle" font-size="50">Fresh</text>
+    <circle id="sticker" cx="550" cy="200" r="30" fill="#fff"/>
+    <text id="price" x="550" y="210" text-anchor="middle" font-size="28">$2</text>"""
+    drawn(bench, GROUND + bag + WORDS, "360x640")
+    for pair in ("greens", "bag"), ("price", "sticker"):
+        assert offset(bench, "360x640/", *pair) == pytest.approx(offset(bench, "art/", *pair), abs=0.01)
 
 
 def test_an_adjustment_over_the_drawing_acts_on_each_size(bench):

@@ -6,7 +6,15 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from design_tools.adaptation.adapting import BEYOND_LAYOUT, Result, best_of, recoloured, still_sound, with_visible_marks
+from design_tools.adaptation.adapting import (
+    BEYOND_LAYOUT,
+    SQUEEZES,
+    Result,
+    best_of,
+    recoloured,
+    still_sound,
+    with_visible_marks,
+)
 from design_tools.adaptation.choosing import Candidate, score_of, tries
 from design_tools.adaptation.drawn.anatomy import DrawnAnatomy
 from design_tools.adaptation.drawn.scenery import compose, cuts_shown
@@ -32,7 +40,10 @@ def adapt_drawing(design: DrawnAnatomy, page: Page, earlier: Adaptation) -> Resu
 
 def ranked(design: DrawnAnatomy, target: Target, only: str | None = None) -> list[Candidate]:
     found = [whole(design, target)] if only in (None, KEPT_WHOLE) else []
-    return sorted([*found, *rearranged(design, target, only)], key=lambda candidate: -candidate.score)
+    # Small type in a lock-up cannot be dropped from it, so on a small banner it may have to be too small.
+    squeezed = (list(rearranged(design, Target(design, target.page, squeeze), only)) for squeeze in SQUEEZES)
+    found += next(filter(None, squeezed), []) if only != KEPT_WHOLE else []
+    return sorted(found, key=lambda candidate: -candidate.score)
 
 
 def is_same_shape(design: DrawnAnatomy, target: Target) -> bool:

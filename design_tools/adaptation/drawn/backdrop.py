@@ -4,7 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from design_tools.adaptation.drawn.parts import BOTTOM, LEFT, RIGHT, TOP, Chart, Part, gaps_in, is_pattern, share_of
+from design_tools.adaptation.drawn.parts import (
+    BOTTOM,
+    LEFT,
+    RIGHT,
+    TOP,
+    Chart,
+    Part,
+    gaps_in,
+    is_pattern,
+    paints_in,
+    share_of,
+)
 from design_tools.adaptation.elements import Element, Piece
 from design_tools.adaptation.grouping import declared_role, leading
 from design_tools.document.document import Page
@@ -92,8 +103,9 @@ class Backdrop:
         return share_of(self.chart.cells_in(part.box), part.filled) > 0.93
 
     def is_spanning(self, part: Part) -> bool:
-        is_deep = part.box.overlap(self.trim).height > 0.5 * self.trim.height
-        is_object = is_deep and isinstance(part.layer, Container) and self.chart.share(part.solid) > 0.15
+        depth = part.box.overlap(self.trim).height / self.trim.height
+        is_deep = depth > (0.5 if part.edges[BOTTOM] or part.edges[TOP] else 0.2)
+        is_object = is_deep and len(set(paints_in(part.layer))) > 3 and self.chart.share(part.solid) > 0.15
         is_subject = is_object or part.piece.texts or declared_role(part.piece) == "image"
         return part.edges[LEFT] and part.edges[RIGHT] and not is_subject
 

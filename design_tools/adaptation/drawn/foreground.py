@@ -33,6 +33,7 @@ class Foreground:
         self.picture = [part for thing in subjects for part in thing]
         self.great = [t for t in self.loose if subjects and self.weight(t) > 0.15 * self.weight(subjects[0])]
         painted = [lockup for lockup in worded if subjects and self.is_painted(lockup)]
+        painted += self.captions([lockup for lockup in worded if subjects and lockup not in painted])
         self.free = lockups.merged([lockup for lockup in worded if lockup not in painted])
         self.picture += [part for lockup in painted for part in lockup]
         self.attach_carriers()
@@ -96,6 +97,23 @@ class Foreground:
         cells = spread(self.chart.any_of(part.cells for part in thing), 1)
         return next((band for band in reversed(self.backdrop.bands) if (band.cells & cells).any()), None)
 
+    def captions(self, worded: list[Lockup]) -> list[Lockup]:
+        """A row of short labels, each under the thing that it names."""
+
+        def is_caption(lockup: Lockup) -> bool:
+            box = box_around(lockup)
+            above = Box(box.x, box.y - 0.1 * self.short_side, box.width, 0.1 * self.short_side)
+            return as_one(lockup).characters <= 16 and bool((self.chart.cells_in(above) & things).any())
+
+        things = self.cells_of([*self.picture, *(part for thing in self.loose for part in thing)])
+        short = [lockup for lockup in worded if is_caption(lockup)]
+        for one in short:
+            row = [other for other in short if level_with(box_around(one), box_around(other))]
+            gap = max(gap_between(union(map(box_around, row)), self.seen(self.picture)))
+            if len(row) > 2 and gap < 0.1 * self.short_side:
+                return row
+        return []
+
     def is_painted(self, lockup: Lockup) -> bool:
         art = self.cells_of([*self.picture, *(part for thing in self.great for part in thing)])
         pale = (part.solid for part in self.faint if share_of(part.solid, spread(art, 3)) > 0.5)
@@ -151,9 +169,10 @@ class Foreground:
         for thing in self.loose * 2 if self.picture else ():
             box, picture = self.seen(thing), self.seen(self.picture)
             both = union([box, picture])
-            more_words = share_of(words, self.chart.cells_in(both)) - share_of(words, self.chart.cells_in(picture))
+            held = share_of(words, self.chart.cells_in(picture))
+            more_words = share_of(words, self.chart.cells_in(both)) - held
             gap = max(gap_between(box, picture)) / self.short_side
-            is_speck = gap < 0.04 and more_words < 0.03 and both.area < 1.25 * picture.area
+            is_speck = gap < 0.04 and (more_words < 0.03 or held > 0.4) and both.area < 1.25 * picture.area
             if thing in self.loose and (is_speck or (thing in self.great and gap < 0.2 and more_words < 0.35)):
                 self.picture += self.taken([thing])[0]
 

@@ -23,8 +23,10 @@ def plated(parts: list[Part]) -> list[Lockup]:
             continue
         held = [o for o in left if o.order > plate.order and share_of(o.cells, plate.filled) > 0.6]
         if is_plate(plate, held):
-            others = [other for other in left if other is not plate and other not in held and not other.piece.texts]
-            lockups.append([plate, *held, *(other for other in others if trims(other, plate))])
+            others = [other for other in left if other is not plate and other not in held]
+            words = plate.chart.any_of(other.cells for other in others if other.piece.texts)
+            bare = (other for other in others if not other.piece.texts and share_of(other.cells, words) < 0.15)
+            lockups.append([plate, *held, *(other for other in bare if trims(other, plate))])
             left = [part for part in left if part not in lockups[-1]]
     return lockups + [[part] for part in left if isinstance(part.layer, Text) and part.piece.texts]
 
@@ -59,6 +61,9 @@ def is_painted(lockup: Lockup, art: Cells, subject: Box) -> bool:
     if not is_bare and (declared_role(piece) in ("cta", "logo") or ACTION.match(piece.texts[0].words)):
         return False
     if share_of(cells, art) > (0.25 if is_bare else 0.35):
+        return True
+    plate = lockup[0].filled
+    if not is_bare and share_of(spread(plate, 2) & ~plate, art) > 0.22:  # a bag that holds the subject
         return True
     is_round = (
         any(text.layer.flow.track for text in piece.texts) if is_bare else piece.box.width < 1.4 * piece.box.height

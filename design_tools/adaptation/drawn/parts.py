@@ -1,7 +1,7 @@
 """A drawing taken apart, with a coarse map of where each part paints."""
 
 import dataclasses
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from functools import cached_property
 
 import cv2
@@ -157,10 +157,13 @@ def as_one(parts: list[Part]) -> Piece:
     return joined([part.piece for part in parts])
 
 
+def paints_in(layer: Layer) -> list[Hashable]:
+    return [(one.fill, one.stroke) for one in descendants((layer,)) if isinstance(one, Shape)]
+
+
 def is_pattern(layer: Layer) -> bool:
     """True of rays, stripes or a grid: many shapes in a paint or two."""
-    shapes = [one for one in descendants((layer,)) if isinstance(one, Shape)]
-    return len(shapes) >= 6 and len({(shape.fill, shape.stroke) for shape in shapes}) <= 2
+    return len(paints := paints_in(layer)) >= 6 and len(set(paints)) <= 2
 
 
 def touching(parts: dict[Part, Cells]) -> list[list[Part]]:

@@ -83,8 +83,8 @@ class Stage:
             below = design.trim.bottom - box.bottom
             extra[BOTTOM] = below if self.seats else min(below, 0.12 * box.height)
             pads[BOTTOM] = safe[BOTTOM]
-        if design.stands and self.seats:
-            pads[BOTTOM] = max(pads[BOTTOM], self.lift)
+        if design.stands and outer[BOTTOM]:  # the floor can be made deeper
+            pads[BOTTOM] = max(pads[BOTTOM], self.lift, safe[BOTTOM] * (not design.cuts[BOTTOM]))
         top, right, bottom, left = extra
         frame, inside = box.inset((-top, -right, -bottom, -left)), region.inset((pads[0], pads[1], pads[2], pads[3]))
         scale = max(1e-3, min(inside.width / frame.width, inside.height / frame.height, 1.7 * target.scale))
