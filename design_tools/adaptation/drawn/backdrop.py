@@ -78,7 +78,7 @@ class Backdrop:
         )
 
     def is_ground(self, part: Part) -> bool:
-        if part.piece.texts or self.is_scene(part) or self.is_border(part):
+        if part.piece.texts or part.is_crowd or self.is_scene(part) or self.is_border(part):
             return False
         if isinstance(part.layer, Adjustment):
             return True
@@ -106,7 +106,7 @@ class Backdrop:
         depth = part.box.overlap(self.trim).height / self.trim.height
         is_deep = depth > (0.5 if part.edges[BOTTOM] or part.edges[TOP] else 0.2)
         is_object = is_deep and len(set(paints_in(part.layer))) > 3 and self.chart.share(part.solid) > 0.15
-        is_subject = is_object or part.piece.texts or declared_role(part.piece) == "image"
+        is_subject = is_object or part.is_crowd or part.piece.texts or declared_role(part.piece) == "image"
         return part.edges[LEFT] and part.edges[RIGHT] and not is_subject
 
     def is_aura(self, part: Part) -> bool:

@@ -17,7 +17,7 @@ from design_tools.document.components import with_ids
 from design_tools.document.geometry import Box, Matrix, Point, scaling, translation
 from design_tools.document.layers import Group, Layer, descendants
 
-MOST_TILES = 24
+MOST_TILES, MOST_COPIED_LAYERS = 24, 3000
 
 
 def span_of(design: DrawnAnatomy, band: Part, target: Target, plan: Plan) -> Box:
@@ -90,7 +90,9 @@ def tiled(design: DrawnAnatomy, band: Part, matrix: Matrix, span: Box) -> Layer:
     seen, key = band.box.overlap(design.trim), band.layer.id
     placed = matrix.box(seen)
     deeper = (span.bottom - placed.y) / max(1, placed.height) if band.edges[BOTTOM] else 1
-    grow, (x, y) = max(1, deeper, span.width / max(1, placed.width) / MOST_TILES), (placed.center[0], placed.y)
+    count = len(list(descendants(tuple(element.layer for element in band.piece.elements))))
+    most = max(1, min(MOST_TILES, MOST_COPIED_LAYERS // count))
+    grow, (x, y) = max(1, deeper, span.width / max(1, placed.width) / most), (placed.center[0], placed.y)
     matrix = translation(x, y) @ scaling(grow, grow) @ translation(-x, -y) @ matrix
     tile, layers = matrix.box(seen), tuple(carried(design, band.piece, matrix).values())
     # Solid copies overlap a little, or a seam would show between them.

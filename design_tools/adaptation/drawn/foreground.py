@@ -43,7 +43,9 @@ class Foreground:
         self.free += self.taken([thing for thing in self.loose if any(part.piece.texts for part in thing)])
         self.loose += dust
         self.subject = self.cells_of(self.picture)  # without its glows and shadows
-        self.cuts = tuple(any(self.is_cut_off(part, side) for part in self.picture) for side in range(4))
+        self.cuts = tuple(
+            any(self.is_cut_off(part, side) for part in self.picture if part in self.bodies) for side in range(4)
+        )
         self.picture += [part for part in self.faint if self.picture and self.shades_picture(part)]
 
     def taken(self, things: list[Thing]) -> list[Thing]:
@@ -61,7 +63,7 @@ class Foreground:
         is_faint = (is_veil and share_of(part.cells, part.solid) < (0.6 if is_blurred else 0.25)) or share_of(
             part.cells, showing
         ) < 0.1
-        return None if is_faint and not part.piece.texts else showing | part.solid
+        return None if is_faint and not (part.piece.texts or part.is_crowd) else showing | part.solid
 
     def cells_of(self, parts: list[Part]) -> Cells:
         return self.chart.any_of(self.bodies.get(part, part.cells) for part in parts)
@@ -178,7 +180,7 @@ class Foreground:
 
     def is_cut_off(self, part: Part, side: int) -> bool:
         """True if it stops just past the edge, so that the edge cannot be moved away from it."""
-        cells = self.bodies.get(part, part.cells)
+        cells = self.bodies[part]
         return self.chart.is_cut(cells, side) and not self.chart.depths(cells, side)[self.chart.rim // 2]
 
     def shades_picture(self, part: Part) -> bool:

@@ -63,7 +63,9 @@ def is_painted(lockup: Lockup, art: Cells, subject: Box) -> bool:
     if share_of(cells, art) > (0.25 if is_bare else 0.35):
         return True
     plate = lockup[0].filled
-    if not is_bare and share_of(spread(plate, 2) & ~plate, art) > 0.22:  # a bag that holds the subject
+    if (
+        not is_bare and piece.characters < 50 and share_of(spread(plate, 2) & ~plate, art) > 0.22
+    ):  # a bag that holds the subject
         return True
     is_round = (
         any(text.layer.flow.track for text in piece.texts) if is_bare else piece.box.width < 1.4 * piece.box.height

@@ -122,6 +122,11 @@ class Part:
         return np.asarray(np.all(sweeps, axis=0))
 
     @property
+    def is_crowd(self) -> bool:
+        """True of all the lesser shapes of a crowded page. Some are the subject's details, so none can be scenery."""
+        return len(self.piece.elements) > MOST_OPENED
+
+    @property
     def is_pliant(self) -> bool:
         """True of one shape, whose points can be moved without distorting its stroke, its pattern or its filters."""
         return len(self.piece.elements) == 1 and isinstance(self.layer, Shape) and is_square_on(self.layer)
