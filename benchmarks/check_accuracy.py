@@ -1,6 +1,10 @@
-"""How many injected faults check_design reports, and how fast it is: `python -m benchmarks.check_accuracy [SEED]`."""
+"""How many injected faults check_design reports, and how fast it is.
+
+`python -m benchmarks.check_accuracy [SEED] [FILE...]` uses the files, such as SVGs, in place of the test designs.
+"""
 
 import random
+import shutil
 import statistics
 import sys
 import tempfile
@@ -10,8 +14,9 @@ from pathlib import Path
 
 import numpy as np
 
-from design_tools.document.layers import Text, descendants
+from design_tools.checks.scene import Scene
 from design_tools.errors import DesignError
+from design_tools.layout.pages import lay_out
 from tests.bench import Bench
 from tests.designs import DESIGNS, build
 from tests.more_designs import DECORATIVE, MORE_DESIGNS
@@ -24,16 +29,18 @@ def hex_of(rgb):
 class Victim:
     """A text layer, measured from exported pixels and not by the checks."""
 
-    def __init__(self, bench, layer, rng):
-        self.name, self.layer, self.rng, self.page = layer.name, layer, rng, bench.document.pages[0]
+    def __init__(self, bench, text, rng):
+        self.layer, self.size, self.rng, self.page = text.layer, text.size, rng, bench.document.pages[0]
+        self.name, self.own_size = text.layer.id, text.block.size
+        self.bare = not (text.layer.effects or text.layer.style.highlight or text.layer.style.stroke)
         shown = bench.pixels(width=round(self.page.width))
         bench.set_opacity(layer=self.name, opacity=0)
         hidden = bench.pixels(width=round(self.page.width))
         bench.undo()
         rows, columns = np.nonzero(np.abs(shown - hidden).max(axis=2) > 60)
         self.x, self.y, self.width, self.height = map(int, (columns.min(), rows.min(), np.ptp(columns), np.ptp(rows)))
+        self.rightmost = int(columns.max()) + 1, int(rows[columns.argmax()])
         self.ink, self.ground = (np.median(pixels[rows, columns, :3], axis=0) for pixels in (shown, hidden))
-        self.bare = not layer.effects and not layer.style.highlight
 
     def patch(self, share, fill, **more):
         width = self.width * share
@@ -41,7 +48,7 @@ class Victim:
         return "add_rectangle", {"name": "fault", "width": width, "fill": fill} | box | more
 
     def faults(self):
-        name, rng, size = self.name, self.rng, self.layer.style.size
+        name, rng, size = self.name, self.rng, self.size
         if self.bare:
             near = self.ground + (self.ink - self.ground) * rng.uniform(0, 0.16)
             yield "faint colour", [("format_text", {"layer": name, "color": hex_of(near)})]
@@ -63,36 +70,98 @@ class Victim:
         yield "missing glyph", [("set_text", {"layer": name, "text": self.layer.text[:-2] + "\u0378"})]
         yield "placeholder", [("set_text", {"layer": name, "text": "{{Name}}"})]
 
+    def subtle_faults(self):
+        """Those that a warning is enough for."""
+        name, rng, size, own, ink = self.name, self.rng, self.size, self.own_size, hex_of(self.ink)
+        art = {"name": "fault"}
+        x, y = self.x + rng.uniform(0.15, 0.85) * self.width, self.y + self.height / 2
+        lean, reach = rng.uniform(-1, 1) * size, self.height / 2 + 1.5 * size
+        thread = art | {"start": [x - lean, y - reach], "end": [x + lean, y + reach], "stroke": ink}
+        thread["stroke_width"] = max(2, rng.uniform(0.03, 0.08) * size)
+        yield "line over it", [("add_line", thread)]
+        if self.layer in self.page.children:
+            yield "line under it", [("add_line", thread), ("reorder_layer", {"layer": "fault", "below": name})]
+        side, (x, y) = rng.uniform(1, 2) * size, self.rightmost
+        disc = {"x": x - rng.uniform(0, 0.05) * size, "y": y - side / 2, "width": side, "height": side, "fill": ink}
+        yield "shape grazes it", [("add_ellipse", art | disc)]
+        words = self.layer.text.split()
+        if sum(map(len, words)) > 3:
+            yield "letters piled", [("format_text", {"layer": name, "letter_spacing": -rng.uniform(0.2, 0.4)})]
+        if len(words) > 1 and len(words[-1]) > 2:
+            yield "tiny in part", [("format_span", {"layer": name, "match": words[-1], "size": 5 * own / size})]
+        script = {"layer": name, "font": "Great Vibes", "case": "none", "line_height": rng.uniform(0.69, 0.78)}
+        lines = "set_text", {"layer": name, "text": "Joyfully\nHeld Back"}
+        if self.width > 4 * size and not self.layer.flow.track:
+            yield "script lines tangle", [lines, ("format_text", script)]
+        if self.bare:
+            stroke = {"layer": name, "color": ink, "width": rng.uniform(0.25, 0.4) * own}
+            yield "drowned by stroke", [("set_stroke", stroke)]
+            step = rng.uniform(0.08, 0.14) * own
+            shadow = {"layer": name, "color": ink, "dx": step, "dy": step, "blur": rng.uniform(0, 0.02) * own}
+            yield "drowned by shadow", [("add_drop_shadow", shadow)]
 
-def errors_of(bench):
-    return [finding for finding in bench.check_design()["findings"] if finding["severity"] == "error"]
+
+SUBTLE_RULES = ("crossed", "touching", "collision", "drowned", "small-type", "covered", "contrast")
 
 
-def accuracy(bench, rng):
-    tried, caught, fixes, false_alarms = Counter(), Counter(), Counter(), 0
-    for title, design in (DESIGNS | MORE_DESIGNS).items():
-        false_alarms += len(alarms := errors_of(build(bench, design)))
-        print(*(f"false alarm in {title}: {alarm}\n" for alarm in alarms), end="")
-        texts = [layer for layer in descendants(bench.document.pages[0].children) if isinstance(layer, Text)]
-        for layer in (layer for layer in texts if layer.name not in DECORATIVE):
-            for kind, calls in Victim(bench, layer, rng).faults():
-                try:
-                    bench.run(*calls)
-                except DesignError:
-                    continue  # a stack's child cannot be moved
-                named = [e for e in errors_of(bench) if e["layer"] == layer.name or repr(layer.name) in e["message"]]
-                tried[kind] += 1
-                caught[kind] += bool(named)
-                print(end="" if named else f"missed: {kind}, {title}/{layer.name}\n")
-                if fixable := next((error for error in named if "fix" in error), None):
-                    bench.batch(calls=[fixable["fix"]])
-                    left = [(error["rule"], error["layer"]) for error in errors_of(bench)]
-                    fixes.update(offered=1, worked=(fixable["rule"], fixable["layer"]) not in left)
-                    bench.undo()
+def findings_on(bench, layer):
+    findings = bench.check_design()["findings"]
+    return [found for found in findings if found["layer"] == layer.name or repr(layer.name) in found["message"]]
+
+
+def kind_of(finding):
+    return finding["rule"], finding["layer"], finding["severity"]
+
+
+def trials(bench, text, rng):
+    """Each fault's kind, whether it was caught, and whether the fix worked, if one was offered."""
+    known = set(map(kind_of, findings_on(bench, text.layer)))
+    victim = Victim(bench, text, rng)
+    for is_subtle, faults in enumerate((victim.faults(), victim.subtle_faults())):
+        for kind, calls in faults:
+            try:
+                bench.run(*calls)
+            except DesignError:
+                continue  # a stack's child cannot be moved
+            new = [found for found in findings_on(bench, text.layer) if kind_of(found) not in known]
+            named = [f for f in new if (f["rule"] in SUBTLE_RULES if is_subtle else f["severity"] == "error")]
+            worked = None
+            if fixable := next((found for found in named if "fix" in found), None):
+                bench.batch(calls=[fixable["fix"]])
+                worked = kind_of(fixable) not in map(kind_of, findings_on(bench, text.layer))
                 bench.undo()
+            bench.undo()
+            yield kind, bool(named), worked
+
+
+def accuracy(bench, titles, rng, most_texts=3):
+    """`titles` opens each design on the bench as it names it."""
+    tried, caught, fixes, alarms = Counter(), Counter(), Counter(), Counter()
+    for title in titles:
+        for finding in bench.check_design()["findings"]:
+            alarms[finding["severity"]] += 1
+            print(f"untouched {title}: {finding}")
+        scene = Scene(bench.document, lay_out(bench.document, bench.document.pages[0]))
+        texts = [text for text in scene.copy if text.layer.name not in DECORATIVE and text.order not in scene.faces]
+        for text in rng.sample(texts, min(most_texts, len(texts))):
+            for kind, is_caught, worked in trials(bench, text, rng):
+                tried[kind] += 1
+                caught[kind] += is_caught
+                fixes[worked] += 1
+                print(end="" if is_caught else f"missed: {kind}, {title}/{text.layer.name}\n", flush=True)
     print(*(f"{kind:24}{caught[kind]:4} of {tried[kind]}" for kind in tried), sep="\n")
     print(f"caught {caught.total()} of {tried.total()} ({caught.total() / tried.total():.1%})")
-    print(f"{false_alarms} errors on untouched designs; {fixes['worked']} of {fixes['offered']} fixes worked")
+    print(f"on untouched designs: {alarms['error']} errors and {alarms['warning']} warnings")
+    print(f"{fixes[True]} of {fixes[True] + fixes[False]} fixes worked")
+
+
+def designs(bench, paths):
+    for path in paths:
+        bench.open_document(path=shutil.copy(path, bench.work), brief="A design")
+        yield Path(path).name
+    for title, design in () if paths else (DESIGNS | MORE_DESIGNS).items():
+        build(bench, design)
+        yield title
 
 
 def milliseconds(step):
@@ -116,5 +185,6 @@ def speed(bench):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        accuracy(Bench(Path(folder)), random.Random(int(sys.argv[1]) if len(sys.argv) > 1 else 1))
+        bench, seed = Bench(Path(folder)), int(sys.argv[1]) if len(sys.argv) > 1 else 1
+        accuracy(bench, designs(bench, sys.argv[2:]), random.Random(seed))
         speed(Bench(Path(folder)))

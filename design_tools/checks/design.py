@@ -4,9 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from design_tools.checks import legibility, pictures, polish, setting
+from design_tools.checks.artwork import artwork
 from design_tools.checks.assets import missing_assets
+from design_tools.checks.collisions import collisions
+from design_tools.checks.drowning import drowning
 from design_tools.checks.findings import Finding, Fix, Severity
 from design_tools.checks.lettering import Lettering
+from design_tools.checks.probe import read
 from design_tools.checks.scene import CROWD, Scene, look, reach
 from design_tools.context import Context, Progress
 from design_tools.document.document import Document, Page
@@ -21,8 +25,9 @@ from design_tools.storage.assets import MissingAsset
 TEXT_RULES = (
     setting.overflow,
     setting.off_page,
-    setting.collisions,
+    collisions,
     legibility.legibility,
+    drowning,
     polish.small_type,
     polish.margins,
     polish.widow,
@@ -36,6 +41,7 @@ PAGE_RULES = {
     polish.fonts: ("fonts",),
     polish.hierarchy: ("hierarchy",),
 }
+TOLERATED = ("alignment", "widow", "margin", "hierarchy")  # the new warnings that a fix for an error may bring
 FINDINGS = KeyedMemo[tuple[Finding, ...]]()
 
 
@@ -70,8 +76,14 @@ def apply_rules(doc: Document, page: Page, brief: str, progress: Progress) -> tu
 def text_findings(scene: Scene, texts: list[Lettering]) -> Iterator[Finding]:
     for text in texts:
         yield from setting.content(scene, text)
-        for rule in () if scene.is_decorative(text) else TEXT_RULES:
-            yield from rule(scene, text)
+        if scene.is_decorative(text) or scene.is_echo(text):
+            continue
+        is_sound = True
+        for finding in (finding for rule in TEXT_RULES for finding in rule(scene, text)):
+            is_sound &= finding.severity != "error"
+            yield finding
+        if is_sound:  # or else the artwork has most likely been named already
+            yield from artwork(scene, text)
 
 
 class Before(NamedTuple):
@@ -94,7 +106,7 @@ class Prover:
         return self.pages[page.id]
 
     def fix_for(self, finding: Finding) -> Fix | None:
-        """The first fix that clears the finding and brings no new error; best of all, no new warning either."""
+        """The first fix that clears the finding and keeps the design; best of all, with no new warning."""
         try:
             return self.best_fix(finding) if finding.fixes else None
         except MissingAsset:
@@ -110,7 +122,7 @@ class Prover:
             warns = False
             for left in self.rechecked(page, fixed, finding):
                 is_new = (left.rule, left.layer, left.severity) not in known
-                is_worse = is_new and (left.severity == "error" or fallback is not None)
+                is_worse = is_new and (left.rule not in TOLERATED or finding.severity != "error" or bool(fallback))
                 if is_worse or (left.rule, left.layer) == (finding.rule, finding.layer):
                     break
                 warns |= is_new
@@ -130,12 +142,26 @@ class Prover:
         texts = [text for text in after.texts if text.order in touched or text.layer.id == finding.layer]
         if len(texts) > CROWD:  # in a pile, it is enough not to spoil the texts that are sound
             texts = [text for text in texts if text.layer.id == finding.layer or text.layer.id not in before.faulty]
-        rules = [rule for rule, names in PAGE_RULES.items() if finding.rule in names or "qr-code" in names]
+        rules = [rule for rule, names in PAGE_RULES.items() if {finding.rule, "qr-code"} & {*names}]
         yield from text_findings(after, sorted(texts, key=lambda text: text.layer.id != finding.layer))
         yield from (found for rule in rules for found in rule(after))
+        if any(spoils(before.scene, after, text) for text in texts):
+            yield finding
         added = [one for one in fixed.pages if one.id not in self.doc.places]
         for one in added[:1] + added[1:][-1:]:  # those between are like the first
             yield from check_page(fixed, one, self.brief)
+
+
+def spoils(before: Scene, after: Scene, text: Lettering) -> bool:
+    """True if a fix has parted a text from its shadow or put it on artwork. The rules might take either as meant."""
+    old = before.text_at.get(before.order_of.get(text.layer.id, -1))
+    if not old or old.ink == text.ink:
+        return False
+    shadows = {copy.layer.id: copy.ink for copy in before.copies_of(old)}
+    if shadows and any(shadows.get(other.layer.id) == other.ink for other in after.texts):
+        return True
+    was = read(before, old)
+    return not was.is_buried and read(after, text).on_edges > 1.25 * was.on_edges
 
 
 def changed_areas(before: Scene, after: Scene) -> Iterator[Box]:

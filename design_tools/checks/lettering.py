@@ -20,6 +20,7 @@ from design_tools.text.caches import kept_by_length
 
 Labels = npt.NDArray[np.uint32]
 PIXELS_TO_THE_EM, MOST_PIXELS = 20, 600_000
+OUTSIDE = {"inside": 0, "center": 0.5, "outside": 1}
 
 
 class Lettering:
@@ -53,23 +54,41 @@ class Lettering:
         matrix = self.here.matrix
         return abs(matrix.b) + abs(matrix.c) < 1e-3 and all(abs(run.matrix.b) < 1e-3 for run in self.runs)
 
-    def window(self, area: Box) -> tuple[Box, float]:
+    @cached_property
+    def rim(self) -> float:
+        """How far a stroke reaches beyond the glyphs, in ems."""
+        strokes = ((run.style.stroke, run.size) for run in self.runs if run.style.stroke)
+        return max((stroke.width * OUTSIDE[stroke.align] / size for stroke, size in strokes), default=0)
+
+    def is_beside(self, other: "Lettering") -> bool:
+        """True of words that are set side by side to read as one, such as "25", "%" and "off"."""
+        shared = self.ink.grown(0.5 * max(self.size, other.size)).overlap(other.ink)
+        level = min(self.ink.bottom, other.ink.bottom) - max(self.ink.y, other.ink.y)
+        across = self.ink.overlap(other.ink).width
+        is_level = level > 0.6 * min(self.ink.height, other.ink.height)
+        return bool(shared.area) and is_level and across < 0.5 * min(self.ink.width, other.ink.width)
+
+    def window(self, area: Box, fine: bool = False) -> tuple[Box, float]:
         """`area` on a pixel grid that resolves the glyphs. Scales are powers of two, so that pictures are reused."""
         smallest = min(run.size for run in self.runs) * self.here.matrix.scale
-        wanted = 2.0 ** math.ceil(math.log2(PIXELS_TO_THE_EM / max(smallest, self.size / 4, 0.01)))
+        wanted = 2.0 ** (fine + math.ceil(math.log2(PIXELS_TO_THE_EM / max(smallest, self.size / 4, 0.01))))
         while (area.width * wanted + 2) * (area.height * wanted + 2) > MOST_PIXELS:
             wanted /= 2
         x, y, width, height = scaling(wanted, wanted).box(area).whole_pixels()
         return Box(x / wanted, y / wanted, max(1, width) / wanted, max(1, height) / wanted), wanted
 
-    def labels(self, region: Box, scale: float, fatten: float = 0) -> Labels:
-        """For each pixel, the number from 1 of the glyph that inks it, or 0. `fatten` is in ems."""
+    def labels(self, region: Box, scale: float, fatten: float = 0, backwards: bool = False) -> Labels:
+        """For each pixel, the number from 1 of the glyph that inks it, or 0. `fatten` is in ems.
+
+        Where glyphs overlap it is the last of them, or `backwards` the first.
+        """
         pixels = blank(Box(0, 0, round(region.width * scale), round(region.height * scale))).pixels
         canvas, number = canvas_on(pixels), 0
         view = scaling(scale, scale) @ translation(-region.x, -region.y)
         for matrix, size, outlines in self.outlines():
             paint = skia.Paint(StrokeWidth=2 * fatten * size, StrokeJoin=skia.Paint.kRound_Join)
             paint.setStyle(skia.Paint.kStrokeAndFill_Style if fatten else skia.Paint.kFill_Style)
+            paint.setBlendMode(skia.BlendMode.kDstOver if backwards else skia.BlendMode.kSrcOver)
             canvas.setMatrix(skia_matrix(view @ matrix))
             for outline in outlines:
                 number += 1

@@ -7,9 +7,11 @@ import numpy.typing as npt
 
 from design_tools.checks.lettering import Labels, share_by_glyph
 from design_tools.document.luminance import LUMINANCE, contrast, to_linear
+from design_tools.pixels.lab import lab_of_levels
 from design_tools.render.surface import Pixels
 
 Values = npt.NDArray[np.float64]
+Marked = npt.NDArray[np.bool_]
 LINEAR = to_linear(np.arange(256) / 255)
 
 
@@ -28,6 +30,20 @@ def luminance(pixels: Pixels) -> Values:
     return np.asarray(LINEAR[pixels[:, :3]] @ LUMINANCE)
 
 
+def lab_of(pixels: Pixels) -> npt.NDArray[np.float32]:
+    """Of premultiplied pixels, on mid grey where they are clear."""
+    return lab_of_levels(pixels[:, :3] + (255 - pixels[:, 3:]) // 2)
+
+
+def spread(picture: np.ndarray) -> np.ndarray:
+    """The range of each channel among each pixel and its eight neighbours, which is high along an edge."""
+    high = low = np.pad(picture, [(1, 1), (1, 1), (0, 0)][: picture.ndim], "edge")
+    for _ in "xy":
+        high = np.maximum(np.maximum(high[:-2], high[2:]), high[1:-1]).swapaxes(0, 1)
+        low = np.minimum(np.minimum(low[:-2], low[2:]), low[1:-1]).swapaxes(0, 1)
+    return np.asarray(high - low)
+
+
 def ratio(one: Values, other: Values) -> Values:
     return np.asarray(contrast(np.maximum(one, other), np.minimum(one, other)))
 
@@ -40,7 +56,7 @@ def median_by_glyph(glyphs: Labels, values: Values) -> Values:
     return np.where(counts > 0, ordered[middles], np.nan)
 
 
-def loss_of(glyphs: Labels, lost: npt.NDArray[np.bool_]) -> Loss:
+def loss_of(glyphs: Labels, lost: Marked) -> Loss:
     if not lost.any():
         return Loss()
     shares = share_by_glyph(glyphs, lost)

@@ -81,7 +81,7 @@ def qr_codes(scene: Scene) -> Iterator[Finding]:
             fixes: list[Fix] = [("reorder_layer", {"layer": here.layer.id, "to": "front"})]
             fixes += [("set_opacity", {"layer": here.layer.id, "opacity": 1})]
             fixes += [("set_fill", {"layer": here.layer.id, "fill": fill}) for fill in ("#ffffff", "#000000")]
-            fixes += remedies.moves(here, [remedies.into(box, remedies.content_box(scene))])
+            fixes += remedies.moves(scene, here, [remedies.into(box, remedies.content_box(scene))])
             fixes += [remedies.resized(here, width=side * times, height=side * times) for times in (1, 1.5, 2.5)]
             message = f"does not scan as drawn, at {box.width:.0f}px; it needs size, contrast and a clear border"
             yield Finding("qr-code", "error", here.layer.id, message, tuple(fixes))

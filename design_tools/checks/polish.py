@@ -6,12 +6,14 @@ from collections import Counter
 from collections.abc import Iterator
 
 from design_tools.checks import remedies
-from design_tools.checks.findings import Finding
+from design_tools.checks.box_index import nearest
+from design_tools.checks.findings import Finding, Fix
 from design_tools.checks.lettering import Lettering
-from design_tools.checks.scene import Scene, is_echo, is_printed
+from design_tools.checks.scene import CROWD, Scene, is_printed
 from design_tools.document.document import Document, Page
 from design_tools.document.layers import Frame, Image, Shape
 from design_tools.layout.placed import OnPage
+from design_tools.text.block import GlyphRun
 
 MOST_FAMILIES = 3
 
@@ -25,12 +27,29 @@ def smallest_size(doc: Document, page: Page) -> float:
 
 def small_type(scene: Scene, text: Lettering) -> Iterator[Finding]:
     least = smallest_size(scene.doc, scene.page) * (0.8 if text.layer.role == "legal" else 1)
-    if text.size < least - 0.05 and not any(one.layer.role == "logo" for one in (text.here, *text.here.ancestors)):
+    if any(one.layer.role == "logo" for one in (text.here, *text.here.ancestors)):
+        return
+    scale, layer = text.here.matrix.scale, text.layer.id
+    size, found, subject = math.ceil(least / scale), text.size, ""
+    fixes: tuple[Fix, ...] = remedies.restyled(text, size=size), ("fit_text", {"layer": layer, "min_size": size})
+    if found >= least - 0.05 and (part := smallest_words(text)):
+        words, found = part.text.strip()[:80], part.size * scale
+        subject, fixes = f"{words[:30]!r} at ", (("format_span", {"layer": layer, "match": words, "size": size}),)
+    if found < least - 0.05:
         unit, per_pixel = ("pt", 72 / scene.doc.dpi) if scene.printed else ("px", 1)
-        message = f"{text.size * per_pixel:.3g}{unit} is too small here; use at least {least * per_pixel:.3g}{unit}"
-        size = math.ceil(least / text.here.matrix.scale)
-        fixes = remedies.restyled(text, size=size), ("fit_text", {"layer": text.layer.id, "min_size": size})
-        yield Finding("small-type", "warning", text.layer.id, message, fixes)
+        message = f"{found * per_pixel:.3g}{unit} is too small here; use at least {least * per_pixel:.3g}{unit}"
+        yield Finding("small-type", "warning", layer, subject + message, fixes)
+
+
+def smallest_words(text: Lettering) -> GlyphRun | None:
+    """Superscripts and lone signs are small by custom, down to half the size of their text."""
+
+    def is_read(run: GlyphRun) -> bool:
+        letters = sum(map(str.isalnum, run.text))
+        is_customary = (run.style.baseline_shift or letters < 3) and run.size >= 0.5 * text.block.size
+        return bool(letters) and not is_customary
+
+    return min(filter(is_read, text.runs), key=lambda run: run.size, default=None)
 
 
 def margins(scene: Scene, text: Lettering) -> Iterator[Finding]:
@@ -43,7 +62,7 @@ def margins(scene: Scene, text: Lettering) -> Iterator[Finding]:
         return
     beyond = max(room.x - ink.x, room.y - ink.y, ink.right - room.right, ink.bottom - room.bottom)
     rule, where = ("safe-area", "outside the safe area") if unsafe else ("margin", "into the margin")
-    fixes = tuple(remedies.brought_inside(text, room))
+    fixes = tuple(remedies.brought_inside(scene, text, room))
     yield Finding(rule, "warning", text.layer.id, f"reaches {beyond:.0f}px {where}", fixes)
 
 
@@ -67,12 +86,8 @@ def widow(scene: Scene, text: Lettering) -> Iterator[Finding]:
 
 def alignment(scene: Scene) -> Iterator[Finding]:
     """A text that is almost, but not quite, in line with its neighbours."""
-    texts = [(text, *edge_of(text)) for text in scene.copy[:300] if text.is_upright and not is_arranged(text.here)]
-    texts = [
-        one
-        for one in texts
-        if not any(is_echo(one[0], other) for other in scene.texts_near(one[0]) if other.order > one[0].order)
-    ]
+    loose = [t for t in scene.copy[:300] if t.is_upright and not is_arranged(t.here) and t.order not in scene.faces]
+    texts = [(text, *edge_of(text)) for text in loose]
     if not texts:
         return
     blocks = [here for here in scene.items if isinstance(here.layer, Shape | Image | Frame) and not here.ancestors]
@@ -88,6 +103,11 @@ def alignment(scene: Scene) -> Iterator[Finding]:
         if any(min(abs(at - own), abs(at - text.ink.x - share * text.ink.width)) < 0.75 for at, _, _ in lines):
             continue
         misses = [(at, name, order) for at, name, order in lines if abs(at - own) <= near]
+        if not misses or any(abs(at - own) <= optical(text, scene.text_at.get(order)) for at, _, order in misses):
+            continue
+        if is_locked_up(scene, text):
+            continue
+        misses = [miss for miss in misses if miss[2] < 0 or not is_locked_up(scene, scene.text_at[miss[2]])]
         votes = Counter(round(at) for at, _, _ in misses)
         # Of two lone texts, the upper layer is the one asked to move.
         misses = [miss for miss in misses if votes[round(miss[0])] > 1 or miss[2] < text.order]
@@ -95,6 +115,20 @@ def alignment(scene: Scene) -> Iterator[Finding]:
             at, name, _ = max(misses, key=lambda miss: votes[round(miss[0])])
             message = f"{abs(at - own):.1f}px out of line with {name!r}"
             yield Finding("alignment", "warning", text.layer.id, message, (remedies.moved(text.here, at - own, 0),))
+
+
+def optical(text: Lettering, other: Lettering | None) -> float:
+    """How far a designer would nudge a text so that it looks in line. Type that is set alike needs no nudge."""
+    if other and other.layer.style.font == text.layer.style.font and abs(other.size - text.size) < 0.1 * text.size:
+        return max(0, 0.05 * text.size - 1)
+    return max(4, 0.12 * max(text.size, other.size if other else 0))
+
+
+def is_locked_up(scene: Scene, text: Lettering) -> bool:
+    """True of a word that takes its place from a word beside it."""
+    orders = nearest(scene.inks.touching(text.ink.grown(2 * text.size)), text.order, CROWD)
+    others = (scene.text_at[order] for order in orders if order != text.order)
+    return any(text.is_beside(other) and (other.ink.x < text.ink.x or edge_of(text)[0]) for other in others)
 
 
 def is_sizeable(scene: Scene, here: OnPage) -> bool:
@@ -129,7 +163,8 @@ def fonts(scene: Scene) -> Iterator[Finding]:
 
 def hierarchy(scene: Scene) -> Iterator[Finding]:
     """Only for a page that is one message. Pages of running text, lists and tables need no headline."""
-    texts = [t for t in scene.copy if not any(getattr(parent.layer, "recipe", "") for parent in t.here.ancestors)]
+    faces = (text for text in scene.copy if text.order not in scene.faces)
+    texts = [t for t in faces if not any(getattr(parent.layer, "recipe", "") for parent in t.here.ancestors)]
     if not 3 <= len(texts) <= 12 or sum(len(text.words) for text in texts) > 600:
         return
     named = [text for text in texts if text.layer.role == "headline" or text.layer.name in ("headline", "title")]

@@ -5,6 +5,7 @@ any opacity, blend mode, mask or layer above, and however thin the strokes. One 
 """
 
 from collections.abc import Callable, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,8 +14,8 @@ from msgspec.structs import replace
 
 from design_tools.checks.excerpts import excerpt
 from design_tools.checks.lettering import Lettering, run_ink
-from design_tools.checks.measures import Loss, Values, loss_of, luminance, median_by_glyph, ratio, worst
-from design_tools.checks.scene import Scene, draws
+from design_tools.checks.measures import Loss, Values, loss_of, luminance, median_by_glyph, ratio, spread, worst
+from design_tools.checks.scene import Scene, draws, reach
 from design_tools.checks.stacking import bearing_on, flat_inside, is_plain, is_solid, lid_over, likely_covers, may_cover
 from design_tools.document.color import BLACK, WHITE, Color, contrast_ratio
 from design_tools.document.geometry import IDENTITY, Box, Outline, Point, around
@@ -31,6 +32,7 @@ from design_tools.text.block import GlyphRun
 HALO = 0.07  # how far from a glyph, in ems, a shadow or glow is sampled
 BURIED = 0.4  # of the ink
 THINNEST_OUTLINE = 0.012  # in ems
+EDGE = 20  # levels between neighbouring pixels
 
 
 class Reading(NamedTuple):
@@ -41,6 +43,8 @@ class Reading(NamedTuple):
     cover: str | None = None  # the id of the layer that hides the most
     cover_is_cut_out: bool = False
     is_buried: bool = False  # so much is hidden that no more was measured
+    ground: str | None = None  # the id of the layer that the faintest letters lie on
+    on_edges: float = 0  # the share of the letters that an edge in the artwork comes near
 
 
 def read(scene: Scene, text: Lettering) -> Reading:
@@ -51,7 +55,7 @@ def read(scene: Scene, text: Lettering) -> Reading:
 
 
 def measure(scene: Scene, text: Lettering) -> Reading:
-    area = text.ink.grown(text.size * HALO).overlap(scene.page.bleed_box)
+    area = text.ink.grown(text.size * (text.rim + 2 * HALO)).overlap(scene.page.bleed_box)
     if not area.area:
         return Reading()
 
@@ -70,7 +74,8 @@ def measure(scene: Scene, text: Lettering) -> Reading:
 
 def flat_reading(scene: Scene, text: Lettering, orders: list[int]) -> Reading | None:
     """Solid type on one solid colour, as most type is, needs no rendering."""
-    backdrop, fills = scene.page.background, {run.style.fill for run in text.runs if not run.face.is_color}
+    ground, backdrop = None, scene.page.background
+    fills = {run.style.fill for run in text.runs if not run.face.is_color}
     if text.block.decorations or any(run.style.stroke for run in text.runs):
         return None
     for order in orders:
@@ -81,35 +86,43 @@ def flat_reading(scene: Scene, text: Lettering, orders: list[int]) -> Reading | 
             if other is not text and other.ink.overlap(text.ink).area:
                 return None
         elif draws(here) or (isinstance(here.layer, Frame) and here.layer.clip):
-            if order > text.order or not is_slab_under(here, text):
+            if order > text.order or not is_slab_under(scene, here, text):
                 return None
-            backdrop = getattr(here.layer, "fill", None) or backdrop
+            if fill := getattr(here.layer, "fill", None):
+                ground, backdrop = here.layer.id, fill
             if not is_solid(backdrop):
                 return None
     solids = [fill for fill in fills if isinstance(fill, Color) and fill.alpha == 1]
     if len(solids) < len(fills) or not (isinstance(backdrop, Color) and backdrop.alpha == 1):
         return None
     contrast = min((contrast_ratio(fill, backdrop) for fill in solids), default=21)
-    return Reading(contrast, (backdrop.luminance,) * 2) if len(solids) < 2 or contrast >= AA else None
+    return Reading(contrast, (backdrop.luminance,) * 2, ground=ground) if len(solids) < 2 or contrast >= AA else None
 
 
-def is_slab_under(here: OnPage, text: Lettering) -> bool:
-    return bool((inside := flat_inside(here)) and inside.contains(text.ink_in(here)))
+def is_slab_under(scene: Scene, here: OnPage, text: Lettering) -> bool:
+    clearance = scene.clearance(text) * text.size / here.matrix.scale
+    return bool((inside := flat_inside(here)) and inside.contains(text.ink_in(here).grown(clearance)))
 
 
 class Probe:
-    def __init__(self, scene: Scene, text: Lettering, area: Box, orders: list[int]) -> None:
+    def __init__(self, scene: Scene, text: Lettering, area: Box, orders: list[int], fine: bool = False) -> None:
         self.scene, self.text, self.orders = scene, text, orders
-        self.region, self.scale = text.window(area)
+        self.region, self.scale = text.window(area, fine)
+        self.em = text.size * self.scale  # in pixels
         self.labels = text.labels(self.region, self.scale)
         self.inked = np.flatnonzero(self.labels)
         self.glyphs = self.labels.ravel()[self.inked]
 
-    def render(self, stand_in: Placed, last: int | None = None, bare: bool = False) -> Pixels:
+    def render(self, stand_in: Placed, last: int | None = None, bare: bool = False, copies: bool = True) -> Pixels:
         """The region's pixels in a row, with the text replaced, up to the layer at `last`. `bare` unfades parents."""
-        wanted = (self.scene.items[order] for order in self.orders if last is None or order <= last)
+        orders = (order for order in self.orders if copies or self.scene.faces.get(order) is not self.text)
+        wanted = (self.scene.items[order] for order in orders if last is None or order <= last)
         page = excerpt(self.scene.placed, wanted, self.text.here, stand_in, bare)
         return render_page(page, self.scale, self.region).reshape(-1, 4)
+
+    def backdrop(self, copies: bool = True) -> Pixels:
+        """All but the glyphs, and perhaps without the copies that are their shadow."""
+        return self.render(self.slabs(lambda run: None, effects=()), copies=copies)
 
     def slabs(self, paint_of: Callable[[GlyphRun], Paint | None], **overrides: Any) -> Placed:
         """A stand-in for the text: its highlights, and a slab of paint over each run."""
@@ -129,7 +142,8 @@ class Probe:
         if not self.inked.size:
             return Reading()
         reading, shows = self.losses()
-        behind = self.render(self.slabs(lambda run: None, effects=()))[self.inked]
+        backdrop = self.backdrop(copies=False)
+        behind, reading = backdrop[self.inked], reading._replace(on_edges=self.on_edges(backdrop))
         # On a transparent page the backdrop is whatever the design is later put on.
         judged = shows & (behind[:, 3] >= 128)
         if judged.sum() < 0.1 * judged.size:
@@ -140,15 +154,37 @@ class Probe:
         if any(outline_of(run) for run in self.text.runs):
             edge = luminance(self.render(self.slabs(outline_of, effects=()))[self.inked])
             ratios = np.maximum(ratios, np.maximum(ratio(edge, under), ratio(edge, fill)))
-        if any(one.layer.effects for one in (self.text.here, *self.text.here.ancestors)):
+        copies = self.scene.copies_of(self.text)
+        if copies:
+            ratios = np.maximum(ratios, ratio(fill, luminance(self.backdrop()[self.inked])))
+        if copies or any(one.layer.effects for one in (self.text.here, *self.text.here.ancestors)):
             ratios = np.maximum(ratios, self.against_halo(fill, under))
         dark, light = np.percentile(under[judged], (2, 98))
-        return reading._replace(contrast=worst(self.glyphs[judged], ratios[judged]), backdrop=(dark, light))
+        contrast = worst(self.glyphs[judged], ratios[judged])
+        ground = self.ground_at(self.inked[judged & (ratios <= 1.05 * contrast)]) if contrast < AA else None
+        return reading._replace(contrast=contrast, backdrop=(dark, light), ground=ground)
+
+    def on_edges(self, backdrop: Pixels) -> float:
+        edges = spread(backdrop.reshape(*self.labels.shape, 4)) > EDGE
+        if not edges.any():
+            return 0
+        near = self.text.labels(self.region, self.scale, self.text.rim + self.scene.clearance(self.text))
+        return np.count_nonzero(np.bincount(near[edges.any(axis=2)])[1:]) / max(1, int(near.max()))
+
+    def ground_at(self, pixels: npt.NDArray[np.intp]) -> str | None:
+        """The topmost layer that fills most of these pixels."""
+        if not pixels.size:
+            return None
+        row, column = divmod(int(pixels[pixels.size // 2]), self.labels.shape[1])
+        spot = Box(self.region.x + column / self.scale, self.region.y + row / self.scale, 0, 0).grown(1 / self.scale)
+        layers = (self.scene.items[order] for order in reversed(self.orders))
+        near = (here for here in layers if draws(here) and not here.placed.text and reach(here).overlap(spot).area)
+        return next((here.layer.id for here in islice(near, 6) if self.alone(here)[pixels, 3].mean() > 110), None)
 
     def against_halo(self, fill: Values, under: Values) -> Values:
         """What shadows, glows and outline effects do for each glyph: they are what the eye sees next to it."""
         drawn, best = self.render(self.text.here.placed), np.ones_like(fill)
-        pixel = 1 / (self.text.size * self.scale)
+        pixel = 1 / self.em
         inner = self.text.labels(self.region, self.scale, 0.35 * pixel)
         for distance in (1.1 * pixel, HALO + pixel):
             outer = self.text.labels(self.region, self.scale, distance)
@@ -179,14 +215,15 @@ class Probe:
             hidden = self.inked[unclipped & ~shows]
             order = above[0]
             if len(above) > 1:
-                order = max(above[-24:], key=lambda order: int(self.alpha_of(items[order])[hidden].sum()))
-            reading = reading._replace(cover=items[order].layer.id, cover_is_cut_out=is_cut_out(items[order]))
+                order = max(above[-24:], key=lambda order: int(self.alone(items[order])[hidden, 3].sum()))
+            reading = reading._replace(cover=items[order].layer.id, cover_is_cut_out=is_subject(items[order], text))
         return reading, shows
 
-    def alpha_of(self, here: OnPage) -> Pixels:
-        alone = replace(here.placed, layer=replace(here.layer, clipped=False), matrix=here.matrix)
+    def alone(self, here: OnPage) -> Pixels:
+        """One layer, without whatever it holds."""
+        alone = replace(here.placed, layer=replace(here.layer, clipped=False), matrix=here.matrix, children=())
         page = PlacedPage(replace(self.scene.page, background=None), (alone,))
-        return render_page(page, self.scale, self.region).reshape(-1, 4)[:, 3]
+        return render_page(page, self.scale, self.region).reshape(-1, 4)
 
     def loss(self, lost: npt.NDArray[np.bool_]) -> Loss:
         return loss_of(self.glyphs, lost)
@@ -204,6 +241,13 @@ def outline_of(run: GlyphRun) -> Paint | None:
     stroke = run.style.stroke
     needed = THINNEST_OUTLINE * run.size if run.style.fill else 0
     return stroke.paint if stroke and stroke.width >= needed else None
+
+
+def is_subject(cover: OnPage, text: Lettering) -> bool:
+    """True of a cut-out, and of a part of a drawing, which may well be a plain ellipse."""
+    own = {id(parent.placed) for parent in text.here.ancestors}
+    groups = (parent.placed.children for parent in cover.ancestors if id(parent.placed) not in own)
+    return is_cut_out(cover) or any(len(parts) > 2 and not any(part.text for part in parts) for parts in groups)
 
 
 def is_cut_out(here: OnPage) -> bool:

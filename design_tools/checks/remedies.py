@@ -19,14 +19,23 @@ def moved(here: OnPage, dx: float, dy: float) -> Fix:
     return "move_layer", {"layer": here.layer.id} | steps
 
 
-def moves(here: OnPage, shifts: list[Point]) -> list[Fix]:
-    """Shortest first. A layer that its frame positions can only be moved with the frame."""
-    movers = [here] if not here.ancestors else [here, here.ancestors[0]]
-    if here.ancestors and getattr(here.ancestors[-1].layer, "flow", None):
-        movers = movers[1:]
+def moves(scene: Scene, here: OnPage, shifts: list[Point]) -> list[Fix]:
+    """Shortest first. A layer moves alone, or with its stack or a small group, but not with a whole drawing."""
+    movers = [here]
+    for parent in reversed(here.ancestors):
+        if getattr(parent.layer, "flow", None):
+            movers[-1] = parent
+        elif parent.bounds.area < scene.page.trim_box.area / 4:
+            movers[1:] = [parent]
     return [
         moved(one, *shift) for one in movers for shift in sorted(shifts, key=lambda s: math.hypot(*s)) if any(shift)
     ]
+
+
+def aside(scene: Scene, text: Lettering, obstacle: Box, gap: float) -> list[Fix]:
+    """Only short moves. To carry a text across the page is to make another layout."""
+    farthest = max(2 * text.size, 0.08 * scene.short_side)
+    return moves(scene, text.here, [s for s in clear_of(text.ink, obstacle, gap) if math.hypot(*s) <= farthest])
 
 
 def into(box: Box, room: Box) -> Point:
@@ -60,11 +69,11 @@ def more_pages(last_frame: OnPage) -> Fix:
     return "thread_text", {"layers": [last_frame.layer.id], "add_pages": True}
 
 
-def brought_inside(text: Lettering, room: Box) -> list[Fix]:
+def brought_inside(scene: Scene, text: Lettering, room: Box) -> list[Fix]:
     """Move it in; or, if it is too long for that, wrap it or shrink it."""
     ink, fixes = text.ink, []
     if ink.width <= room.width and ink.height <= room.height:
-        fixes += moves(text.here, [into(ink, room)])
+        fixes += moves(scene, text.here, [into(ink, room)])
     if (width := room.right - text.here.bounds.x) > 3 * text.size and ink.right > room.right:
         fixes.append(resized(text.here, width=(width - 1) / text.here.matrix.scale))
     if (share := min(ink.overlap(room).width / ink.width, ink.overlap(room).height / ink.height)) > 0.2:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from design_tools.checks.box_index import BoxIndex, edges_of, nearest
 from design_tools.checks.brief import read_brief, words_of
+from design_tools.checks.echoes import faces_of
 from design_tools.checks.lettering import Lettering
 from design_tools.document.document import Document, Page
 from design_tools.document.geometry import Box
@@ -50,6 +51,28 @@ class Scene:
     def copy(self) -> list[Lettering]:
         """The text that is meant to be read."""
         return [text for text in self.texts if not self.is_decorative(text)]
+
+    @cached_property
+    def faces(self) -> dict[int, Lettering]:
+        return faces_of(self.texts, self.items)
+
+    @cached_property
+    def copies(self) -> dict[int, list[Lettering]]:
+        copies: dict[int, list[Lettering]] = {}
+        for order, face in self.faces.items():
+            copies.setdefault(face.order, []).append(self.text_at[order])
+        return copies
+
+    def face_of(self, text: Lettering) -> Lettering:
+        """The text whose shadow or outline this is, or else itself."""
+        return self.faces.get(text.order, text)
+
+    def copies_of(self, text: Lettering) -> list[Lettering]:
+        return self.copies.get(text.order, [])
+
+    def is_echo(self, text: Lettering) -> bool:
+        """True of a copy that need not be checked, because the text on top of it is."""
+        return text.order in self.faces and not self.is_decorative(self.faces[text.order])
 
     @cached_property
     def roots(self) -> list[int]:
@@ -107,6 +130,10 @@ class Scene:
 
     def is_display(self, text: Lettering) -> bool:
         return text.size >= max(24 * self.doc.dpi / 96 if self.printed else 24, DISPLAY * self.short_side)
+
+    def clearance(self, text: Lettering) -> float:
+        """In ems, how near artwork comes before it seems to touch the letters."""
+        return min(0.08, 0.004 * self.short_side / text.size)
 
     def is_giant(self, text: Lettering) -> bool:
         return text.size >= GIANT * self.short_side
@@ -186,7 +213,7 @@ class Scene:
         """Giant type that other text sits on, that is a mere numeral, or that echoes other words."""
         if has_reading_role(text) or not self.is_giant(text) or re.search("head|title", text.layer.name, re.IGNORECASE):
             return False
-        others = [other for other in self.texts if other is not text and not is_echo(other, text)]
+        others = [other for other in self.texts if self.face_of(other) is not self.face_of(text)]
         if others and len(text.words.strip()) <= 3:
             return True
         if any(text.words.lower() in other.words.lower() and other.opacity >= text.opacity for other in others):
@@ -204,12 +231,6 @@ def is_labelled_decorative(text: Lettering) -> bool:
         return text.layer.role in UNREAD_ROLES
     layers = (one.layer for one in (*text.here.ancestors, text.here))
     return any(layer.role == "decoration" or DECORATIVE_NAME.search(layer.name) for layer in layers)
-
-
-def is_echo(text: Lettering, other: Lettering) -> bool:
-    offset = max(abs(text.ink.x - other.ink.x), abs(text.ink.y - other.ink.y))
-    alike = text.words == other.words and abs(text.size - other.size) < 0.02 * text.size
-    return alike and offset <= 0.15 * text.size and (offset < 0.5 or text.layer.style != other.layer.style)
 
 
 def is_printed(doc: Document, page: Page) -> bool:

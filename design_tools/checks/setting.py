@@ -1,6 +1,5 @@
 """Text that does not fit where it is put, or is not what was meant."""
 
-import itertools
 import re
 from collections.abc import Iterator
 
@@ -8,13 +7,12 @@ import numpy as np
 
 from design_tools.checks import remedies
 from design_tools.checks.box_index import nearest
-from design_tools.checks.findings import Finding, Fix
+from design_tools.checks.findings import Finding
 from design_tools.checks.legibility import amount, is_artful
-from design_tools.checks.lettering import Lettering, share_by_glyph
+from design_tools.checks.lettering import Lettering
 from design_tools.checks.measures import loss_of
-from design_tools.checks.probe import read
-from design_tools.checks.scene import CROWD, Scene, is_echo
-from design_tools.checks.stacking import texts_beneath
+from design_tools.checks.naming import called
+from design_tools.checks.scene import CROWD, Scene
 from design_tools.document.geometry import Box
 from design_tools.document.layers import Frame, Shape
 from design_tools.layout.overflow import overflow_of
@@ -53,8 +51,11 @@ def overflow(scene: Scene, text: Lettering) -> Iterator[Finding]:
         if beyond > 0.1 * block.size:
             pad = max(0.5 * block.size, min(ink.x, block.size))
             grown = {"width": max(room.width, ink.right + pad), "height": max(room.height, ink.bottom + pad / 2)}
-            fixes = [remedies.resized(plate, **grown), *remedies.brought_inside(text, plate.bounds.grown(-pad / 2))]
-            message = f"runs {beyond:.0f}px out of {plate.layer.name!r}"
+            fixes = [
+                remedies.resized(plate, **grown),
+                *remedies.brought_inside(scene, text, plate.bounds.grown(-pad / 2)),
+            ]
+            message = f"runs {beyond:.0f}px out of {called(plate)}"
             yield Finding("overflow", "error", text.layer.id, message, tuple(fixes))
 
 
@@ -127,58 +128,9 @@ def off_page(scene: Scene, text: Lettering) -> Iterator[Finding]:
     if rows.size and (not loss.share or (scene.is_giant(text) and is_artful(loss) and loss.worst_glyph < 0.6)):
         return
     beyond = max(-ink.x, -ink.y, ink.right - trim.right, ink.bottom - trim.bottom)
-    fixes = (*remedies.brought_inside(text, remedies.content_box(scene)), *remedies.brought_inside(text, trim))
+    fixes = (
+        *remedies.brought_inside(scene, text, remedies.content_box(scene)),
+        *remedies.brought_inside(scene, text, trim),
+    )
     message = f"runs {beyond:.0f}px off the page" + (f", which loses {amount(loss)}" if loss.share else "")
     yield Finding("off-page", "error", text.layer.id, message, fixes)
-
-
-def collisions(scene: Scene, text: Lettering) -> Iterator[Finding]:
-    """Reported on the upper of two texts."""
-    for other in texts_beneath(scene, text, 0.04 * text.size):
-        if read(scene, text).is_buried:
-            break
-        if collide(scene, text, other):
-            shared = text.ink.grown(1).overlap(other.ink)
-            gap = 0.35 * min(text.size, other.size)
-            fixes: list[Fix] = remedies.moves(text.here, remedies.clear_of(text.ink, other.ink, gap))
-            fixes += remedies.moves(other.here, remedies.clear_of(other.ink, text.ink, gap))
-            fixes += [remedies.shrunk(one, share) for share in (0.8, 0.6) for one in (other, text)]
-            message = f"runs into {other.layer.name!r} over {shared.width:.0f}x{shared.height:.0f}px"
-            yield Finding("collision", "error", text.layer.id, message, tuple(fixes))
-            return
-    if (leading := tightest_leading(text)) < 0.68:
-        fix = "format_paragraph", {"layer": text.layer.id, "line_height": 1.1}
-        yield Finding("collision", "error", text.layer.id, f"its lines are {leading:.2f} em apart and overlap", (fix,))
-
-
-def tightest_leading(text: Lettering) -> float:
-    steps = [
-        (lower.baseline - upper.baseline) / min(run.size for run in (*upper.runs, *lower.runs))
-        for upper, lower in itertools.pairwise(text.block.lines)
-        if upper.runs and lower.runs and lower.baseline > upper.baseline and text.is_upright
-        if min(upper.box.right, lower.box.right) > max(upper.box.x, lower.box.x)
-    ]
-    return min(steps, default=1)
-
-
-def collide(scene: Scene, upper: Lettering, lower: Lettering) -> bool:
-    if is_echo(lower, upper) or scene.is_decorative(lower):
-        return False
-    small, large = sorted((upper, lower), key=lambda text: text.size)
-    margin = 0.03 * small.size
-    if not any(one.grown(margin).overlap(other).area for one in upper.boxes for other in lower.boxes):
-        return False
-    beneath = read(scene, lower)
-    if beneath.cover and (at := scene.order_of[beneath.cover]) < upper.order:
-        lies_between = scene.items[at].bounds.contains(upper.ink.overlap(lower.ink)) and not beneath.cover_is_cut_out
-        if lies_between or beneath.is_buried:
-            return False  # that is judged as a cover
-    if beneath.contrast < 2 and scene.is_backdrop_type(lower):
-        return False
-    region, scale = small.window(small.ink.grown(margin))
-    own, other = small.labels(region, scale, 0.03), large.labels(region, scale)
-    if not (touching := (other > 0)[own > 0]).any():
-        return False
-    if scene.is_display(small) and scene.is_giant(large) and upper.layer.style.font != lower.layer.style.font:
-        return read(scene, upper).contrast < 2  # a script word across a headline
-    return bool(share_by_glyph(own[own > 0], touching).max() > (0.12 if scene.is_display(small) else 0.04))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from design_tools.checks.box_index import nearest
 from design_tools.checks.lettering import Lettering
-from design_tools.checks.scene import CROWD, Scene, draws, is_echo, reach
+from design_tools.checks.scene import CROWD, Scene, draws, reach
 from design_tools.document.color import Color
 from design_tools.document.geometry import Box
 from design_tools.document.layers import Adjustment, Frame, Layer, Shape
@@ -96,7 +96,7 @@ def bearing_on(scene: Scene, text: Lettering, area: Box) -> list[int]:
 
 
 def is_ground(scene: Scene, other: Lettering, text: Lettering) -> bool:
-    return scene.is_giant(other) or is_echo(other, text) or scene.is_decorative(other)
+    return scene.is_giant(other) or scene.face_of(other) is text or scene.is_decorative(other)
 
 
 def texts_beneath(scene: Scene, text: Lettering, margin: float) -> Iterator[Lettering]:

@@ -1,6 +1,8 @@
 """Naming what a file left unnamed."""
 
+import re
 from collections import Counter
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
@@ -8,6 +10,7 @@ from design_tools.document.layers import Container, Layer, Shape, Text, descenda
 from design_tools.limits import MAX_NESTING, within
 
 LONGEST = 80
+MADE_UP = re.compile(r"(path|rectangle|ellipse|image|group|frame)( \d+)?")  # as `described` names what has no words
 
 
 def described(layer: Layer) -> str:
@@ -18,10 +21,10 @@ def described(layer: Layer) -> str:
     return layer.type
 
 
-def with_names(layers: tuple[Layer, ...]) -> tuple[Layer, ...]:
+def with_names(layers: tuple[Layer, ...], in_use: Iterable[str] = ()) -> tuple[Layer, ...]:
     """Every layer gets a name that no other on its page has. The file's own names are the last to be changed."""
     reserved = {layer.name for layer in descendants(layers)}
-    taken: set[str] = set()
+    taken = set(in_use)
     counts = Counter[str]()
 
     def named(layer: Layer, depth: int) -> Layer:
