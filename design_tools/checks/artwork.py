@@ -1,11 +1,11 @@
 """Artwork that crosses or grazes a text, as against artwork that the text is meant to be on, in or behind."""
 
-import re
 from collections.abc import Iterator
 
 from design_tools.checks import remedies
 from design_tools.checks.contact import Contact, contacts, is_suspect
 from design_tools.checks.findings import Finding, Fix
+from design_tools.checks.legibility import is_strike
 from design_tools.checks.lettering import Lettering
 from design_tools.checks.naming import called
 from design_tools.checks.probe import Probe, read
@@ -15,9 +15,6 @@ from design_tools.document.effects import OutlineEffect
 from design_tools.document.luminance import AA, AA_LARGE
 from design_tools.layout.placed import OnPage
 from design_tools.render.cache import remembered
-
-PRICE = re.compile(r"\D{0,12}\d[\d.,' ]{0,12}\D{0,8}")
-STRIKE = re.compile(r"strike|struck|cross.?out|slash", re.IGNORECASE)
 
 
 def artwork(scene: Scene, text: Lettering) -> Iterator[Finding]:
@@ -36,9 +33,7 @@ def artwork(scene: Scene, text: Lettering) -> Iterator[Finding]:
             continue
         where, fixes = f"at {met.at[0]:.0f},{met.at[1]:.0f}", tuple(clearing(scene, text, met))
         if met.is_line and met.worst_glyph > 0.02:
-            spoils = met.contrast < 2 and met.share > 0.05 and not scene.is_display(text)
-            message = f"{called(art)} runs through its letters {where}"
-            yield Finding("crossed", "error" if spoils else "warning", text.layer.id, message, fixes)
+            yield Finding("crossed", "warning", text.layer.id, f"{called(art)} runs through its letters {where}", fixes)
         else:
             verb = "reaches the edge of" if met.share > 0.5 else "touches"
             yield Finding("touching", "warning", text.layer.id, f"it {verb} {called(art)} {where}", fixes)
@@ -53,15 +48,14 @@ def is_one_mark(text: Lettering, art: OnPage) -> bool:
 
 def is_marking(text: Lettering, line: OnPage, met: Contact) -> bool:
     """True of an underline that descenders cross, and of the stroke through an old price."""
-    ink, box = text.ink, line.bounds
-    if STRIKE.search(line.layer.name):
+    box = line.bounds
+    if is_strike(text, line):
         return True
-    if not ink.grown(text.size).contains(box) or box.width < box.height:
+    if not text.ink.grown(text.size).contains(box) or box.width < box.height:
         return False
     last = text.block.lines[-1]
     _, baseline = text.here.matrix.point(last.box.center[0], last.baseline)
-    is_underline = met.span.y > baseline + 0.02 * text.size if text.is_upright else met.share < 0.03
-    return is_underline or (bool(PRICE.fullmatch(text.words)) and met.span.width > 0.4 * ink.width)
+    return met.span.y > baseline + 0.02 * text.size if text.is_upright else met.share < 0.03
 
 
 def is_meant(scene: Scene, text: Lettering, art: OnPage, met: Contact) -> bool:

@@ -38,8 +38,10 @@ def contacts(probe: Probe, suspects: list[int]) -> tuple[Contact, ...]:
     strength = float(np.median(np.linalg.norm(lab_of(fill[probe.inked]) - ground[probe.inked], axis=1)))
     edges = np.linalg.norm(spread(ground.reshape(*shape, 3)), axis=2) > max(FAINTEST, 0.3 * strength)
     near = text.labels(probe.region, probe.scale, max(0, text.rim + scene.clearance(text) - 1 / probe.em))
-    if not (met := edges & (near > 0)).any() or is_texture(edges, near):
+    if not (met := edges & (near > 0)).any():
         return ()
+    if is_texture(edges, near):
+        suspects = [order for order in suspects if order > text.order]
     sides: dict[bool, list[tuple[OnPage, Marked, Marked]]] = {True: [], False: []}
     unclaimed, tried = met.copy(), 0
     for order in reversed(suspects):
@@ -58,6 +60,9 @@ def contacts(probe: Probe, suspects: list[int]) -> tuple[Contact, ...]:
             break
     ink_light = np.median(luminance(fill[probe.inked]))
     ratios = ratio(luminance(behind), ink_light).reshape(shape)
+    above = [body for _, _, body in sides[True]]
+    if above and is_texture(spread(np.logical_or.reduce(above).astype(np.uint8)) > 0, near):
+        return ()
     return tuple(summed(probe, parts, is_above, ratios) for is_above, parts in sides.items() if parts)
 
 

@@ -52,14 +52,14 @@ def drowning(scene: Scene, text: Lettering) -> Iterator[Finding]:
         is_lost = flood.contrast < 2 or flood.clogged > 0.6
         message = f"its stroke paints over {flood.eaten:.0%} of the letters; thin it, or paint it behind the fill"
         yield Finding("drowned", "error" if is_lost else "warning", text.layer.id, message, tuple(thinner))
-    elif flood.clogged > 0.6 or flood.doubled > 0.45:
+    elif flood.clogged > 0.6 or flood.doubled > 0.4:
         effects = [(one, SPREADING[type(e)]) for one in treated for e in one.layer.effects if type(e) in SPREADING]
         causes = [f"its {name.replace('_', ' ')}" for _, name in effects] + ["its stroke"] * bool(stroke)
         causes += [f"its copy {copy.layer.name!r}" for copy in copies[:1]]
         removals = [("remove_effect", {"layer": one.layer.id, "effect": name}) for one, name in effects]
         harm = f"fills {flood.clogged:.0%} of the space in and between them" if flood.clogged > 0.6 else "doubles them"
         message = f"{' or '.join(causes) or 'its filter'} has the letters' own colour, and {harm}"
-        is_lost = flood.clogged > 0.8 or (flood.doubled > 0.7 and not scene.is_display(text))
+        is_lost = flood.clogged > 0.8 or (flood.doubled > 0.55 and not scene.is_display(text))
         yield Finding("drowned", "error" if is_lost else "warning", text.layer.id, message, (*thinner, *removals))
 
 
@@ -85,8 +85,10 @@ def flood_in(probe: Probe) -> Flood:
     em, ink = probe.em, probe.labels.ravel() > 0
     drawn, behind = probe.render(text.here.placed), probe.backdrop(copies=False)
     seen = lab_of(drawn)
-    own = np.median(seen[ink], axis=0)
-    flooded = (np.linalg.norm(seen - own, axis=1) < ALIKE) & (np.linalg.norm(seen - lab_of(behind), axis=1) > ALIKE)
+    change = np.linalg.norm(seen - lab_of(behind), axis=1)
+    strength = float(np.median(change[ink]))
+    own = np.median(seen[ink & (change >= strength)], axis=0)  # the smoothed edges of thin strokes are paler
+    flooded = (np.linalg.norm(seen - own, axis=1) < max(ALIKE, 0.3 * strength)) & (change > ALIKE)
     contrast = float(np.median(ratio(luminance(drawn[ink]), luminance(behind[ink]))))
     strokes = [(run.style.stroke, run.size) for run in text.runs if run.style.stroke and run.style.fill]
     eaten = 0.0
@@ -96,7 +98,8 @@ def flood_in(probe: Probe) -> Flood:
         from_fill, from_edge = (np.linalg.norm(seen[ink] - paint, axis=1) for paint in (fill, edge[ink]))
         eaten = float((from_fill > from_edge + ALIKE / 2).mean())
     smoothed = fattened(0.6 / em)
-    if not (rim := fattened(1.8 / em) & ~smoothed).any() or flooded[rim].mean() < 0.2:
+    rim = fattened(1.8 / em) & ~smoothed
+    if not rim.any() or flooded[rim].mean() < 0.04 or ((change > ALIKE) & ~flooded)[rim].mean() > 0.7:
         return Flood(eaten, contrast=contrast)  # an edge of another colour keeps the shapes
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (round(0.15 * em) * 2 + 1,) * 2)
     closed = cv2.morphologyEx(ink.reshape(shape).astype(np.uint8), cv2.MORPH_CLOSE, disc, borderValue=0).ravel()

@@ -2,7 +2,10 @@
 
 from collections.abc import Hashable, Sequence
 
+import numpy as np
+
 from design_tools.checks.lettering import Lettering
+from design_tools.checks.measures import Marked
 from design_tools.layout.placed import OnPage
 
 FARTHEST = 0.18  # in ems, from one copy to the next
@@ -22,6 +25,15 @@ def finish_of(text: Lettering) -> Hashable:
 
 def is_plate(here: OnPage, text: Lettering) -> bool:
     return bool(getattr(here.layer, "fill", None)) and here.bounds.contains(text.ink)
+
+
+def is_same_lettering(ink: Marked, other: Marked, em: float) -> bool:
+    """True if `other` is `ink` a little to one side, as when the face of a text is pixels or outlines."""
+    import cv2
+
+    reach = round(FARTHEST * em)
+    shared = cv2.matchTemplate(np.pad(other, reach).astype(np.float32), ink.astype(np.float32), cv2.TM_CCORR).max()
+    return bool(shared > 0.8 * max(ink.sum(), other.sum()))
 
 
 def faces_of(texts: Sequence[Lettering], items: Sequence[OnPage]) -> dict[int, Lettering]:

@@ -1,8 +1,10 @@
 """Text that is there but cannot be made out: clipped, covered, or too like its backdrop."""
 
+import re
 from collections.abc import Iterator
 
 from design_tools.checks import remedies
+from design_tools.checks.echoes import offset
 from design_tools.checks.findings import Finding, Fix
 from design_tools.checks.lettering import Lettering
 from design_tools.checks.measures import Loss
@@ -13,6 +15,19 @@ from design_tools.checks.scene import Scene
 from design_tools.document.color import WHITE, Color
 from design_tools.document.layers import Frame
 from design_tools.document.luminance import AA, AA_LARGE
+from design_tools.layout.placed import OnPage
+
+PRICE = re.compile(r"\D{0,12}\d[\d.,' ]{0,12}\D{0,4}")
+STRIKE = re.compile(r"strike|struck|cross.?out", re.IGNORECASE)
+
+
+def is_strike(text: Lettering, line: OnPage) -> bool:
+    """True of a line that is drawn to cancel an old price, or whose name says that it cancels something."""
+    box, stroke = line.placed.box, getattr(line.layer, "stroke", None)
+    thickness = stroke.width if stroke and not getattr(line.layer, "fill", None) else min(box.width, box.height)
+    fits = text.ink.grown(text.size).contains(line.bounds) and thickness * line.matrix.scale < 0.2 * text.size
+    cancels_price = PRICE.fullmatch(text.words) and line.bounds.width > 0.4 * text.ink.width
+    return fits and bool(cancels_price or STRIKE.search(line.layer.name))
 
 
 def is_harmed(loss: Loss) -> bool:
@@ -35,19 +50,16 @@ def legibility(scene: Scene, text: Lettering) -> Iterator[Finding]:
     reading, layer = read(scene, text), text.layer.id
     cropped = scene.is_giant(text) and is_artful(reading.clipped) and reading.clipped.worst_glyph < 0.65
     # A shine or a second colour is a cut copy on top of a whole one.
-    if (
-        is_harmed(reading.clipped)
-        and not cropped
-        and all(is_harmed(read(scene, c).clipped) for c in scene.copies_of(text))
-    ):
+    wholes = (copy for copy in scene.copies_of(text) if offset(text, copy) < 0.02)
+    if is_harmed(reading.clipped) and not cropped and all(is_harmed(read(scene, copy).clipped) for copy in wholes):
         cutters = (one for one in reversed(text.here.ancestors) if one.layer.masks or getattr(one.layer, "clip", False))
         cutter = None if text.layer.masks or text.layer.clipped else next(cutters, None)
         message = f"{amount(reading.clipped)} is cut off by {called(cutter) if cutter else 'its own mask or clip'}"
         yield Finding("clipped", "error", layer, message, tuple(unclipping(scene, text)))
     behind_subject = reading.cover_is_cut_out and scene.is_display(text) and is_artful(reading.covered)
     grazed = scene.is_giant(text) and reading.covered.worst_glyph < 0.4 and reading.covered.share < 0.15
-    if is_harmed(reading.covered) and reading.cover and not (behind_subject or grazed):
-        cover = scene.items[scene.order_of[reading.cover]]
+    cover = scene.items[scene.order_of[reading.cover]] if reading.cover else None
+    if is_harmed(reading.covered) and cover and not (behind_subject or grazed or is_strike(text, cover)):
         away = remedies.aside(scene, text, cover.bounds, text.size * 0.3)
         raised = [
             ("reorder_layer", {"layer": one.layer.id, "to": "front"}) for one in (text.here, *text.here.ancestors)
@@ -57,8 +69,9 @@ def legibility(scene: Scene, text: Lettering) -> Iterator[Finding]:
         yield Finding("covered", "error", layer, message, (*raised, *away))
     least, wanted = contrast_limits(scene, text)
     is_tone_on_tone = reading.contrast < 2 and scene.is_backdrop_type(text)
-    if reading.contrast < wanted and not is_tone_on_tone:
-        against = f", against {called(scene.items[scene.order_of[reading.ground]])}" if reading.ground else ""
+    ground = scene.items[scene.order_of[reading.ground]] if reading.ground else None
+    if reading.contrast < wanted and not is_tone_on_tone and not (ground and is_strike(text, ground)):
+        against = f", against {called(ground)}" if ground else ""
         message = f"contrast is {int(reading.contrast * 10) / 10}:1 at its worst{against}; it needs {wanted}:1"
         fixes = tuple(contrasting(scene, text, reading, wanted))
         yield Finding("contrast", "error" if reading.contrast < least else "warning", layer, message, fixes)

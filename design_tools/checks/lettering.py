@@ -54,6 +54,12 @@ class Lettering:
         matrix = self.here.matrix
         return abs(matrix.b) + abs(matrix.c) < 1e-3 and all(abs(run.matrix.b) < 1e-3 for run in self.runs)
 
+    @property
+    def is_diagonal(self) -> bool:
+        """Turned further than the jaunty tilt of a headline."""
+        turns = (self.here.matrix @ run.matrix for run in self.runs)
+        return any(abs(turn.b) > 0.2 * abs(turn.a) for turn in turns)
+
     @cached_property
     def rim(self) -> float:
         """How far a stroke reaches beyond the glyphs, in ems."""

@@ -121,7 +121,8 @@ def optical(text: Lettering, other: Lettering | None) -> float:
     """How far a designer would nudge a text so that it looks in line. Type that is set alike needs no nudge."""
     if other and other.layer.style.font == text.layer.style.font and abs(other.size - text.size) < 0.1 * text.size:
         return max(0, 0.05 * text.size - 1)
-    return max(4, 0.12 * max(text.size, other.size if other else 0))
+    pair = (text, other or text)  # tracking leaves a space after the last letter, which is made up for too
+    return max(4, *(one.size * (0.12 + max(0, one.layer.style.letter_spacing)) for one in pair))
 
 
 def is_locked_up(scene: Scene, text: Lettering) -> bool:

@@ -12,6 +12,7 @@ import numpy as np
 import numpy.typing as npt
 from msgspec.structs import replace
 
+from design_tools.checks.echoes import is_same_lettering
 from design_tools.checks.excerpts import excerpt
 from design_tools.checks.lettering import Lettering, run_ink
 from design_tools.checks.measures import Loss, Values, loss_of, luminance, median_by_glyph, ratio, spread, worst
@@ -142,6 +143,8 @@ class Probe:
         if not self.inked.size:
             return Reading()
         reading, shows = self.losses()
+        if not shows.any():
+            return reading
         backdrop = self.backdrop(copies=False)
         behind, reading = backdrop[self.inked], reading._replace(on_edges=self.on_edges(backdrop))
         # On a transparent page the backdrop is whatever the design is later put on.
@@ -216,6 +219,10 @@ class Probe:
             order = above[0]
             if len(above) > 1:
                 order = max(above[-24:], key=lambda order: int(self.alone(items[order])[hidden, 3].sum()))
+            if reading.covered.share > 0.15 and is_cut_out(items[order]):
+                face = self.alone(items[order])[:, 3].reshape(self.labels.shape) > 127
+                if is_same_lettering(self.labels > 0, face, self.em):
+                    return Reading(), np.zeros_like(shows)  # the text is only the shadow of what is read
             reading = reading._replace(cover=items[order].layer.id, cover_is_cut_out=is_subject(items[order], text))
         return reading, shows
 

@@ -203,7 +203,7 @@ class Scene:
         hollow = not text.layer.style.fill or text.opacity <= 0.35
         if hollow and self.is_display(text) and STAMP.search(text.words):
             return True
-        if hollow and self.is_display(text) and not text.is_upright:  # a watermark, unless it is the only headline
+        if hollow and self.is_display(text) and text.is_diagonal:  # a watermark, unless it is the only headline
             solid = [other for other in self.texts if other.opacity > 0.35]
             if any(self.is_display(other) or other.ink.overlap(text.ink).area for other in solid):
                 return True

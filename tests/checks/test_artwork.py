@@ -4,7 +4,7 @@ import pytest
 
 from tests.designs import shape, text
 
-HEAD = text("t", "Trick or treat", 40, 100, 80, "#111", weight=800)  # its ink is 42..545 by 115..178
+HEAD = text("t", "Trick or treat", 40, 100, 80, "#111", weight=800)  # its ink is 42..525 by 118..178
 LINE = text("t", "Doors open at 7pm on Friday", 60, 120, 24, "#111")
 PRICE = text("t", "$49.00", 60, 120, 24, "#111")
 
@@ -37,9 +37,9 @@ def drawn(bench, body):
 FAULTS = {
     "a thread over a headline": ("crossed", "warning", "'art'", [HEAD, line([215, 0], [215, 400])]),
     "a thread under a headline": ("crossed", "warning", "'art'", [line([150, 0], [260, 400], "#e33"), HEAD]),
-    "a rule through a line": ("crossed", "error", "'art'", [line([40, 136], [500, 136], width=2), LINE]),
+    "a rule through a line": ("crossed", "warning", "'art'", [LINE, line([40, 136], [500, 136], width=1)]),
     "a short rule in a line": ("crossed", "warning", "'art'", [line([60, 136], [140, 136], "#f80"), LINE]),
-    "a disc at the last letter": ("touching", "warning", "'art'", [shape("ellipse", "art", 540, 90, 150, 150, "#c30"),
+    "a disc at the last letter": ("touching", "warning", "'art'", [shape("ellipse", "art", 522, 95, 150, 150, "#c30"),
                                                                    HEAD]),
     "a shape on its top": ("touching", "warning", "'art'", [LINE, shape("rectangle", "art", 50, 25, 90, 100, "#08f")]),
     "across a panel's edge": ("touching", "warning", "'art'", [shape("rectangle", "art", 250, 0, 450, 700, "#fb0"),
@@ -120,6 +120,8 @@ COPIES = {
     + word('text-decoration="underline"'),
     "a face with a filter": '<filter id="f"><feTurbulence baseFrequency=".5"/><feDisplacementMap in="SourceGraphic" '
     'scale="3"/></filter>' + word('dx="6" dy="9"', "#400") + word('filter="url(#f)"'),
+    "a used shadow": f'<defs><g id="w">{word("", "inherit")}</g></defs><use href="#w" x="6" y="9" fill="#400"/>'
+    '<use href="#w" fill="#fff"/>',
     "depth": "".join(word(f'dx="{n}" dy="{n}"', "#400") for n in range(24, 0, -1)) + word(""),
     "an outline beneath": word('stroke="#400" stroke-width="18"', "#400") + word(""),
     "a shine": HALF + word("", "#fd0") + word('clip-path="url(#c)"'),
@@ -141,7 +143,9 @@ def test_a_stroke_over_the_fill_can_erase_the_letters(bench):
 
 
 def test_a_nameless_part_is_reported_with_its_group(bench):
-    spider = '<g id="spider"><path d="M215 0V400" stroke="#000" stroke-width="4"/><circle cx="215" cy="420" r="30"/></g>'
+    spider = (
+        '<g id="spider"><path d="M215 0V400" stroke="#000" stroke-width="4"/><circle cx="215" cy="420" r="30"/></g>'
+    )
     (finding,) = drawn(bench, RED + word("") + spider)
     assert finding["message"].startswith("'path' in 'spider' runs through its letters at 21")
 

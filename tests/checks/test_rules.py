@@ -110,6 +110,9 @@ def test_a_fault_is_found_and_its_fix_clears_it(bench, fault):
     rule, severity, calls = FAULTS[fault]
     (finding,) = found(made(bench, calls), rule)
     assert (finding["layer"], finding["severity"]) == ("t", severity)
+    if fault in ("end on its own colour", "on a busy photo"):  # no colour would do, and a plate is another design
+        assert "fix" not in finding
+        return
     bench.batch(calls=[finding["fix"]])
     assert not found(bench, rule) and bench.check_design()["errors"] == 0
 
