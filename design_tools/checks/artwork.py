@@ -68,7 +68,7 @@ def is_meant(scene: Scene, text: Lettering, art: OnPage, met: Contact) -> bool:
         return True  # a highlighter's stroke
     if not is_display:
         return False
-    return 0.2 <= met.share <= 0.8 or (met.share < 0.2 and met.worst_glyph > 0.35 and met.contrast >= AA)
+    return 0.2 <= met.share <= 0.8 or (met.worst_glyph > 0.35 and met.contrast >= AA)
 
 
 def is_outlined(scene: Scene, text: Lettering) -> bool:

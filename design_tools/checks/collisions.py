@@ -76,7 +76,7 @@ def collide(scene: Scene, upper: Lettering, lower: Lettering) -> Severity | None
     if is_layered:
         return "error" if touching.mean() > 0.1 else None
     crosses = ((small.labels(region, scale) > 0) & (other > 0)).sum() >= CROSSING * (small.size * scale) ** 2
-    return "warning" if crosses and not upper.is_beside(lower) else None
+    return "warning" if (crosses or not stands_off(upper, lower)) and not upper.is_beside(lower) else None
 
 
 def stands_off(upper: Lettering, lower: Lettering) -> bool:

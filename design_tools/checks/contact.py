@@ -24,7 +24,7 @@ class Contact(NamedTuple):
     is_above: bool
     is_line: bool
     share: float  # of the ink, which overlaps the artwork
-    worst_glyph: float
+    worst_glyph: float  # the most of one letter that strays on to it, or off it if the text is mostly on it
     contrast: float  # of the ink, with the artwork or the ground beside it
 
 
@@ -58,7 +58,7 @@ def contacts(probe: Probe, suspects: list[int]) -> tuple[Contact, ...]:
         unclaimed &= ~claimed & (alone[..., 3] < 250)
         if (tried := tried + 1) == MOST_SUSPECTS:
             break
-    ink_light = np.median(luminance(fill[probe.inked]))
+    ink_light = np.median(luminance(fill[probe.inked]), keepdims=True)
     ratios = ratio(luminance(behind), ink_light).reshape(shape)
     above = [body for _, _, body in sides[True]]
     if above and is_texture(spread(np.logical_or.reduce(above).astype(np.uint8)) > 0, near):
@@ -84,7 +84,7 @@ def summed(probe: Probe, parts: list[tuple[OnPage, Marked, Marked]], is_above: b
         is_above,
         is_line,
         float(shared.mean()),
-        float(share_by_glyph(probe.glyphs, shared).max()),
+        float(share_by_glyph(probe.glyphs, shared if is_above or shared.mean() < 0.5 else ~shared).max()),
         float(np.percentile(ratios[met], 10)),
     )
 

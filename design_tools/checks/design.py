@@ -9,6 +9,7 @@ from design_tools.checks.assets import missing_assets
 from design_tools.checks.collisions import collisions
 from design_tools.checks.drowning import drowning
 from design_tools.checks.findings import Finding, Fix, Severity
+from design_tools.checks.legibility import is_harmed
 from design_tools.checks.lettering import Lettering
 from design_tools.checks.probe import read
 from design_tools.checks.scene import CROWD, Scene, look, reach
@@ -155,12 +156,15 @@ class Prover:
 def spoils(before: Scene, after: Scene, text: Lettering) -> bool:
     """True if a fix has parted a text from its shadow or put it on artwork. The rules might take either as meant."""
     old = before.text_at.get(before.order_of.get(text.layer.id, -1))
-    if not old or old.ink == text.ink:
+    if not old:
+        return False
+    if is_harmed((was := read(before, old)).covered) and not is_harmed(read(after, text).covered):
+        return read(after, text).on_edges > 0  # brought out from under the artwork, it must not lie across it
+    if old.ink == text.ink:
         return False
     shadows = {copy.layer.id: copy.ink for copy in before.copies_of(old)}
     if shadows and any(shadows.get(other.layer.id) == other.ink for other in after.texts):
         return True
-    was = read(before, old)
     return not was.is_buried and read(after, text).on_edges > 1.25 * was.on_edges
 
 

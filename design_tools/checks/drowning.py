@@ -8,7 +8,7 @@ import numpy as np
 from design_tools.checks.findings import Finding, Fix
 from design_tools.checks.lettering import Lettering
 from design_tools.checks.measures import Marked, lab_of, luminance, ratio
-from design_tools.checks.probe import Probe, read
+from design_tools.checks.probe import Probe, outline_of, read
 from design_tools.checks.scene import Scene
 from design_tools.checks.stacking import bearing_on
 from design_tools.document.effects import DropShadow, LongShadow, OuterGlow, OutlineEffect
@@ -94,7 +94,7 @@ def flood_in(probe: Probe) -> Flood:
     eaten = 0.0
     if any(not stroke.behind_fill and stroke.align != "outside" for stroke, _ in strokes):
         fill = lab_of(probe.render(probe.slabs(lambda run: run.style.fill, effects=())))[ink]
-        edge = lab_of(probe.render(probe.slabs(lambda run: run.style.stroke and run.style.stroke.paint, effects=())))
+        edge = lab_of(probe.render(probe.slabs(outline_of, effects=())))
         from_fill, from_edge = (np.linalg.norm(seen[ink] - paint, axis=1) for paint in (fill, edge[ink]))
         eaten = float((from_fill > from_edge + ALIKE / 2).mean())
     smoothed = fattened(0.6 / em)

@@ -5,10 +5,12 @@ from design_tools.checks.scene import Scene
 from design_tools.document.color import Color
 from design_tools.document.harmony import difference
 from design_tools.document.layers import Frame, Shape
+from design_tools.document.memo import memoized
 
 MOST = 40
 
 
+@memoized
 def palette(scene: Scene) -> list[list[Color]]:
     """The swatches and the colours of type; then the ground and the fills of the larger shapes."""
     inks = [*scene.doc.swatches, *(run.style.fill for text in scene.texts[: 5 * MOST] for run in text.runs[:MOST])]
@@ -23,7 +25,7 @@ def palette(scene: Scene) -> list[list[Color]]:
 
 def legible_choices(scene: Scene, own: Color, backdrop: tuple[float, float], wanted: float) -> list[str]:
     """As a tool takes them, best first. A design that is all greys has every grey in its palette."""
-    ranks, choices = palette(scene), list[Color]()
+    ranks, choices = palette(scene.earlier or scene), list[Color]()
     for rank in ranks:
         legible = (color for color in rank if least_contrast(color, backdrop) >= wanted)
         choices += sorted(legible, key=lambda color: difference(color, own))[:2]

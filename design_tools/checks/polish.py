@@ -4,6 +4,7 @@ import itertools
 import math
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 
 from design_tools.checks import remedies
 from design_tools.checks.box_index import nearest
@@ -93,6 +94,7 @@ def alignment(scene: Scene) -> Iterator[Finding]:
     blocks = [here for here in scene.items if isinstance(here.layer, Shape | Image | Frame) and not here.ancestors]
     boxes = [(here.bounds, here.layer.name) for here in blocks[:300] if is_sizeable(scene, here)]
     near = max(3, 0.008 * scene.short_side)
+    locked_up = cache(lambda order: is_locked_up(scene, scene.text_at[order]))
     for text, share, own in texts:
         lines = [
             (at, other.layer.name, other.order) for other, side, at in texts if side == share and other is not text
@@ -105,9 +107,9 @@ def alignment(scene: Scene) -> Iterator[Finding]:
         misses = [(at, name, order) for at, name, order in lines if abs(at - own) <= near]
         if not misses or any(abs(at - own) <= optical(text, scene.text_at.get(order)) for at, _, order in misses):
             continue
-        if is_locked_up(scene, text):
+        if locked_up(text.order):
             continue
-        misses = [miss for miss in misses if miss[2] < 0 or not is_locked_up(scene, scene.text_at[miss[2]])]
+        misses = [miss for miss in misses if miss[2] < 0 or not locked_up(miss[2])]
         votes = Counter(round(at) for at, _, _ in misses)
         # Of two lone texts, the upper layer is the one asked to move.
         misses = [miss for miss in misses if votes[round(miss[0])] > 1 or miss[2] < text.order]

@@ -56,7 +56,7 @@ def read(scene: Scene, text: Lettering) -> Reading:
 
 
 def measure(scene: Scene, text: Lettering) -> Reading:
-    area = text.ink.grown(text.size * (text.rim + 2 * HALO)).overlap(scene.page.bleed_box)
+    area = text.ink.grown(text.size * (text.rim + 1.5 * HALO)).overlap(scene.page.bleed_box)
     if not area.area:
         return Reading()
 

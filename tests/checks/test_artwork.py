@@ -49,7 +49,7 @@ FAULTS = {
     "piled letters": ("collision", "error", "pile up", [LINE, edit("format_text", letter_spacing=-0.4)]),
     "script lines": ("collision", "warning", "line 1", [script("t", "Joyfully\nHeld Back", 100, line_height=0.8)]),
     "script through the next text": ("collision", "warning", "'u'", [
-        script("u", "Enjoy", 100), text("t", "SUMMER HOLIDAY", 60, 170, 44, "#111", weight=800)]),
+        script("u", "Enjoy", 100), text("t", "SUMMER HOLIDAY", 60, 167, 44, "#111", weight=800)]),
     "a fat stroke": ("drowned", "error", "stroke", [LINE, edit("set_stroke", color="#111", width=8)]),
     "a fat outline": ("drowned", "error", "outline", [LINE, edit("add_outline", paint="#111", width=4)]),
     "a shadow in its own ink": ("drowned", "error", "drop shadow", [
@@ -65,6 +65,7 @@ SOUND = {
     "inside a shape": [shape("ellipse", "art", 20, 20, 420, 240, "#fb0"), LINE],
     "on stripes": [*RAYS, HEAD],
     "half on a sun": [shape("ellipse", "art", 300, 20, 350, 350, "#fb0"), HEAD],
+    "wider than its sun": [shape("ellipse", "art", 70, 0, 440, 300, "#fb0"), HEAD],
     "behind a drawn subject": [HEAD, *(shape("ellipse", f"p{n}", 200 + 30 * n, 150 + 20 * n, 90, 200, "#e33")
                                        for n in range(3)), ("group_layers", {"layers": ["p*"], "name": "cat"})],
     "a faint line behind": [line([215, 0], [215, 400], "#eee"), HEAD],
