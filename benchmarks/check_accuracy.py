@@ -33,9 +33,9 @@ class Victim:
         self.layer, self.size, self.rng, self.page = text.layer, text.size, rng, bench.document.pages[0]
         self.name, self.own_size = text.layer.id, text.block.size
         self.bare = not (text.layer.effects or text.layer.style.highlight or text.layer.style.stroke)
-        shown = bench.pixels(width=round(self.page.width))
+        shown = bench.pixels(page=1, width=round(self.page.width))
         bench.set_opacity(layer=self.name, opacity=0)
-        hidden = bench.pixels(width=round(self.page.width))
+        hidden = bench.pixels(page=1, width=round(self.page.width))
         bench.undo()
         rows, columns = np.nonzero(np.abs(shown - hidden).max(axis=2) > 60)
         self.x, self.y, self.width, self.height = map(int, (columns.min(), rows.min(), np.ptp(columns), np.ptp(rows)))
@@ -138,9 +138,9 @@ def accuracy(bench, titles, rng, most_texts=3):
     """`titles` opens each design on the bench as it names it."""
     tried, caught, fixes, alarms = Counter(), Counter(), Counter(), Counter()
     for title in titles:
-        for finding in bench.check_design()["findings"]:
-            alarms[finding["severity"]] += 1
-            print(f"untouched {title}: {finding}")
+        reply = bench.check_design()
+        alarms.update(error=reply["errors"], warning=reply["warnings"])
+        print(*(f"untouched {title}: {finding}\n" for finding in reply["findings"]), end="")
         scene = Scene(bench.document, lay_out(bench.document, bench.document.pages[0]))
         texts = [text for text in scene.copy if text.layer.name not in DECORATIVE and text.order not in scene.faces]
         for text in rng.sample(texts, min(most_texts, len(texts))):

@@ -29,7 +29,7 @@ def artwork(scene: Scene, text: Lettering) -> Iterator[Finding]:
         art = scene.items[scene.order_of[met.layer]]
         if is_one_mark(text, art) or (is_marking(text, art, met) if met.is_line else is_meant(scene, text, art, met)):
             continue
-        if not met.is_above and is_outlined(scene, text) and met.worst_glyph > 0.02:
+        if not met.is_above and is_outlined(scene, text):
             continue
         where, fixes = f"at {met.at[0]:.0f},{met.at[1]:.0f}", tuple(clearing(scene, text, met))
         if met.is_line and met.worst_glyph > 0.02:

@@ -1,5 +1,6 @@
 """Text that is there but cannot be made out: clipped, covered, or too like its backdrop."""
 
+import math
 import re
 from collections.abc import Iterator
 
@@ -17,6 +18,7 @@ from design_tools.document.layers import Frame
 from design_tools.document.luminance import AA, AA_LARGE
 from design_tools.layout.placed import OnPage
 
+NEAR = 15  # as a colour difference
 PRICE = re.compile(r"\D{0,12}\d[\d.,' ]{0,12}\D{0,4}")
 STRIKE = re.compile(r"strike|struck|cross.?out", re.IGNORECASE)
 
@@ -43,7 +45,7 @@ def contrast_limits(scene: Scene, text: Lettering) -> tuple[float, float]:
     """Under the first is an error; under the second, which is WCAG's AA level, a warning."""
     bold = min(run.style.weight for run in text.runs) >= 600
     large = text.size >= max(24, 0.036 * scene.short_side) * (0.78 if bold else 1)
-    return (2.5, AA_LARGE) if scene.is_display(text) else (AA_LARGE, AA_LARGE if large else AA)
+    return (2.5, AA_LARGE) if large or scene.is_display(text) else (AA_LARGE, AA)
 
 
 def legibility(scene: Scene, text: Lettering) -> Iterator[Finding]:
@@ -103,13 +105,16 @@ def contrasting(scene: Scene, text: Lettering, reading: Reading, wanted: float) 
         yield "set_blend_mode", {"layer": layer, "mode": "normal"}
     if reading.ground and scene.order_of[reading.ground] > text.order:
         yield "reorder_layer", {"layer": layer, "to": "front"}
-    colors = legible_choices(scene, fill if isinstance(fill, Color) else WHITE, reading.backdrop, wanted)
+    # Type that is only a little weak is not worth a change of hue.
+    is_error = reading.contrast < contrast_limits(scene, text)[0]
+    farthest = math.inf if is_error else NEAR
+    colors = legible_choices(scene, fill if isinstance(fill, Color) else WHITE, reading.backdrop, wanted, farthest)
     for span in text.layer.spans:
         own = span.style.fill
         if isinstance(own, Color) and own != fill and remedies.least_contrast(own, reading.backdrop) < wanted:
             words = text.layer.text[span.start : span.end][:80]
-            for color in legible_choices(scene, own, reading.backdrop, wanted)[:1]:
+            for color in legible_choices(scene, own, reading.backdrop, wanted, farthest)[:1]:
                 yield "format_span", {"layer": layer, "match": words, "color": color}
-            yield from (("set_fill", {"layer": layer, "fill": color}) for color in colors[:1])
+            yield from (("set_fill", {"layer": layer, "fill": color}) for color in colors[:1] if is_error)
             break
     yield from (remedies.restyled(text, color=color) for color in colors)

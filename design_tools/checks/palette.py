@@ -23,7 +23,9 @@ def palette(scene: Scene) -> list[list[Color]]:
     ]
 
 
-def legible_choices(scene: Scene, own: Color, backdrop: tuple[float, float], wanted: float) -> list[str]:
+def legible_choices(
+    scene: Scene, own: Color, backdrop: tuple[float, float], wanted: float, farthest: float
+) -> list[str]:
     """As a tool takes them, best first. A design that is all greys has every grey in its palette."""
     ranks, choices = palette(scene.earlier or scene), list[Color]()
     for rank in ranks:
@@ -31,7 +33,7 @@ def legible_choices(scene: Scene, own: Color, backdrop: tuple[float, float], wan
         choices += sorted(legible, key=lambda color: difference(color, own))[:2]
     if not choices and all(max(color.rgb) - min(color.rgb) < 8 for rank in ranks for color in (own, *rank)):
         choices.append(legible_color(own, backdrop, wanted + 0.1))
-    return list(dict.fromkeys(map(written, choices)))
+    return list(dict.fromkeys(written(color) for color in choices if difference(color, own) <= farthest))
 
 
 def written(color: Color) -> str:

@@ -12,7 +12,7 @@ from design_tools.checks.findings import Finding, Fix
 from design_tools.checks.lettering import Lettering
 from design_tools.checks.scene import CROWD, Scene, is_printed
 from design_tools.document.document import Document, Page
-from design_tools.document.layers import Frame, Image, Shape
+from design_tools.document.layers import Frame, Group, Image, Shape
 from design_tools.layout.placed import OnPage
 from design_tools.text.block import GlyphRun
 
@@ -28,7 +28,7 @@ def smallest_size(doc: Document, page: Page) -> float:
 
 def small_type(scene: Scene, text: Lettering) -> Iterator[Finding]:
     least = smallest_size(scene.doc, scene.page) * (0.8 if text.layer.role == "legal" else 1)
-    if any(one.layer.role == "logo" for one in (text.here, *text.here.ancestors)):
+    if any(one.layer.role == "logo" for one in (text.here, *text.here.ancestors)) or is_detail(scene, text):
         return
     scale, layer = text.here.matrix.scale, text.layer.id
     size, found, subject = math.ceil(least / scale), text.size, ""
@@ -40,6 +40,20 @@ def small_type(scene: Scene, text: Lettering) -> Iterator[Finding]:
         unit, per_pixel = ("pt", 72 / scene.doc.dpi) if scene.printed else ("px", 1)
         message = f"{found * per_pixel:.3g}{unit} is too small here; use at least {least * per_pixel:.3g}{unit}"
         yield Finding("small-type", "warning", layer, subject + message, fixes)
+
+
+def is_detail(scene: Scene, text: Lettering) -> bool:
+    """True of a figure or two on something drawn, such as a dial, a key or a playing card."""
+    if (
+        len(text.words.strip()) > 2
+        or text.layer.role
+        or any(getattr(p.layer, "recipe", "") for p in text.here.ancestors)
+    ):
+        return False
+    drawings = (
+        p for p in text.here.ancestors if isinstance(p.layer, Group) and p.bounds.area < scene.page.trim_box.area / 2
+    )
+    return any(sum(not part.text for part in drawing.placed.children) > 2 for drawing in drawings)
 
 
 def smallest_words(text: Lettering) -> GlyphRun | None:
@@ -88,7 +102,7 @@ def widow(scene: Scene, text: Lettering) -> Iterator[Finding]:
 def alignment(scene: Scene) -> Iterator[Finding]:
     """A text that is almost, but not quite, in line with its neighbours."""
     loose = [t for t in scene.copy[:300] if t.is_upright and not is_arranged(t.here) and t.order not in scene.faces]
-    texts = [(text, *edge_of(text)) for text in loose]
+    texts = [(text, *edge_of(text)) for text in loose if not is_detail(scene, text)]
     if not texts:
         return
     blocks = [here for here in scene.items if isinstance(here.layer, Shape | Image | Frame) and not here.ancestors]

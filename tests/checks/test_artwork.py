@@ -151,6 +151,20 @@ def test_a_nameless_part_is_reported_with_its_group(bench):
     assert finding["message"].startswith("'path' in 'spider' runs through its letters at 21")
 
 
+def test_the_figures_on_a_drawn_dial_are_not_small_print(bench):
+    keys = "".join(f'<circle cx="{99 + 30 * n}" cy="400" r="12" fill="#fff"/>' for n in range(4))
+    assert drawn(bench, f'{RED}<g>{keys}<text x="97" y="402" font-size="6">7</text></g>') == []
+    assert [f["rule"] for f in drawn(bench, f'{RED}{keys}<text x="97" y="402" font-size="6">7</text>')] == [
+        "small-type"
+    ]
+
+
+def test_large_type_that_is_a_little_weak_keeps_its_hue(bench):
+    weak = text("t", "Honey", 60, 300, 30, "#e08200")
+    (finding,) = findings(bench, [weak, text("u", "Royal", 60, 100, 80, "#14532d")])
+    assert (finding["rule"], finding["severity"]) == ("contrast", "warning") and "fix" not in finding
+
+
 def test_a_contrast_fix_takes_a_colour_of_the_design_or_is_not_offered(bench):
     faint = text("t", "Doors open at seven", 60, 300, 24, "#fff")
     (finding,) = findings(bench, [faint], background="#fc3")
