@@ -20,6 +20,7 @@ from design_tools.document.type_styles import TextStyle
 from design_tools.layout.pages import lay_out
 from design_tools.layout.placed import OnPage, Placed, PlacedPage
 from design_tools.layout.repositioning import offset_of
+from design_tools.motion.regrouping import bequeathed
 from design_tools.render.images import shown_box
 from design_tools.render.page import render_page
 from design_tools.render.surface import Pixels
@@ -173,6 +174,7 @@ class Dismantler:
             opened.add(id(here.placed))
             if isinstance(frame := here.layer, Frame) and (frame.fill or frame.stroke):
                 shared = {key: getattr(frame, key) for key in Shape.__struct_fields__ if hasattr(frame, key)}
+                shared["motion"] = bequeathed(frame)
                 plate = Placed(Shape(**shared), here.placed.box, here.placed.matrix)
                 yield self.element(here._replace(placed=plate), order)
 
@@ -225,7 +227,7 @@ class Dismantler:
         layer, (a, b, c, d, _, _) = frozen(here.placed), here.matrix
         for parent in here.ancestors:
             layer = replace(layer, opacity=layer.opacity * parent.layer.opacity)
-            layer = replace(layer, motion=parent.layer.motion + layer.motion)
+        layer = replace(layer, motion=bequeathed(*(parent.layer for parent in here.ancestors)) + layer.motion)
         outer = here.ancestors[-1].matrix if here.ancestors else IDENTITY
         if abs(b) + abs(c) < 1e-6 and a > 0 and abs(a - d) < 1e-3 * a:
             layer = replace(layer, matrix=IDENTITY, rotation=0, skew=(0, 0), flip_x=False, flip_y=False)

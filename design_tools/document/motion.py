@@ -43,6 +43,7 @@ class Animation(Node, frozen=True, kw_only=True):
     origin: Point = (0.5, 0.5)  # what it turns and grows about, in the layer's box
     by: Unit | None = None  # each of a text's parts moves by itself
     stagger: float | None = None  # seconds between those parts; None suits their number
+    group: str | None = None  # the id of the group that it was given to, if another size took that apart
 
 
 class Timing(Node, frozen=True, kw_only=True):

@@ -32,6 +32,7 @@ def entries(doc: Document, layers: Iterable[Found]) -> Iterator[dict[str, Any]]:
                 "depth": len(found.ancestors) > 1 and len(found.ancestors),
                 "layers": isinstance(layer, Container) and len(tree.opened(doc, layer).children),
                 "role": layer.role,
+                "motion": [clipped(one.effect, 30) for one in layer.motion[:6]],
                 "hidden": not layer.visible,
                 "locked": layer.locked,
             }

@@ -199,7 +199,9 @@ class Reel:
     def frames(self, fps: float, progress: Callable[[float, float], None]) -> Iterator[Frame]:
         """The last stays on show, so it waits for whatever is just about to finish."""
         self.last, scene = None, self.scenes[-1]
-        finished = min(self.length, scene.start + max((end_of(one) or 0 for one in animations_on(scene.placed)), default=0))
+        finished = min(
+            self.length, scene.start + max((end_of(one) or 0 for one in animations_on(scene.placed)), default=0)
+        )
         for number in range(count := self.count(fps)):
             progress(number, count)
             yield self.frame(number / fps if number < count - 1 else max(number / fps, finished))

@@ -16,6 +16,7 @@ from design_tools.layout.placed import OnPage, PlacedPage
 from design_tools.motion.easing import easing_named
 from design_tools.motion.effects import WAYS
 from design_tools.motion.posing import AT_REST, Pose
+from design_tools.motion.regrouping import regrouped
 from design_tools.motion.splitting import in_parts, moves
 from design_tools.motion.values import end_of
 
@@ -39,7 +40,7 @@ class Scene(NamedTuple):
 
 @memoized
 def rigged(placed: PlacedPage) -> PlacedPage:
-    return replace(placed, children=tuple(map(in_parts, placed.children)))
+    return replace(placed, children=tuple(map(in_parts, regrouped(placed.children))))
 
 
 def is_animated(doc: Document, page: Page) -> bool:

@@ -57,7 +57,9 @@ def test_a_layer_can_leave_and_come_back_and_a_new_entrance_replaces_the_old(ben
 
 
 def test_an_endless_emphasis_ends_its_scene_where_it_began(bench):
-    square(bench.new()).run(("animate", {"layer": "square", "effect": "spin", "duration": 3}), ("set_scene", {"duration": 4}))
+    square(bench.new()).run(
+        ("animate", {"layer": "square", "effect": "spin", "duration": 3}), ("set_scene", {"duration": 4})
+    )
     assert ink(frame(bench, 0.5)) == (72, 72, 128, 128) and ink(frame(bench, 4)) == RESTING
 
 
@@ -124,7 +126,10 @@ def test_other_sizes_take_the_motion_even_of_a_group_that_they_take_apart(bench)
     bench.adapt_to_sizes(sizes=["728x90"])
     bench.run(("animate", {"layer": "words", "effect": "fade in", "start": 1}), ("set_scene", {"duration": 4}))
     assert ink(frame(bench, 0.9, "728x90")) is None and reel(bench, "728x90").length == 4
-    assert ink(frame(bench, 2, "728x90")) == ink(bench.pixels(page="728x90"))
+    assert ink(frame(bench, 2, "728x90")) == (resting := ink(bench.pixels(page="728x90")))
+    bench.animate(layer="words", effect="grow right", start=0, duration=2, easing="linear")
+    left, _, right, _ = ink(frame(bench, 1, "728x90"))
+    assert right - left == pytest.approx((resting[2] - resting[0]) / 2, abs=2)  # as one, from one edge
 
 
 @pytest.mark.parametrize(
