@@ -14,6 +14,7 @@ from design_tools.render.surface import skia_color, skia_matrix
 
 SPREADS = {"pad": skia.TileMode.kClamp, "repeat": skia.TileMode.kRepeat, "reflect": skia.TileMode.kMirror}
 SAMPLES = 16  # across one pixel of a ramp
+HARD_STOP = 0.005  # of the ramp; stops that are further apart are a smooth blend, however small it is drawn
 ROTATED_GRID = (0.125, 0.375), (-0.125, -0.375), (0.375, -0.125), (-0.375, 0.125)  # in pixels
 Ramp = tuple[list[int], list[float]]
 
@@ -58,7 +59,8 @@ def has_edge(gradient: Gradient, pixel: float) -> bool:
     stops = gradient.stops
     if (gradient.spread == "repeat" or gradient.kind == "conic") and stops[0].color != stops[-1].color:
         return True
-    return any(after.at - before.at < pixel and after.color != before.color for before, after in pairwise(stops))
+    sudden = min(pixel, HARD_STOP)
+    return any(after.at - before.at < sudden and after.color != before.color for before, after in pairwise(stops))
 
 
 @lru_cache(256)

@@ -130,3 +130,9 @@ def test_a_seam_opens_and_closes_with_an_edit(bench):
     assert bench.pixels(width=47)[23, 23, 0] == 0
     bench.delete_layers(layers=["r"])
     assert (bench.pixels(width=47) == apart).all()
+
+
+def test_a_blend_of_many_stops_is_not_blurred_when_it_is_drawn_small(bench):
+    stops = ", ".join(f"rgb({abs(at - 50) * 5} 0 0) {at}%" for at in range(0, 101, 2))
+    bench.new(5, 5).add_rectangle(x=0, y=0, width=5, height=5, fill=f"linear-gradient(90deg, {stops})")
+    assert bench.pixels()[2, :, 0].tolist() == pytest.approx([200, 100, 0, 100, 200], abs=2)
