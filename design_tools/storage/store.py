@@ -12,7 +12,7 @@ from design_tools.document.document import Document
 from design_tools.errors import DesignError, unknown
 from design_tools.storage.database import Migration, connect, transaction
 from design_tools.storage.nodes import Nodes
-from design_tools.storage.upgrading import pin_stand_ins
+from design_tools.storage.upgrading import pin_looks
 
 DOCUMENTS = "documents.db"
 MIGRATIONS: list[Migration] = [
@@ -25,7 +25,7 @@ MIGRATIONS: list[Migration] = [
         doc text not null, number integer not null, root blob not null, label text not null, created real not null,
         undo_to integer, redo_to integer, checkpoint text, primary key (doc, number)) without rowid
     """,
-    pin_stand_ins,
+    pin_looks,
 ]
 
 

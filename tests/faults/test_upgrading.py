@@ -12,7 +12,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from design_tools.document.gradients import parse_paint
 from design_tools.document.type_styles import TextStyle
+from design_tools.storage.upgrading import from_format_1
 from design_tools.text import installed, stand_ins
 from design_tools.text.fonts import face_for, matches_for
 from tests.bench import Bench
@@ -25,7 +27,7 @@ from design_tools.storage import store, upgrading
 
 def killed(db):
     db.execute("pragma cache_size = 1")  # so that the unfinished work reaches the disk
-    upgrading.pin_stand_ins(db)
+    upgrading.pin_looks(db)
     os._exit(9)
 
 store.MIGRATIONS[1] = killed
@@ -158,3 +160,40 @@ def test_a_documents_own_copy_of_a_later_family_keeps_its_fallback(bench):
     bench.new().add_font(path="a.ttf")
     bench.add_text(name="t", text="Aλ", font="Lobster")
     assert [(run.face.family, run.face.weight) for run in block(bench).runs] == [("Lobster", 400), ("Inter", 400)]
+
+
+def ramp_across(bench):
+    return bench.pixels()[5, 5::40, 2].tolist()
+
+
+@pytest.mark.parametrize(
+    ("stored", "drawn"),
+    [
+        ("red 50%, blue", "red, blue"),
+        ("red, blue 50%", "red, blue"),
+        ("red 25%, lime 50%, blue 75%", "red, lime, blue"),
+        ("red 33.33%, blue 66.67%", "red, blue"),
+        ("red 33%, blue 67%", "red 33%, blue 67%"),
+        ("red 50%, blue 50%", "red 50%, blue 50%"),
+        ("red 50%, blue 150%", "red 50%, blue 150%"),
+    ],
+)
+def test_a_gradient_keeps_its_stops_where_format_1_drew_them(bench, stored, drawn):
+    def design(stops):
+        bench.new(200, 10).add_rectangle(
+            name="r", x=0, y=0, width=200, height=10, fill=f"linear-gradient(90deg, {stops})"
+        )
+        bench.group_layers(layers=["r"], name="g")
+        return ramp_across(bench)
+
+    expected = design(drawn)
+    assert (design(stored) == expected) == (stored == drawn)
+    assert from_format_1(bench.document).pages[0].children[0].children[0].fill == parse_paint(
+        f"linear-gradient(90deg, {drawn})"
+    )
+    bench.engine.store.db.execute("pragma user_version = 1")
+    later = Bench(bench.home.parent)
+    later.doc = bench.doc
+    later.exports = bench.exports
+    assert ramp_across(later) == expected
+    assert later.undo() and ramp_across(later) == expected
