@@ -109,7 +109,7 @@ class Track(Node, frozen=True, kw_only=True):
     outline: Outline
     at: float = 0.5  # the share of the path's length where the text starts, centres or ends, as it is aligned
     drop: float = 0  # in cap heights: 0 stands the text on the path, and 1 hangs it below
-    bounded: bool = False  # as in SVG: it runs through every subpath, and letters past either end are not drawn
+    bounded: bool = False  # as in SVG: it runs through every subpath, loses letters past either end, and can be ruled
 
 
 class TextFlow(Node, frozen=True, kw_only=True):

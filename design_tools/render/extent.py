@@ -105,7 +105,7 @@ def flat_box(placed: Placed, matrix: Matrix, steps: tuple[Filter, ...] | None = 
     if placed.text:
         for run in placed.text.runs:
             boxes.append((matrix @ run.matrix).box(run.box.grown(run.size * 0.6 + stroke_reach(run.style.stroke))))
-        boxes += [matrix.box(decoration.box) for decoration in placed.text.decorations]
+        boxes += [(matrix @ decoration.matrix).box(decoration.box) for decoration in placed.text.decorations]
     if placed.children and not (isinstance(layer, Frame) and layer.clip):
         shown = (child for child in placed.children if child.layer.visible and not isinstance(child.layer, Adjustment))
         boxes += children_boxes(list(shown), matrix)

@@ -62,7 +62,9 @@ def layer_space_path(run: GlyphRun) -> skia.Path:
 
 
 def decoration_path(decoration: Decoration) -> skia.Path:
-    return skia.Path.RRect(skia.RRect.MakeRectXY(skia_rect(decoration.box), decoration.radius, decoration.radius))
+    path = skia.Path.RRect(skia.RRect.MakeRectXY(skia_rect(decoration.box), decoration.radius, decoration.radius))
+    path.transform(skia_matrix(decoration.matrix))
+    return path
 
 
 def draw_text(canvas: skia.Canvas, block: TextBlock, box: Box, opacity: float = 1) -> None:

@@ -40,6 +40,7 @@ class Decoration:
     box: Box
     paint: Paint
     radius: float = 0
+    matrix: Matrix = IDENTITY  # to the layer's space; turns the rules of text on a path
 
 
 @dataclass(frozen=True, eq=False)

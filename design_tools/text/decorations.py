@@ -1,6 +1,7 @@
 """Highlights, underlines and strikes."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 
 from design_tools.document.geometry import Box
@@ -32,6 +33,13 @@ def rules(line: Line) -> Iterator[Decoration]:
             for offset in offsets:
                 y = line.baseline + (offset - style.baseline_shift) * size
                 yield Decoration(Box(x, y, width, max(metrics.rule_thickness, 0.04) * size), paint)
+
+
+def rules_along(line: Line) -> Iterator[Decoration]:
+    """A piece for each cluster of a line that has been bent, which turns with it."""
+    for run in line.runs:
+        spaced = replace(run, box=run.box._replace(width=run.box.width + run.style.letter_spacing * run.size))
+        yield from (replace(rule, matrix=run.matrix) for rule in rules(replace(line, runs=(spaced,))))
 
 
 def decorations_of(lines: tuple[Line, ...]) -> tuple[Decoration, ...]:

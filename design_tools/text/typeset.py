@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from design_tools.document.layers import Text
 from design_tools.document.type_styles import Track
-from design_tools.text.block import Line, TextBlock
+from design_tools.text.block import Decoration, Line, TextBlock
 from design_tools.text.caches import kept_by_length
 from design_tools.text.columns import (
     HEIGHT_TOLERANCE,
@@ -26,7 +26,7 @@ from design_tools.text.columns import (
     pour,
     pour_evenly,
 )
-from design_tools.text.decorations import decorations_of
+from design_tools.text.decorations import decorations_of, rules_along
 from design_tools.text.fonts import Fonts, face_for
 from design_tools.text.lines import kept_line
 from design_tools.text.spans import Piece, from_pieces, scaled_type
@@ -231,10 +231,13 @@ def set_on_track(frame: TextFrame, track: Track, fonts: Fonts) -> TextBlock:
     block = block_of(TextFrame(layer, None, None), pouring, layer.style.size)
     if not length:
         return changed(block, overflow=True)
+    rules: list[Decoration] = []
     lines, runs_off = [], block.width > length + 0.5
     level = block.lines[0].baseline - track.drop * face_for(layer.style, fonts).metrics.cap_height * block.size
     for line, row in zip(block.lines, pouring.columns[0], strict=True):
         start = track.at * length - line.box.width * row.entry.body.share_before
         runs_off |= (track.bounded or not ruler.isClosed()) and not -0.5 <= start <= length - line.box.width + 0.5
         lines.append(bent(line, place_at, start, level))
-    return changed(block, lines=tuple(lines), width=width, height=height, overflow=runs_off, decorations=())
+        if track.bounded:
+            rules += rules_along(changed(line, runs=lines[-1].runs))
+    return changed(block, lines=tuple(lines), width=width, height=height, overflow=runs_off, decorations=tuple(rules))

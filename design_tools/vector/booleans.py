@@ -14,9 +14,9 @@ from design_tools.document.paint import Stroke
 from design_tools.errors import DesignError
 from design_tools.layout.placed import Placed
 from design_tools.limits import within
-from design_tools.render.glyphs import run_path
+from design_tools.render.glyphs import decoration_path, run_path
 from design_tools.render.paints import stroke_paint
-from design_tools.render.paths import layer_path, rounded_path
+from design_tools.render.paths import layer_path
 from design_tools.render.surface import skia_matrix
 from design_tools.vector.contours import Contour, contours_of, divided, evenly, flattened, path_of, polygon
 from design_tools.vector.outlines import tight_box, transformed
@@ -156,5 +156,5 @@ def painted_area(placed: Placed) -> skia.Path:
         areas.append(stroke_area(own, layer.stroke))
     if placed.text:
         areas += [transformed(run_path(run), run.matrix) for run in placed.text.runs]
-        areas += [rounded_path(mark.box, (mark.radius,) * 4) for mark in placed.text.decorations]
+        areas += [decoration_path(mark) for mark in placed.text.decorations]
     return united(areas)

@@ -6,7 +6,7 @@ from pypdf import PdfReader
 from design_tools.document.filter_graph import FilterGraph
 from design_tools.layout.pages import lay_out
 from design_tools.render.page import render_page
-from tests.svg.viewers import in_chromium, open_svg, share_unlike, svg
+from tests.svg.viewers import in_chromium, in_resvg, open_svg, share_unlike, svg
 
 NOISE = '<feTurbulence type="fractalNoise" baseFrequency=".06" numOctaves="2" seed="3" result="n"/>'
 ROUGH = f'{NOISE}<feDisplacementMap in="SourceGraphic" scale="14" xChannelSelector="R" yChannelSelector="G"/>'
@@ -185,3 +185,52 @@ def test_a_ring_of_words_and_bullets_is_spaced_to_its_length_and_stays_text(benc
     words = '<text id="it" font-family="Poppins" font-size="20"><textPath href="#a" textLength="180">H • É • H</textPath></text>'
     assert "flattened" not in open_svg(bench, svg(f'<defs><path id="a" d="M10 40H195"/></defs>{words}'))
     assert (bench.layer("it").text, ink_of(bench)[2]) == ("H • É • H", pytest.approx(189, abs=1))
+
+
+def test_a_narrow_spotlight_is_at_full_strength_up_to_the_edge_of_its_cone(bench):
+    light = '<feSpotLight x="50" y="50" z="300" pointsAtX="50" pointsAtY="50" limitingConeAngle="4"/>'
+    open_svg(bench, filtered(f"<feDiffuseLighting>{light}</feDiffuseLighting>"))
+    row = bench.pixels()[50]  # the beam's radius is 299 tan 4°, or 20.9
+    assert row[30:70].min() > 250
+    assert row[72].tolist() == row[27].tolist() == [0, 0, 0, 255]
+
+
+def test_a_filter_that_shows_its_own_element_is_ignored(bench):
+    open_svg(bench, filtered('<feImage href="#it"/>'))
+    assert ink_of(bench) == (20, 20, 80, 80)
+
+
+def down_a_path(attributes, defs=""):
+    words = f'<text id="it" font-family="Poppins" font-size="40" {attributes}><textPath href="#a">HHH</textPath></text>'
+    return svg(f'<defs><path id="a" d="M100 10V190"/>{defs}</defs>{words}')
+
+
+def test_an_underline_turns_with_text_on_a_path(bench):
+    assert "flattened" not in open_svg(bench, down_a_path('text-decoration="underline" letter-spacing="6"'))
+    left = ink_of(bench)[0]
+    assert left < 99
+    assert bench.pixels()[11:100, left + 1, 3].min() > 100
+
+
+def test_hidden_text_on_a_path_is_hidden(bench):
+    open_svg(bench, down_a_path('visibility="hidden"'))
+    assert not bench.layer("it").visible
+
+
+def test_a_gradient_spans_the_text_on_a_path(bench):
+    fade = '<linearGradient id="g" x2="0" y2="1"><stop stop-color="red"/><stop offset="1" stop-color="blue"/></linearGradient>'
+    open_svg(bench, down_a_path('fill="url(#g)"', fade))
+    _, top, _, bottom = ink_of(bench)
+    assert bench.pixels()[[top + 1, bottom - 2], 110, 2].tolist() == pytest.approx([12, 243], abs=12)
+
+
+def test_letters_lie_on_a_curve_where_resvg_puts_them_when_it_measures_finely(bench):
+    body = '<path id="a" d="M20 100C35 135 85 135 100 100S165 65 180 100" fill="none"/><text font-family="Poppins" font-size="22"><textPath href="#a">Blue Hour Club</textPath></text>'
+    open_svg(bench, markup := svg(body, 'width="1600" height="1600" viewBox="0 0 200 200"'))
+    assert share_unlike(bench.pixels(), in_resvg(markup)) < 0.001
+
+
+def test_spaced_letters_that_could_be_a_ligature_get_no_word_spacing(bench):
+    bench.new(900, 200).add_text(text="fine office fit", font="Lora", size=90, letter_spacing=0.01)
+    bench.export(path="out.svg")
+    assert "word-spacing" not in (bench.work / "out.svg").read_text()

@@ -43,7 +43,7 @@ def filters_in(text: str, scope: Scope, measure: Measure) -> list[Written]:
     for name, argument in calls:
         if name == "url":
             if (target := scope.target(f"url({argument})")) is not None and target.tag == "filter":
-                if target not in scope.entered:  # its own feImage can lead back to it
+                if not is_circular(target, scope):
                     filters.append(Written(*read_filter(target, scope, measure)))
             elif len(calls) == 1:
                 scope.job.notes.append(f"the filter {argument[:60]!r} is not in the file")
@@ -53,6 +53,11 @@ def filters_in(text: str, scope: Scope, measure: Measure) -> list[Written]:
         else:
             return []
     return filters
+
+
+def is_circular(target: Element, scope: Scope) -> bool:
+    """An feImage can lead back to its filter, or to what that filters."""
+    return any(one in scope.entered for one in (target, *map(scope.linked, target.iter("feImage"))))
 
 
 def with_filters(layer: Layer, element: Element, scope: Scope, measure: Measure) -> Layer:

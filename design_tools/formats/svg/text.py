@@ -51,12 +51,11 @@ def text_layer(element: Element, scope: Scope, outer: Scope) -> Layer | None:
     if not "".join(character.text for character in characters).strip():
         return None
     refuse_the_unsupported(characters, scope)
-    if is_on_path(characters):
-        styles = {id(one.chain): style_of(one.chain, lambda: Box(0, 0, *scope.viewport)) for one in characters}
-        return text_on_path(characters, lambda some: rows_of(some, styles, scope), scope)
     # A gradient is measured against the text's box, which is known only once the text has been set.
     measure = cache(lambda: object_box(set_text(characters, scope, lambda: Box(0, 0, 1, 1)), scope))
     layer = set_text(characters, scope, measure)
+    if is_on_path(characters):
+        return layer  # resvg cannot judge it: it finds each letter's place on a path only to half a pixel
     texts = (one for one in descendants((layer,)) if isinstance(one, Text) and one.visible)
     return as_drawn(layer, element, scope, outer) if any(is_doubtful(one, element, scope) for one in texts) else layer
 
@@ -74,16 +73,23 @@ def refuse_the_unsupported(characters: list[Character], scope: Scope) -> None:
 
 
 def set_text(characters: list[Character], scope: Scope, measure: Measure) -> Layer:
-    zoom, typefaces = scope.matrix.scale, scope.job.typefaces
     chains = {id(character.chain): character.chain for character in characters}
     styles = {key: style_of(chain, measure) for key, chain in chains.items()}
-    rows = [row for row in joined(list(rows_of(characters, styles, scope)), typefaces) if row.text.strip()]
-    matrix = scope.matrix @ scaling(1 / zoom, 1 / zoom)
-    whole = as_paragraphs(characters[0].chain[0][0], rows, matrix, scope)
-    layers = (whole,) if whole else tuple(text_layers(rows, matrix, typefaces))
+    if is_on_path(characters):
+        layers = text_on_path(characters, lambda some: rows_of(some, styles, scope), scope)
+    else:
+        layers = straight_text(characters, styles, scope)
     if all(chain[-1][1].style.get("visibility") in ("hidden", "collapse") for chain in chains.values()):
         layers = tuple(replace(layer, visible=False) for layer in layers)
     return layers[0] if len(layers) == 1 else Group(children=layers)
+
+
+def straight_text(characters: list[Character], styles: dict[int, TextStyle], scope: Scope) -> tuple[Layer, ...]:
+    zoom, typefaces = scope.matrix.scale, scope.job.typefaces
+    rows = [row for row in joined(list(rows_of(characters, styles, scope)), typefaces) if row.text.strip()]
+    matrix = scope.matrix @ scaling(1 / zoom, 1 / zoom)
+    whole = as_paragraphs(characters[0].chain[0][0], rows, matrix, scope)
+    return (whole,) if whole else tuple(text_layers(rows, matrix, typefaces))
 
 
 def as_paragraphs(element: Element, rows: list[Row], matrix: Matrix, scope: Scope) -> Text | None:

@@ -6,7 +6,7 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from design_tools.document.geometry import scaling, translation
-from design_tools.document.layers import Group, Layer, Text
+from design_tools.document.layers import Layer, Text
 from design_tools.document.type_styles import TextFlow, Track
 from design_tools.formats.rebuilding.lettering import ANCHORS, Row, painted_in, text_of
 from design_tools.formats.svg.characters import Character
@@ -25,7 +25,7 @@ def is_on_path(characters: list[Character]) -> bool:
 
 def text_on_path(
     characters: list[Character], rows_of: Callable[[list[Character]], Iterable[Row]], scope: Scope
-) -> Layer:
+) -> tuple[Layer, ...]:
     """A layer for each stretch of text that starts at a place of its own, such as the two arcs of a badge."""
     layers = []
     for track, group in groupby(characters, track_of):
@@ -35,7 +35,7 @@ def text_on_path(
         if track is None:
             raise Unsupported("text that is partly on a path")
         layers += [along(track, row, scope) for row in rows_of(own) if row.text.strip()]
-    return layers[0] if len(layers) == 1 else Group(children=tuple(layers))
+    return tuple(layers)
 
 
 def track_of(character: Character) -> Element:
@@ -53,7 +53,8 @@ def along(track: Element, row: Row, scope: Scope) -> Text:
     length, unit, layer = sum(lengths), zoom * unit_along(guide, figure.path), text_of([row])
     box, anchor = tight_box(path), row.x + scope.length(track.get("startOffset"), 0, length / unit) * unit
     start = anchor - (width := typefaces.set(layer).width) * ANCHORS[row.align]
-    bounded = len(lengths) > 1 or not -0.5 <= start <= length - width + 0.5
+    is_ruled = any(style.underline or style.strikethrough for _, style in row.pieces)
+    bounded = is_ruled or len(lengths) > 1 or not -0.5 <= start <= length - width + 0.5
     drop = row.baseline / (typefaces.face(layer.style).metrics.cap_height * layer.style.size)
     flow = TextFlow(track=Track(outline=outline_in(path, box), at=anchor / length, drop=drop, bounded=bounded))
     layer = replace(layer, flow=flow, width=box.width, height=box.height)

@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import skia
 
 from design_tools.document.filter_graph import FeDiffuseLighting, FeDistantLight, FeSpecularLighting, FeSpotLight
@@ -26,11 +27,28 @@ def lit(surface: Pixels, step: FeDiffuseLighting | FeSpecularLighting, matrix: M
         kind, where = "Point", (skia.Point3(*matrix.point(light.x, light.y), light.z * zoom),)
     if isinstance(light, FeSpotLight):
         target = skia.Point3(*matrix.point(light.points_at_x, light.points_at_y), light.points_at_z * zoom)
-        cone = min(90, abs(light.limiting_cone_angle or 90))
-        kind, where = "Spot", (*where, target, min(128, light.specular_exponent), cone)
+        focus = min(128, light.specular_exponent) if light.specular_exponent >= 0 else 1
+        kind, where = "Spot", (*where, target, focus, 90)
     if isinstance(step, FeDiffuseLighting):
         finish, constants = "Diffuse", [max(0, step.diffuse_constant)]
     else:
         finish, constants = "Specular", [max(0, step.specular_constant), max(1, min(128, step.specular_exponent))]
     make = getattr(skia.ImageFilters, f"{kind}Lit{finish}")
-    return through(surface, make(*where, color, step.surface_scale * zoom, *constants))
+    pixels = through(surface, make(*where, color, step.surface_scale * zoom, *constants))
+    if isinstance(light, FeSpotLight) and light.limiting_cone_angle is not None:
+        dimmed = pixels[..., :3] if isinstance(step, FeDiffuseLighting) else pixels  # diffuse light is opaque
+        heights = surface[..., 3] * np.float32(step.surface_scale * zoom / 255)
+        dimmed[:] = dimmed * cone_cover(heights, light, light.limiting_cone_angle, matrix)[..., None] + 0.5
+    return pixels
+
+
+def cone_cover(heights: np.ndarray, light: FeSpotLight, degrees: float, matrix: Matrix) -> np.ndarray:
+    """How much of each pixel is in the cone. Skia fades its edge over degrees, and so dims all of a narrow beam."""
+    x, y, z = (*matrix.point(light.x, light.y), light.z * matrix.scale)
+    target = (*matrix.point(light.points_at_x, light.points_at_y), light.points_at_z * matrix.scale)
+    aim = np.subtract(target, (x, y, z))
+    ax, ay, az = (aim / (np.linalg.norm(aim) or 1)).tolist()
+    rows, columns = np.indices(heights.shape, np.float32, sparse=True)
+    dx, dy, dz = columns + (0.5 - x), rows + (0.5 - y), heights - z
+    inside = dx * ax + dy * ay + dz * az - np.sqrt(dx**2 + dy**2 + dz**2) * math.cos(math.radians(degrees))
+    return np.asarray(np.clip(0.5 + inside / (np.hypot(*np.gradient(inside)) + 1e-9), 0, 1))

@@ -131,6 +131,8 @@ def passes(step: Primitive, matrix: Matrix) -> float:
     match step:
         case fe.FeTurbulence():
             return 1 + 2 * min(step.num_octaves, MOST_OCTAVES)
+        case fe.Lighting(light=fe.FeSpotLight(limiting_cone_angle=float() | int())):
+            return PASSES[type(step)] + 4
         case fe.FeConvolveMatrix():
             return 6 + min(len(step.kernel_matrix), 200) / 5
         case fe.FeMorphology():
