@@ -48,7 +48,7 @@ def cone_cover(heights: np.ndarray, light: FeSpotLight, degrees: float, matrix: 
     target = (*matrix.point(light.points_at_x, light.points_at_y), light.points_at_z * matrix.scale)
     aim = np.subtract(target, (x, y, z))
     ax, ay, az = (aim / (np.linalg.norm(aim) or 1)).tolist()
-    rows, columns = np.indices(heights.shape, np.float32, sparse=True)
+    rows, columns = np.arange(len(heights), dtype=np.float32)[:, None], np.arange(heights.shape[1], dtype=np.float32)
     dx, dy, dz = columns + (0.5 - x), rows + (0.5 - y), heights - z
     inside = dx * ax + dy * ay + dz * az - np.sqrt(dx**2 + dy**2 + dz**2) * math.cos(math.radians(degrees))
     return np.asarray(np.clip(0.5 + inside / (np.hypot(*np.gradient(inside)) + 1e-9), 0, 1))
