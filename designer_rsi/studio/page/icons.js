@@ -10,6 +10,8 @@ const PATHS = {
   upload: "M10 13V3M6 7l4-4 4 4M4 17h12",
   search: "M14 9A5 5 0 1 1 4 9a5 5 0 0 1 10 0M12.7 12.7 17 17",
   zoom: "M12 3h5v5M8 17H3v-5M17 3l-5.5 5.5M3 17l5.5-5.5",
+  play: "M6.5 4v12l9.5-6z",
+  pause: "M7 4.5v11M13 4.5v11",
   good: THUMB,
   bad: THUMB,
   check: "M4.5 10.5 8 14l7.5-8",
