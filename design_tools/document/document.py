@@ -40,6 +40,8 @@ class Page(Node, frozen=True, kw_only=True, tag="page"):
     master: str | None = None  # the id of the master whose layers show behind this page's
     numbered: bool = True  # shows its master's page number
     is_component: bool = False  # among the masters: holds one component's frame
+    speaker_notes: str = ""
+    skipped: bool = False  # a hidden slide, which a slide show passes over
     timing: Timing | None = None  # as a scene of a film
 
     @property

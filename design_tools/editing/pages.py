@@ -64,7 +64,9 @@ def under_master(page: Page, master: Page | None) -> Page:
 
 
 def emptied(page: Page) -> Page:
-    return replace(page, id=new_id(), children=(), linked_to=None, adaptation=None, numbered=True)
+    return replace(
+        page, id=new_id(), children=(), linked_to=None, adaptation=None, numbered=True, speaker_notes="", skipped=False
+    )
 
 
 def with_new_pages(doc: Document, pages: Sequence[Page], after: int, name: str | None) -> Reply:

@@ -86,7 +86,7 @@ def test_shapes_text_and_groups_are_native(bench):
     assert [shape.name for shape in first["window"].shapes] == ["window fill", "sun"]
     assert first["photo"].element.xpath(".//p:cNvPr/@descr") == ["An <espresso>"]
     (paragraph,) = second["left"].text_frame.paragraphs
-    assert paragraph.text.split("\v") == [line.text.strip() for line in bench.placed("left").placed.text.lines]
+    assert paragraph.text == COPY
     bold = [(run.text, run.font.name, run.font.size.pt) for run in paragraph.runs if run.font.bold]
     assert bold == [("Friday", "Poppins", 16.5)]
 

@@ -1,1 +1,1 @@
-"""PowerPoint files, out."""
+"""PowerPoint files, out. `pptx_import` reads them."""

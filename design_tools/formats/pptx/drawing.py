@@ -3,7 +3,7 @@
 import io
 import math
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from lxml import etree
@@ -18,14 +18,21 @@ from design_tools.document.paint import Gradient, Paint, Stop, Stroke
 from design_tools.formats.exporting import Ray, legal, ray_of
 from design_tools.formats.flattening.rasters import paint_picture
 from design_tools.formats.job import Export
+from design_tools.formats.pptx.terms import CAPS, PER_DEGREE, WHOLE
+from design_tools.formats.pptx.theme import Theme
 from design_tools.layout.placed import PlacedPage
 from design_tools.pixels.adjusting import ramp
 
 Element = Any
-PER_INCH, PER_POINT, PER_DEGREE, WHOLE = 914_400, 12_700, 60_000, 100_000
 LARGEST_FILL = 2_048  # pixels along a side
 WIDEST_LINE = 20_116_800
-CAPS = {"butt": "flat", "round": "rnd", "square": "sq"}
+
+
+class Holder(NamedTuple):
+    """Which of a layout's placeholders a text fills."""
+
+    kind: str
+    number: int = 0
 
 
 @dataclass
@@ -37,7 +44,10 @@ class Slide:
     scale: float  # a picture's pixels for each of the page's
     rasterised: list[str]
     fonts: dict[str, bool]  # the families used, and whether a weight had to be rounded
-    count: int = field(default=1)
+    theme: Theme
+    holders: dict[str, Holder] = field(default_factory=dict)  # by layer id
+    numbers: dict[str, list[tuple[int, int]]] = field(default_factory=dict)  # the ranges that show the slide's number
+    count: int = 1
 
     def label(self, layer: Layer, alt: str = "") -> Element:
         self.count += 1
@@ -163,6 +173,18 @@ def shadow_of(effects: tuple[Effect, ...], zoom: float) -> Element:
     return tag("a:effectLst", *shadows)
 
 
-def shape_element(label: Element, *properties: Element, body: Element | None = None) -> Element:
-    about = tag("p:nvSpPr", label, tag("p:cNvSpPr", txBox=None if body is None else 1), tag("p:nvPr"))
-    return tag("p:sp", about, tag("p:spPr", *properties), body)
+def shape_element(
+    label: Element, *looks: Element, body: Element | None = None, holder: Holder | None = None
+) -> Element:
+    if holder:
+        kind = tag("p:cNvSpPr", tag("a:spLocks", noGrp=1))
+        use = tag("p:nvPr", tag("p:ph", type=holder.kind, idx=holder.number or None))
+    else:
+        kind, use = tag("p:cNvSpPr", txBox=None if body is None else 1), tag("p:nvPr")
+    return tag("p:sp", tag("p:nvSpPr", label, kind, use), tag("p:spPr", *looks), body)
+
+
+def graphic_frame(label: Element, box: Box, matrix: Matrix, kind: str, content: Element) -> Element:
+    about = tag("p:nvGraphicFramePr", label, tag("p:cNvGraphicFramePr"), tag("p:nvPr"))
+    data = tag("a:graphicData", content, uri=f"http://schemas.openxmlformats.org/drawingml/2006/{kind}")
+    return tag("p:graphicFrame", about, tag("p:xfrm", *placement(box, matrix)), tag("a:graphic", data))

@@ -1,5 +1,6 @@
 """The flattened drawing tree as shapes, pictures, text boxes and groups."""
 
+import json
 from collections.abc import Iterator
 from typing import NamedTuple, assert_never
 
@@ -15,10 +16,13 @@ from design_tools.formats.flattening.flatten import items_of
 from design_tools.formats.flattening.items import Clipped, Item, Live, Raster, Where
 from design_tools.formats.flattening.rasters import pixels_of
 from design_tools.formats.pptx import drawing
-from design_tools.formats.pptx.abilities import PptxAbilities, centred, needs_new_outline
+from design_tools.formats.pptx.abilities import PptxAbilities, centred, is_cut, needs_new_outline
 from design_tools.formats.pptx.drawing import Element, Slide, placement, preset, tag
+from design_tools.formats.pptx.tables import table_of
+from design_tools.formats.pptx.terms import WHOLE
 from design_tools.formats.pptx.text import text_boxes
 from design_tools.formats.rebuilding.proof import trimmed
+from design_tools.formats.rebuilding.shapes import keeps_angles
 from design_tools.layout.placed import Placed
 from design_tools.pixels.planes import masked
 from design_tools.render.extent import ink_box
@@ -37,6 +41,7 @@ Effects = tuple[Effect, ...]
 class Drawn(NamedTuple):
     element: Element
     bounds: Box  # on the page
+    stands_alone: bool = False  # PowerPoint groups neither placeholders nor tables
 
 
 def drawn_items(slide: Slide, items: tuple[Item, ...], around: Where, effects: Effects = ()) -> list[Drawn]:
@@ -63,11 +68,34 @@ def drawn_items(slide: Slide, items: tuple[Item, ...], around: Where, effects: E
 
 def group(slide: Slide, live: Live) -> list[Drawn]:
     layer, where = live.group.layer, live.where
-    if not ink_box(live.group.placed, where.matrix).overlap(where.view).area:
+    if layer.id not in slide.holders and not ink_box(live.group.placed, where.matrix).overlap(where.view).area:
         return []
+    if native := ready_made(slide, live):
+        under, over = (drawn_items(slide, items, where, live.effects) for items in (live.under, live.over))
+        return [*(flat(slide, live.behind) if live.behind else ()), *under, native, *over]
     drawn = drawn_items(slide, live.under + live.children + live.over, where, live.effects)
     drawn = grouped(slide, layer, drawn) if isinstance(layer, Container) else drawn
     return grouped(slide, layer, [*flat(slide, live.behind), *drawn]) if live.behind else drawn
+
+
+def ready_made(slide: Slide, live: Live) -> Drawn | None:
+    """A table or a chart, unless it is turned, faded or cut, or has a part that must be a picture."""
+    placed, where = live.group.placed, live.where
+    recipe, matrix = json.loads(getattr(placed.layer, "recipe", "") or "{}"), slide.device @ where.matrix
+    if recipe.get("kind") not in ("table", "chart") or any(isinstance(item, Raster) for item in live.children):
+        return None
+    bounds = where.matrix.box(placed.box)
+    if not (keeps_angles(matrix) and min(matrix.a, matrix.d) > 0.9999 * matrix.scale):
+        return None
+    if where.opacity < 1 or is_cut(bounds, where):
+        return None
+    if recipe["kind"] == "table":
+        element = table_of(slide, placed, matrix, recipe["header"])
+    else:
+        from design_tools.formats.pptx.charts import chart_of  # openpyxl is slow to import
+
+        element = chart_of(slide, placed, matrix)
+    return None if element is None else Drawn(element, bounds, recipe["kind"] == "table")
 
 
 def text(slide: Slide, mark: Glyphs, where: Where, effects: Effects) -> list[Drawn]:
@@ -81,13 +109,16 @@ def text(slide: Slide, mark: Glyphs, where: Where, effects: Effects) -> list[Dra
         if one.box.height > mark.block.size / 3
     )
     bounds, device = where.matrix.box(mark.placed.box), slide.device @ where.matrix
-    boxes = [Drawn(box, bounds) for box in text_boxes(slide, mark, device, where.opacity, effects)]
+    boxes = [
+        Drawn(box, bounds, mark.layer.id in slide.holders)
+        for box in text_boxes(slide, mark, device, where.opacity, effects)
+    ]
     return drawn_items(slide, items_of(lower_all(highlights), PptxAbilities(slide.device), where), where) + boxes
 
 
 def grouped(slide: Slide, layer: Layer, drawn: list[Drawn]) -> list[Drawn]:
-    if not drawn:
-        return []
+    if not drawn or any(one.stands_alone for one in drawn):
+        return drawn
     bounds = union(one.bounds for one in drawn)
     where = placement(bounds, slide.device)
     where.extend([tag("a:chOff", **where[0].attrib), tag("a:chExt", **where[1].attrib)])
@@ -124,7 +155,7 @@ def geometry(placed: Placed) -> Element:
             if radius[0]
             else preset("rect")
         )
-    path, fine = layer_path(placed), drawing.WHOLE / max(box.width, box.height, 1e-6)
+    path, fine = layer_path(placed), WHOLE / max(box.width, box.height, 1e-6)
     if isinstance(form, Outline) and not form.even_odd and getattr(layer, "fill", None) and not path.isConvex():
         path = merged(path)  # PowerPoint fills by the even-odd rule
     steps = (

@@ -1,8 +1,7 @@
-"""Text as text boxes that keep our line breaks and baselines."""
+"""Text as text boxes. What PowerPoint could not flow as we do keeps our line breaks and baselines."""
 
-import dataclasses
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -10,31 +9,16 @@ from design_tools.document.effects import Effect
 from design_tools.document.geometry import IDENTITY, Box, Matrix, union
 from design_tools.drawing.tree import Glyphs
 from design_tools.formats.exporting import legal
-from design_tools.formats.pptx.drawing import (
-    PER_POINT,
-    WHOLE,
-    Element,
-    Slide,
-    own_fill,
-    placement,
-    preset,
-    shadow_of,
-    shape_element,
-    tag,
-)
+from design_tools.formats.pptx.drawing import Element, Slide, own_fill, placement, preset, shadow_of, shape_element, tag
+from design_tools.formats.pptx.paragraphs import ALIGNS, SLACK, as_set, can_reflow, framing, paragraphs_of
+from design_tools.formats.pptx.runs import LARGEST, MOST_TABS, SMALLEST, Pen, made_up, run_of
+from design_tools.formats.pptx.terms import PER_POINT
 from design_tools.layout.text_edges import alignment_share
 from design_tools.text.block import GlyphRun, TextBlock
-from design_tools.text.face import Face
-from design_tools.text.stand_ins import office_name
-from design_tools.text.widths import advance, word_spacing
+from design_tools.text.widths import word_spacing
 
 DESCENT = 0.2  # ems of a line of exact height that lie below its baseline
-SLACK = 0.1  # of its width, so that a slightly wider font does not wrap a line
 CLOSE = 0.5  # pixels
-MOST_MADE_UP = 0.035  # ems of letter spacing
-RAISED_SIZE = 2 / 3  # PowerPoint shrinks whatever is off the baseline
-SMALLEST, LARGEST, TALLEST_LINE, MOST_TABS = 1, 4_000, 1_584, 32  # PowerPoint's limits; the first three are points
-ALIGNS = {0: "l", 0.5: "ctr", 1: "r"}
 UNSEEN = str.maketrans({"\xad": "", "\r": " ", "\n": "", "\u2028": "", "\t": "", "\u2060": ""})
 
 
@@ -92,19 +76,24 @@ def text_boxes(
     slide: Slide, mark: Glyphs, matrix: Matrix, opacity: float, effects: tuple[Effect, ...]
 ) -> Iterator[Element]:
     layer, block, box = mark.layer, mark.block, mark.placed.box
+    pen = Pen(slide, box, matrix.scale / PER_POINT, opacity)
+
+    def text_box(where: Element, settings: Element, paragraphs: Iterable[Element]) -> Element:
+        looks = where, preset("rect"), tag("a:noFill"), shadow_of(effects, matrix.scale)
+        body = tag("p:txBody", settings, tag("a:lstStyle"), *paragraphs)
+        return shape_element(slide.label(layer), *looks, body=body, holder=slide.holders.get(layer.id))
+
+    if can_reflow(shown := as_set(layer, block)):
+        if block.runs or layer.id in slide.holders:
+            yield text_box(*framing(pen, shown, block, matrix), paragraphs_of(pen, shown))
+        return
     columns, share = columns_of(block), alignment_share(block.part or layer, slide.job.doc.fonts)
-    # PowerPoint justifies only the lines that it breaks itself, and it neither hyphenates nor wraps round shapes.
-    flows = (
-        layer.paragraph.align == "justify"
-        and not (layer.flow.wraps or layer.paragraph.hyphenation)
-        and len(columns) == 1
-    )
     for column in columns:
         ink = union(run.box for row in column for run in row.runs)
         room = ink if len(columns) > 1 else union([ink, box])
-        slack = CLOSE if flows else SLACK * room.width + column[0].size
+        slack = SLACK * room.width + column[0].size
         room = room._replace(x=room.x - slack * share, width=room.width + slack)
-        setter = Setter(slide, room, box, matrix.scale / PER_POINT, opacity, share, flows)
+        setter = Setter(pen, room, share)
         paragraphs: list[Element] = []
         top = bottom = 0.0
         for group in setter.paragraphs_in(column):
@@ -119,35 +108,15 @@ def text_boxes(
             paragraphs.append(setter.paragraph(group, height, foot - height - bottom))
             bottom = group[-1].baseline + DESCENT * group[-1].size
         frame = tag("a:bodyPr", tag("a:noAutofit"), wrap="square", anchor="t", lIns=0, tIns=0, rIns=0, bIns=0)
-        where = placement(Box(room.x, top, room.width, bottom - top), matrix)
-        looks = preset("rect"), tag("a:noFill"), shadow_of(effects, matrix.scale)
-        yield shape_element(
-            slide.label(layer), where, *looks, body=tag("p:txBody", frame, tag("a:lstStyle"), *paragraphs)
-        )
-
-
-def is_bold(face: Face) -> bool:
-    return face.weight >= 600 or face.synthetic_bold
-
-
-def made_up(face: Face, text: str, right_to_left: bool) -> float:
-    """PowerPoint has a variable font's regular and bold only. These ems a letter keep the text as wide as ours."""
-    if not (face.axes and text.strip()):
-        return 0
-    kept = tuple(axis for axis in face.axes if axis[0] in ("ital", "slnt"))
-    theirs = dataclasses.replace(face, axes=(*kept, ("wght", 700 if is_bold(face) else 400)))
-    wider = advance(face, text, right_to_left) - advance(theirs, text, right_to_left)
-    return min(max(wider / len(text), -MOST_MADE_UP), MOST_MADE_UP)
+        yield text_box(placement(Box(room.x, top, room.width, bottom - top), matrix), frame, paragraphs)
 
 
 class Setter(NamedTuple):
-    slide: Slide
+    """Sets lines where ours are, with a hard break after each."""
+
+    pen: Pen
     room: Box  # the text box
-    box: Box  # the layer's, which its paints span
-    points: float  # in one of the layer's pixels
-    opacity: float
     share: float  # of a line's spare room that the layer puts before it
-    flows: bool
 
     def share_of(self, row: Row) -> float:
         """A row that the layer's alignment would not put in its place is set from the left."""
@@ -170,64 +139,37 @@ class Setter(NamedTuple):
             groups[-1].append(row)
         return groups
 
-    def spacing(self, name: str, length: float) -> Element:
-        return tag(name, tag("a:spcPts", val=100 * min(max(length * self.points, 0), TALLEST_LINE)))
-
     def paragraph(self, rows: Sequence[Row], height: float, gap: float) -> Element:
-        room, unit, first = self.room, self.points * PER_POINT, rows[0]
-        share, flows = self.share_of(first), self.flows and len(rows) > 1
+        room, unit, first = self.room, self.pen.points * PER_POINT, rows[0]
+        share = self.share_of(first)
         hangs_at = first.tabs[0].box.x if first.tabs and len(rows) == 1 else rows[-1].anchor(0)
         margin = 0 if share else max(0, hangs_at - room.x)
         stops = [tag("a:tab", pos=(run.box.x - room.x) * unit, algn="l") for run in first.tabs]
         settings = tag(
             "a:pPr",
-            self.spacing("a:lnSpc", height),
-            self.spacing("a:spcBef", gap),
+            self.pen.spacing("a:lnSpc", height),
+            self.pen.spacing("a:spcBef", gap),
             tag("a:tabLst", *stops) if stops else None,
-            algn="just" if flows else ALIGNS[share],
+            algn=ALIGNS[share],
             marL=margin * unit,
             indent=0 if share else (first.anchor(0) - room.x - margin) * unit,
             rtl=1 if first.is_backwards else None,
         )
         paragraph = tag("a:p", settings)
         for row in rows:
-            if row is not first and not flows:
-                paragraph.append(tag("a:br", self.look(row.runs[0], 0)))
-            paragraph.extend(self.runs(row, flows and row is not rows[-1]))
+            if row is not first:
+                paragraph.append(tag("a:br", self.pen.look(row.runs[0].style, row.runs[0].face, row.runs[0].size)))
+            paragraph.extend(self.runs(row))
         return paragraph
 
-    def runs(self, row: Row, runs_on: bool) -> Iterator[Element]:
+    def runs(self, row: Row) -> Iterator[Element]:
         tabs, runs = row.tabs, row.runs[::-1] if row.is_backwards else row.runs
         for (face, size, style), same in groupby(runs, lambda run: (run.face, run.size, run.style)):
             some = list(same)
             words = "".join("\t" * (run in tabs) + legal(run.text).translate(UNSEEN) for run in some)
             if some[-1] is runs[-1]:
-                words = words.rstrip(" ") + ("-" if some[-1].text.endswith("\xad") else " " * runs_on)
+                words = words.rstrip(" ") + "-" * some[-1].text.endswith("\xad")
             spacing = (style.letter_spacing + made_up(face, words, some[0].right_to_left)) * size
-            stretch = 0 if runs_on else word_spacing(some[0]) or 0
+            stretch = word_spacing(some[0]) or 0
             for piece in filter(None, re.split("( )", words) if stretch else [words]):
-                text = tag("a:t")
-                text.text = piece
-                yield tag("a:r", self.look(some[0], spacing + stretch * (piece == " ")), text)
-
-    def look(self, run: GlyphRun, spacing: float) -> Element:
-        style, face, fonts = run.style, run.face, self.slide.fonts
-        family = office_name(face.family, style.font)
-        if not face.is_color:
-            fonts[family] = fonts.get(family, False) or face.weight not in (400, 700)
-        families = [] if face.is_color else [tag(f"a:{script}", typeface=family) for script in ("latin", "ea", "cs")]
-        return tag(
-            "a:rPr",
-            own_fill(style.fill, self.box, self.opacity),
-            *families,
-            lang=style.language or self.slide.job.doc.language or None,
-            sz=100 * min(run.size * self.points / (RAISED_SIZE if style.baseline_shift else 1), LARGEST),
-            b=int(is_bold(face)),
-            i=int(face.italic or face.synthetic_slant),
-            u="sng" if style.underline else None,
-            strike="sngStrike" if style.strikethrough else None,
-            kern=100,
-            cap="small" if ("smcp", 1) in style.features else None,
-            spc=min(max(round(100 * spacing * self.points), -400_000), 400_000) or None,
-            baseline=style.baseline_shift * RAISED_SIZE * WHOLE or None,
-        )
+                yield run_of(piece, self.pen.look(style, face, size, spacing + stretch * (piece == " ")))

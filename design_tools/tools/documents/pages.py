@@ -81,7 +81,12 @@ def add_page(
 def duplicate_page(doc: Document, page: PageRef, name: Name | None = None, after: PageRef | None = None) -> Reply:
     """Copy a page and its layers, to just after it or `after` another. Address the copies as 'NAME/layer'."""
     source = doc.pages[number_of(doc, page) - 1]
-    copy = replace(emptied(source), children=copies_of(source.children), numbered=source.numbered)
+    copy = replace(
+        emptied(source),
+        children=copies_of(source.children),
+        numbered=source.numbered,
+        speaker_notes=source.speaker_notes,
+    )
     return with_new_pages(doc, [copy], number_of(doc, page if after is None else after), name)
 
 

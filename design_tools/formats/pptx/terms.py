@@ -1,0 +1,25 @@
+"""PowerPoint's words and rules, where the writer and the reader must agree."""
+
+from design_tools.document.type_styles import Fonts, TextStyle
+from design_tools.text.paragraph import half_leading
+
+PER_INCH, PER_POINT, PER_DEGREE, WHOLE = 914_400, 12_700, 60_000, 100_000
+SINGLE_SPACING = 1.2  # ems
+RAISED_SIZE = 2 / 3  # PowerPoint shrinks whatever is off the baseline
+CAPS = {"butt": "flat", "round": "rnd", "square": "sq"}
+ANCHORS = {"top": "t", "center": "ctr", "bottom": "b"}
+TAB_ALIGNS = {"start": "l", "center": "ctr", "end": "r", "decimal": "dec"}
+NUMERALS = {"1": "arabic", "a": "alphaLc", "A": "alphaUc", "i": "romanLc", "I": "romanUc"}
+PUNCTUATION = {"{}.": "Period", "{})": "ParenR", "({})": "ParenBoth", "{}": "Plain"}
+ACCENTS = tuple(f"accent{number}" for number in range(1, 7))
+# A theme's colours in their order, each with the name of its swatch; and the styles that hold its two fonts.
+SWATCHES = {"dk1": "dark1", "lt1": "light1", "dk2": "dark2", "lt2": "light2"} | {slot: slot for slot in ACCENTS}
+SWATCHES |= {"hlink": "hyperlink", "folHlink": "followed-hyperlink"}
+FONT_STYLES = {"major": "theme headings", "minor": "theme body"}
+USUAL_MAP = {"tx1": "dk1", "bg1": "lt1", "tx2": "dk2", "bg2": "lt2"}
+
+
+def baseline_drop(style: TextStyle, line_height: float, fonts: Fonts) -> float:
+    """How far our first baseline lies below that of a text box in the same place, as LibreOffice sets it."""
+    theirs = line_height * 0.8 if line_height < SINGLE_SPACING - 0.005 else line_height - 0.2
+    return half_leading(style, line_height, fonts)[0] - theirs * style.size
