@@ -24,6 +24,7 @@ READERS = {
     # layered files
     ".psd": "psd.reader:read",
     ".psb": "psd.reader:read",
+    **dict.fromkeys((".pptx", ".potx", ".ppsx"), "pptx_import.reader:read"),
 }
 WRITERS = {
     ".png": "raster_writer:write_png",

@@ -58,4 +58,4 @@ def test_a_turned_table_stays_shapes_and_a_drop_cap_keeps_its_lines(bench):
     )
     shapes = deck(bench).slides[0].shapes
     assert not any(getattr(shape, "has_table", False) for shape in shapes)
-    assert [shape.text for shape in shapes if shape.name == "story"][0] == "W"
+    assert next(shape.text for shape in shapes if shape.name == "story") == "W"

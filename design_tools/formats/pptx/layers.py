@@ -18,6 +18,7 @@ from design_tools.formats.flattening.rasters import pixels_of
 from design_tools.formats.pptx import drawing
 from design_tools.formats.pptx.abilities import PptxAbilities, centred, is_cut, needs_new_outline
 from design_tools.formats.pptx.drawing import Element, Slide, placement, preset, tag
+from design_tools.formats.pptx.labels import take_words
 from design_tools.formats.pptx.tables import table_of
 from design_tools.formats.pptx.terms import WHOLE
 from design_tools.formats.pptx.text import text_boxes
@@ -120,6 +121,9 @@ def grouped(slide: Slide, layer: Layer, drawn: list[Drawn]) -> list[Drawn]:
     if not drawn or any(one.stands_alone for one in drawn):
         return drawn
     bounds = union(one.bounds for one in drawn)
+    if len(drawn) == 2 and take_words(shape := drawn[0].element, drawn[1].element):
+        shape[0][0] = slide.label(layer)
+        return [Drawn(shape, drawn[0].bounds)]
     where = placement(bounds, slide.device)
     where.extend([tag("a:chOff", **where[0].attrib), tag("a:chExt", **where[1].attrib)])
     about = tag("p:nvGrpSpPr", slide.label(layer), tag("p:cNvGrpSpPr"), tag("p:nvPr"))

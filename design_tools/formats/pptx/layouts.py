@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from lxml import etree
 from pptx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
 from pptx.opc.packuri import PackURI
 from pptx.oxml import parse_xml
@@ -47,7 +48,7 @@ class Layout:
                 self.slide.count += 1
                 self.patterns[holder] = pattern = pattern_from(shape, holder)
                 pattern[0][0].set("id", str(self.slide.count))
-                self.sheet.element.cSld.spTree.append(pattern)
+                self.sheet.element.cSld.spTree.append(parse_xml(etree.tostring(pattern)))  # as python-pptx's classes
             if self.slide.theme.is_chosen:
                 inherit(shape, self.patterns[holder])
 

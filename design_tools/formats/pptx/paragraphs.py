@@ -141,7 +141,7 @@ def runs_of(pen: Pen, entry: Entry, typed: str, fields: list[tuple[int, int]]) -
     for (face, style), same in groupby(body.items, lambda item: (item.face, item.style)):
         items = list(same)
         start, end = items[0].start, items[-1].end
-        extra = made_up(face, body.text[start:end], body.right_to_left)
+        extra = made_up(face, body.text[start:end], body.right_to_left) * (not pen.lacks(style, face))
         source = typed if style.case == "upper" and len(typed) == len(body.text) else body.text
         cuts = sorted({start, end, *(at for field in fields for at in field if start < at < end)})
         for first, last in pairwise(cuts):

@@ -36,7 +36,7 @@ def by_role(texts: Iterable[Text]) -> dict[str, Holder]:
     return holders
 
 
-def holders_on(layers: tuple[Placed, ...]) -> dict[str, Holder]:
+def holders_on(layers: tuple[Placed, ...], may_guess: bool) -> dict[str, Holder]:
     """Where no roles were given, the largest words are the title and the longest of the rest are the body."""
     texts = [
         here.layer
@@ -47,7 +47,7 @@ def holders_on(layers: tuple[Placed, ...]) -> dict[str, Holder]:
     ]
     holders = by_role(texts)
     free = [text for text in texts if not text.role and any(map(str.isalpha, text.text))]
-    if TITLE in holders.values():
+    if TITLE in holders.values() or not may_guess:
         return holders
     plain = [text for text in free if not (text.paragraph.marker or text.text.count("\n") > 2)]
     if title := max(plain, key=lambda text: text.style.size, default=None):

@@ -4,7 +4,7 @@ import dataclasses
 from typing import NamedTuple
 
 from design_tools.document.geometry import Box
-from design_tools.document.type_styles import TextStyle
+from design_tools.document.type_styles import DEFAULT_FONT, TextStyle
 from design_tools.formats.pptx.drawing import Element, Slide, own_fill, tag
 from design_tools.formats.pptx.terms import RAISED_SIZE, WHOLE
 from design_tools.text.face import Face
@@ -44,17 +44,15 @@ class Pen(NamedTuple):
     def spacing(self, name: str, length: float) -> Element:
         return tag(name, tag("a:spcPts", val=100 * min(max(length * self.points, 0), TALLEST_LINE)))
 
-    def family(self, style: TextStyle, face: Face) -> str:
-        """A font that we lack keeps its name, since whoever opens the deck may have it."""
-        doc = self.slide.job.doc
-        twin = stand_in(style.font, doc.fonts)
+    def lacks(self, style: TextStyle, face: Face) -> bool:
+        """Whether the face only stands in for a deck's font, which keeps its name since its owner has it."""
+        twin = stand_in(style.font, self.slide.job.doc.fonts)
         is_missing = self.slide.theme.is_chosen and "," not in style.font and twin.fit == "like"
-        if is_missing and face.family == (twin.family or TextStyle().font):
-            return style.font
-        return office_name(face.family, style.font)
+        return is_missing and face.family == (twin.family or DEFAULT_FONT)
 
     def look(self, style: TextStyle, face: Face, size: float, spacing: float = 0, kind: str = "a:rPr") -> Element:
-        family, fonts = self.family(style, face), self.slide.fonts
+        family = style.font if self.lacks(style, face) else office_name(face.family, style.font)
+        fonts = self.slide.fonts
         if not face.is_color:
             fonts[family] = fonts.get(family, False) or face.weight not in (400, 700)
         families = [] if face.is_color else [tag(f"a:{script}", typeface=family) for script in ("latin", "ea", "cs")]

@@ -1,11 +1,13 @@
 """PowerPoint's words and rules, where the writer and the reader must agree."""
 
+from design_tools.document.geometry import Box
 from design_tools.document.type_styles import Fonts, TextStyle
 from design_tools.text.paragraph import half_leading
 
 PER_INCH, PER_POINT, PER_DEGREE, WHOLE = 914_400, 12_700, 60_000, 100_000
 SINGLE_SPACING = 1.2  # ems
 RAISED_SIZE = 2 / 3  # PowerPoint shrinks whatever is off the baseline
+CORNER = 0.29289  # of a radius, from the sides to the middle of the arc
 CAPS = {"butt": "flat", "round": "rnd", "square": "sq"}
 ANCHORS = {"top": "t", "center": "ctr", "bottom": "b"}
 TAB_ALIGNS = {"start": "l", "center": "ctr", "end": "r", "decimal": "dec"}
@@ -17,6 +19,13 @@ SWATCHES = {"dk1": "dark1", "lt1": "light1", "dk2": "dark2", "lt2": "light2"} | 
 SWATCHES |= {"hlink": "hyperlink", "folHlink": "followed-hyperlink"}
 FONT_STYLES = {"major": "theme headings", "minor": "theme body"}
 USUAL_MAP = {"tx1": "dk1", "bg1": "lt1", "tx2": "dk2", "bg2": "lt2"}
+
+
+def text_area(box: Box, form: str, rounding: float) -> Box:
+    """Where a preset shape holds its words. `rounding` is a corner's radius, as a share of the shorter side."""
+    if form == "ellipse":
+        return box.inset((box.height * CORNER / 2, box.width * CORNER / 2) * 2)
+    return box.grown(-CORNER * min(rounding, 0.5) * min(box.width, box.height)) if form == "roundRect" else box
 
 
 def baseline_drop(style: TextStyle, line_height: float, fonts: Fonts) -> float:

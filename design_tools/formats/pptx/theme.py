@@ -42,6 +42,10 @@ def theme_of(doc: Document) -> Theme:
     return Theme(kit.name if kit else doc.title or "Theme", colors, fonts, bool(kit or any(chosen.values())))
 
 
+def is_opened_deck(doc: Document) -> bool:
+    return any(style.name in FONT_STYLES.values() for style in doc.styles)
+
+
 def family_of(font: str, doc: Document) -> str:
     is_known = "," in font or match_in(font, doc.fonts)
     return office_name(face_for(TextStyle(font=font), doc.fonts).family, font) if is_known else font

@@ -26,7 +26,7 @@ from design_tools.formats.pptx.layouts import Layout, fit_master, new_layout
 from design_tools.formats.pptx.paragraphs import can_reflow
 from design_tools.formats.pptx.placeholders import NUMBER, by_role, holders_on, number_ranges
 from design_tools.formats.pptx.terms import PER_INCH
-from design_tools.formats.pptx.theme import follow_theme, theme_of, write_theme
+from design_tools.formats.pptx.theme import follow_theme, is_opened_deck, theme_of, write_theme
 from design_tools.layout.pages import lay_out, place_on
 from design_tools.layout.placed import Placed, PlacedPage
 
@@ -36,12 +36,13 @@ LONGEST_PROPERTY, LAST_FIRST_NUMBER = 255, 9_999
 
 def write(job: Export) -> bytes:
     deck = Deck(job)
+    for master in job.doc.masters if len(job.pages) == len(job.doc.pages) else ():
+        page = next((page for page in job.pages if page.master == master.id), job.pages[0])
+        if not master.is_component and page.trim_box == job.pages[0].trim_box:
+            deck.layout_for(master, page)
     for number, page in enumerate(job.pages):
         job.progress(number, len(job.pages))
         deck.add_slide(page)
-    for master in job.doc.masters if len(job.pages) == len(job.doc.pages) else ():
-        if not master.is_component:
-            deck.layout_for(master, job.pages[0])
     note_layers(job, list(dict.fromkeys(deck.rasterised)), "PowerPoint cannot express these, so they are pictures")
     note_layers(job, deck.refitted, "a deck has one size, so these pages are fitted into the first's")
     note_layers(job, list(deck.fonts), "fonts are not embedded, so whoever opens it needs")
@@ -107,7 +108,10 @@ class Deck:
         layers = with_glass_apart(
             replace(placed, children=tuple(c for c in placed.children if c.layer.id not in shared))
         ).children
-        slide.holders = holders_on(tuple(one for one in layers if not (master and one.layer.id in master.keys)))
+        slide.holders = holders_on(
+            tuple(one for one in layers if not (master and one.layer.id in master.keys)),
+            may_guess=not is_opened_deck(doc),
+        )
         number = self.first_number + len(self.file.slides) - 1
         if master and doc.page_numbers.get(page.id) == number:
             slide.numbers = number_ranges(master, number, max(doc.page_numbers.values()))
