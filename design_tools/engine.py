@@ -11,7 +11,7 @@ from design_tools.context import Context, Progress, Reply
 from design_tools.document.document import Document
 from design_tools.errors import DesignError
 from design_tools.manifest import load_tool
-from design_tools.outcome import NOTHING_APPLIED, Answers, Head, Outcome, Storing
+from design_tools.outcome import IN_HOME, NOTHING_APPLIED, Answers, Head, Outcome, Storing
 from design_tools.registry import require_text
 from design_tools.settling import describe_change, settle
 from design_tools.storage.assets import current_assets, put_asset
@@ -79,7 +79,7 @@ class Engine:
                 data = {"doc": draft.id} | describe_change(ctx, draft.stored, draft.document) | data
             data["revision"] = draft.head
         # A replay needs the files as they were. An opened file is not one of them: its first revision stands for it.
-        read = {} if name == "open_document" else ctx.workspace.read
+        read = {k: path for k, path in ctx.workspace.read.items() if name != "open_document" or k.startswith(IN_HOME)}
         inputs = {relative: put_asset(path.read_bytes()).digest for relative, path in read.items()}
         if ctx.notes:
             data["notes"] = ctx.notes[:12] + [f"and {len(ctx.notes) - 12} more"] * (len(ctx.notes) > 12)

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from design_tools.clients.book import client_book
 from design_tools.errors import DesignError, unknown
-from design_tools.storage.database import empty_log
+from design_tools.storage.database import empty_log, transaction
 from evolution.records import Proposal, Records
 from evolution.records.proposal import UNDECIDED
 from server.journal import Journal
@@ -117,7 +118,7 @@ def rollback(skills: SkillStore, records: Records, name: str, number: int | None
 
 
 def forget(home: Path, which: str) -> dict[str, int]:
-    """Erases an episode, or all of a document's, with every critique, rollout, duel, proposal and skill version that
+    """Erases an episode, or all of a document's, with every critique, rollout, duel, proposal, skill version and rule that
     was made from it."""
     journal, records, skills = Journal(home), Records(home), SkillStore(home)
     if not (episodes := {episode.id for episode in journal.of_document(which)}):
@@ -130,11 +131,17 @@ def forget(home: Path, which: str) -> dict[str, int]:
     for proposal in reversed(derived):
         versions += skills.erase(proposal.id, [text for text in proposal.changes.values() if text])
     # The judges of an episode that quotes one of these were told its words.
-    records.erase([proposal.id for proposal in derived], episodes | journal.quoting(episodes))
+    with client_book(home) as book:
+        with transaction(book.db):
+            rules, given_one = book.erase(episodes)
+        empty_log(book.db)
+    records.erase([proposal.id for proposal in derived], episodes | journal.quoting(episodes) | given_one)
     journal.erase(episodes)
     for db in (journal.db, records.db, skills.db):
         empty_log(db)
-    return {"episodes": len(episodes), "proposals": len(derived), "skill versions": versions}
+    return {"episodes": len(episodes), "proposals": len(derived), "skill versions": versions} | (
+        {"rules": rules} if rules else {}
+    )
 
 
 @contextmanager

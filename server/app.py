@@ -24,6 +24,8 @@ from design_tools.limits import MAX_REPLY_CHARACTERS
 from design_tools.manifest import Entry
 from design_tools.outcome import Outcome
 from server import catalogue
+from server.client_memory.client_rules import staged_rules
+from server.client_memory.consent import Consent
 from server.hot_reload import HotReload
 from server.replies import reply_text
 from server.service import Service
@@ -78,6 +80,7 @@ def listing(entry: Entry) -> types.Tool:
 
 def build_server(service: Service, watch: bool = True, transfers: Transfers | None = None) -> Server[Any]:
     reload, transfers = HotReload(service), transfers or Transfers()
+    consent = Consent(service.settings.home)
     served: dict[Bank, SkillCatalog] = {}
 
     @asynccontextmanager
@@ -98,12 +101,20 @@ def build_server(service: Service, watch: bool = True, transfers: Transfers | No
     async def list_tools(ctx: Request, params: types.PaginatedRequestParams | None) -> types.ListToolsResult:
         return tools()
 
-    async def call_tool(ctx: Request, params: types.CallToolRequestParams) -> types.CallToolResult:
+    async def call_tool(
+        ctx: Request, params: types.CallToolRequestParams
+    ) -> types.CallToolResult | types.InputRequiredResult:
+        staged_rules.set([])
         try:
-            outcome = await service.call(params.name, params.arguments or {}, ctx.session.report_progress)
+            if params.request_state:
+                outcome = consent.resumed(params)
+            else:
+                outcome = await service.call(params.name, params.arguments or {}, ctx.session.report_progress)
         except DesignError as error:
             message = transfers.explain_error(ctx.request, str(error))[:MAX_REPLY_CHARACTERS]
             return types.CallToolResult(content=[types.TextContent(text=message)], is_error=True)
+        if question := await consent.ask(ctx, outcome, staged_rules.get()):
+            return question
         transfers.explain_outcome(ctx.request, outcome)
         pictures = [
             types.ImageContent(data=base64.b64encode(p).decode(), mime_type="image/jpeg") for p in outcome.pictures

@@ -133,7 +133,7 @@ class Journal:
                     self.signal(previous, "next brief", brief, about=episode)
             self.db.execute(
                 "insert into episodes "
-                "values (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?2, ?9, ?10, ?11, '{}', ?12, ?12, 0, null, null)",
+                "values (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?2, ?9, ?10, ?11, ?13, ?12, ?12, 0, null, null)",
                 [
                     episode,
                     doc,
@@ -146,6 +146,7 @@ class Journal:
                     head.revision,
                     *skills,
                     now,
+                    json.dumps(outcome.inputs),
                 ],
             )
             self.db.execute("insert or replace into documents values (?, ?)", [doc, episode])
@@ -235,6 +236,13 @@ class Journal:
 
     def latest(self, count: int) -> list[Episode]:
         return self.episodes("id in (select id from episodes order by started desc limit ?)", count)
+
+    def recently_active(self, count: int) -> list[Episode]:
+        return self.episodes("id in (select id from episodes order by active desc limit ?)", count)
+
+    def behind_a_remark(self, episode: str | None) -> list[Episode]:
+        """The work that a call with no document may have come from: this episode, and any private work under way."""
+        return self.episodes("id = ? or (private and active > ?)", episode, time.time() - IDLE_SECONDS)
 
     def unfinished(self) -> list[Episode]:
         return self.episodes("not closed and not private")

@@ -16,6 +16,8 @@ from design_tools.outcome import NOTHING_APPLIED, STARTERS, Answers, Outcome
 from design_tools.registry import TOOLS, require_text
 from design_tools.storage.database import is_damage, transaction
 from server import catalogue
+from server.client_memory.briefing import Briefing, follow
+from server.client_memory.client_rules import without_rules
 from server.heartbeat import Report
 from server.journal import Journal, Origin
 from server.recovery import bank_on_disk, mend
@@ -72,18 +74,20 @@ class Service:
             with self.surviving("journal"):
                 episode = self.journal.episode_of(arguments["doc"])
         call_episode.set(episode or (None if self.shared else self.latest_episode))
+        briefing = Briefing(self.settings, is_sent=self.origin != "client")
         try:
-            outcome = await self.dispatch(name, arguments, report)
+            outcome = await self.dispatch(name, briefing.read(arguments) if name in STARTERS else arguments, report)
         except DesignError as error:
             if episode:
                 with self.surviving("journal"):
-                    self.journal.record(episode, name, arguments, str(error))
+                    self.journal.record(episode, name, *without_rules(arguments, str(error)))
             error.args = (retries.offered(name, arguments, str(error)),)
             raise
         # The call is stored, so nothing from here on may raise.
         if retry:
             retries.forget(retry)
         if name in STARTERS:
+            await briefing.deliver(outcome, self.workers, lambda: self.journal)
             outcome.data["how"] = how_to_work(outcome.data["size"])
             with self.surviving("skills"):
                 advice = self.bank.advise(str(arguments["brief"]))
@@ -92,7 +96,13 @@ class Service:
                 self.begin_episode(name, arguments, outcome, advice)
         elif episode:
             with self.surviving("journal"):
-                self.journal.record(episode, name, arguments, outcome)
+                self.journal.record(episode, name, *without_rules(arguments, outcome))
+        try:
+            if name in STARTERS:
+                briefing.record(outcome.data["doc"], self.latest_episode)
+            follow(self.settings, outcome, arguments.get("doc"), self.latest_episode if name in STARTERS else episode)
+        except (DesignError, OSError) as error:
+            self.notices.setdefault(f"whose work this is was not recorded: {error}", False)
         for notice in [notice for notice, is_said in self.notices.items() if not is_said]:
             outcome.data.setdefault("notes", []).append(notice)
             self.notices[notice] = True

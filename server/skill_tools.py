@@ -68,7 +68,7 @@ def load_skill(ctx: Host, name: str) -> dict[str, Any]:
         "body": "## Steps\n1. ...",
         "reason": "None covers it",
     },
-    words="teach remember lesson propose",
+    words="teach lesson propose",
     kind="edit",
 )
 def suggest_skill(ctx: Host, name: str, description: str, body: str, reason: Remark = "") -> dict[str, Any]:
@@ -99,7 +99,8 @@ def give_feedback(
         pair = Pick(doc, compared_with) if verdict == "good" else Pick(compared_with, doc)
         for one, about in {(episode, other), (other, episode)}:
             ctx.on_success(partial(ctx.journal.signal, one, "pick", comment, about=about, pair=pair))
-    return {"recorded": verdict}
+    # A verdict reaches no later chat by itself.
+    return {"recorded": verdict} | ({"next": "if this holds for later work too, call remember"} if comment else {})
 
 
 def episode_of(ctx: Host, doc: str) -> str:

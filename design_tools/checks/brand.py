@@ -74,9 +74,9 @@ def stretch_of(logo: OnPage, kit: BrandKit) -> float:
     if isinstance(layer, Image):
         natural = layer.picture.width * layer.crop.width / (layer.picture.height * layer.crop.height)
         return ratio * box.width / box.height / natural if layer.fit == "stretch" and box.area else ratio
-    if kit.logo:  # an imported file has its stretching worked into the outlines, so only the original can tell
+    for own in kit.logos.values():  # an import has its stretching worked into the outlines, so only these can tell
         looks, area = marks_of(Placed(layer, box, IDENTITY, logo.placed.children))
-        true_looks, true = marks_of(place(kit.logo, None, None, Scope(fonts=kit.fonts)))
+        true_looks, true = marks_of(place(own, None, None, Scope(fonts=kit.fonts)))
         if looks == true_looks and area.area and true.area:
             return ratio * area.width / area.height * true.height / true.width
     return ratio
@@ -94,7 +94,7 @@ def brand_findings(doc: Document, kit: BrandKit) -> list[Finding]:
     # A master's layers are on many pages, and are reported once.
     findings = {(f.rule, f.layer or f.page): f for page in reversed(doc.pages) for f in page_findings(doc, page, kit)}
     result = sorted(findings.values(), key=lambda finding: doc.page_numbers.get(finding.page or "", len(doc.pages)))
-    if kit.logo and not any(logos_on(list(lay_out(doc, page).walk())) for page in doc.pages):
+    if kit.logos and not any(logos_on(list(lay_out(doc, page).walk())) for page in doc.pages):
         fix: Fix = "apply_brand_kit", {"name": kit.name, "logo_at": "bottom right"}
         result.append(Finding("brand-logo-missing", "warning", None, "no layer is named logo or has that role", (fix,)))
     return result

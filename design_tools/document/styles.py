@@ -1,5 +1,7 @@
 """Named styles and brand kits."""
 
+from typing import Literal, get_args
+
 from design_tools.document.color import Color
 from design_tools.document.effects import Effect
 from design_tools.document.geometry import Sides
@@ -7,6 +9,8 @@ from design_tools.document.layers import Layer
 from design_tools.document.node import Node
 from design_tools.document.paint import Paint, Stroke
 from design_tools.document.type_styles import Case, Fonts, TextAlign
+
+LogoVersion = Literal["color", "reversed", "mono"]
 
 
 class Style(Node, frozen=True, kw_only=True):
@@ -38,3 +42,11 @@ class BrandKit(Node, frozen=True, kw_only=True):
     logo: Layer | None = None
     logo_min_width: float = 0  # in CSS pixels
     logo_clear_space: float = 0  # times the logo's shorter side
+    logo_reversed: Layer | None = None  # for dark grounds
+    logo_mono: Layer | None = None
+
+    @property
+    def logos(self) -> dict[LogoVersion, Layer]:
+        """The one to prefer is first."""
+        versions = zip(get_args(LogoVersion), (self.logo, self.logo_reversed, self.logo_mono), strict=True)
+        return {version: logo for version, logo in versions if logo}

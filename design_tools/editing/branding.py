@@ -1,6 +1,5 @@
 """Bringing a design's colours, fonts and logo into line with a brand kit."""
 
-import math
 from collections.abc import Callable
 
 from msgspec.structs import replace
@@ -19,15 +18,12 @@ from design_tools.document.geometry import scaling, translation
 from design_tools.document.harmony import difference, in_space
 from design_tools.document.layers import Layer, Text, descendants
 from design_tools.document.outline import outline
-from design_tools.document.scaling import scaled
 from design_tools.document.styles import BrandKit
 from design_tools.document.swatches import with_swatch
 from design_tools.document.tree import Found
 from design_tools.document.type_styles import TextStyle
-from design_tools.editing.placement import add_layer
-from design_tools.errors import DesignError
+from design_tools.editing.logos import made_visible, with_new_logo
 from design_tools.layout.pages import lay_out
-from design_tools.layout.place import place, scope_of
 from design_tools.layout.repositioning import carried, pinned, resting
 from design_tools.layout.text_edges import kept_in_place
 from design_tools.text.fonts import font_named
@@ -118,15 +114,8 @@ def with_logo_mended(doc: Document, key: str, kit: BrandKit) -> Document:
 
 
 def with_logo(doc: Document, kit: BrandKit, at: tuple[float, float]) -> Document:
-    if not kit.logo:
-        raise DesignError(f"logo_at: the kit {kit.name!r} has no logo")
-    page = doc.page(doc.pages[0].master)
-    box, short = place(kit.logo, None, None, scope_of(doc)).bounds, min(page.width, page.height)
-    width = max(
-        brand.least_logo_width(kit, doc), min(0.13 * short * math.sqrt(box.width / (box.height or 1)), short / 3)
-    )
-    (logo,) = tree.with_fresh_ids((scaled(kit.logo, width / (box.width or 1)),))
-    return add_layer(doc, logo, {"at": at, "gap": 0 if any(page.insets) else 0.05 * short, "page": page.id})
+    doc, key = with_new_logo(doc, kit, doc.page(doc.pages[0].master), at, None)
+    return made_visible(doc, key, kit)
 
 
 def rebranded(ctx: Context, doc: Document, kit: BrandKit, layers: list[str] | None) -> tuple[Document, dict[str, str]]:
@@ -176,4 +165,5 @@ def rebranded(ctx: Context, doc: Document, kit: BrandKit, layers: list[str] | No
     for found in everything:
         if brand.is_logo(found.layer) and found.layer.id not in locked and not any(map(brand.is_logo, found.ancestors)):
             doc = with_logo_mended(doc, found.layer.id, kit)
+            doc = made_visible(doc, found.layer.id, kit)
     return doc, changed

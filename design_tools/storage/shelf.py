@@ -19,11 +19,11 @@ from design_tools.document.styles import BrandKit
 from design_tools.errors import DesignError, unknown
 from design_tools.outcome import IN_HOME
 from design_tools.storage.assets import put_asset, read_asset
+from design_tools.storage.shelf_names import DAMAGED, saved_names
 from design_tools.storage.upgrading import from_format_1
 
 Saved = TypeVar("Saved", Document, BrandKit)
 FORMAT = 2
-DAMAGED = zipfile.BadZipFile, KeyError, TypeError, json.JSONDecodeError, msgspec.DecodeError
 
 
 @dataclass
@@ -41,14 +41,7 @@ class Shelf(Generic[Saved]):
         return self.folder(ctx) / f"{readable}-{hashlib.sha256(key.encode()).hexdigest()[:8]}.zip"
 
     def names(self, ctx: Context) -> list[str]:
-        names = []
-        for path in self.folder(ctx).glob("*.zip"):
-            try:
-                with zipfile.ZipFile(path) as archive:
-                    names.append(str(json.loads(archive.read("about.json"))["name"]))
-            except DAMAGED:
-                ctx.note(f"{path} is damaged")
-        return sorted(names)
+        return saved_names(self.folder(ctx), ctx.note)
 
     def save(self, ctx: Context, name: str, value: Saved, overwrite: bool) -> None:
         """Staged, as an export is, so that a batch that fails saves nothing."""

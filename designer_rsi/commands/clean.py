@@ -11,12 +11,17 @@ from server.settings import default_home
 )
 def clean(keep_days: float) -> None:
     """Drop old revisions, deleted documents and unused assets. Checkpoints and what episodes need are kept."""
+    from design_tools.clients.book import client_book
     from design_tools.storage import cleaning
     from design_tools.storage.store import Store
+    from server.client_memory.approved import approved_among
     from server.journal import Journal
 
     episodes = Journal(default_home()).episodes("not private")
     revisions = {pin for e in episodes for pin in ((e.doc, e.start_revision), (e.final_doc, e.final_revision))}
+    with client_book(default_home()) as book:
+        docs = [doc for client in book.clients() for doc in book.documents_of(client.name)]
+    revisions |= {(one.doc, one.revision) for one in approved_among(default_home(), Journal(default_home()), docs)}
     assets = {digest for episode in episodes for digest in episode.inputs.values()}
     dropped = cleaning.clean(Store(default_home()), time.time() - keep_days * 86_400, revisions, assets)
     click.echo("Dropped " + ", ".join(f"{count:,} {what}" for what, count in dropped.items()))

@@ -7,11 +7,13 @@ import msgspec
 from design_tools.errors import DesignError
 from design_tools.outcome import STARTERS, Outcome
 from evolution.faults import is_engine_fault
+from server.client_memory.client_rules import CLIENT_TOOLS
 from server.heartbeat import Report
 from server.replies import reply_text
 from server.service import Service, calls_for_server
 
-USERS_OWN = ("give_feedback", "suggest_skill")  # a designer who works alone has no user to speak for
+# A designer who works alone has no user to speak for.
+USERS_OWN = ("give_feedback", "suggest_skill", *CLIENT_TOOLS)
 
 
 class Call(msgspec.Struct):
@@ -25,7 +27,7 @@ class Call(msgspec.Struct):
 class Desk(Service):
     """A model's instructions are `task`, and the brief with what has been started for it is `opening`."""
 
-    brief = task = opening = ""
+    brief = client = task = opening = ""
     most_calls = 0
     unused: tuple[str, ...] = USERS_OWN
     doc: str | None = None  # the last one that changed
@@ -43,7 +45,8 @@ class Desk(Service):
         try:
             if refused := next((tool for tool in tools if tool in self.unused), None):
                 raise DesignError(f"{refused} is not part of this job" + f"; work on {self.doc}" * bool(self.doc))
-            outcome = await super().call(name, arguments | ({"brief": self.brief} if name in STARTERS else {}), report)
+            held = {"brief": self.brief, "client": self.client} if name in STARTERS else {}
+            outcome = await super().call(name, arguments | held, report)
         except DesignError as error:
             call.reply = str(error)
             self.engine_failed |= is_engine_fault(call.reply)

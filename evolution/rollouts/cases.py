@@ -9,6 +9,8 @@ from typing import Any, Literal
 
 import msgspec
 
+from design_tools.clients.book import client_book
+from design_tools.clients.rules import Given
 from design_tools.document.document import Document
 from design_tools.document.node import Asset
 from design_tools.document.tree import parts
@@ -36,6 +38,7 @@ class Case(msgspec.Struct, frozen=True, kw_only=True):
     document: bytes | None = None  # or the document to start from, as JSON
     assets: dict[str, bytes] = {}
     files: dict[str, bytes] = {}  # by path within the workspace
+    given: Given | None = None  # the client and the rules that came with a logged brief
     said: list[Remark] = []  # for its grader and its judges, and never for its solver
 
 
@@ -77,9 +80,14 @@ def at_revision(store: Store, case: Case, doc: str, number: int) -> Case:
 def frozen(store: Store, episode: Episode) -> Case:
     """The episode as it began."""
     files = {path: (store.assets / digest).read_bytes() for path, digest in episode.inputs.items()}
-    case = Case(id=episode.id, brief=episode.brief, origin=episode.origin, files=files)
+    with client_book(store.home) as book:
+        case = Case(
+            id=episode.id, brief=episode.brief, origin=episode.origin, files=files, given=book.frozen(episode.id)
+        )
     if episode.starter == "create_document":
-        return msgspec.structs.replace(case, canvas={k: v for k, v in episode.arguments.items() if k != "brief"})
+        return msgspec.structs.replace(
+            case, canvas={k: v for k, v in episode.arguments.items() if k not in ("brief", "client")}
+        )
     return at_revision(store, case, episode.doc, episode.start_revision)
 
 

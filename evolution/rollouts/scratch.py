@@ -7,6 +7,8 @@ from pathlib import Path
 
 import msgspec
 
+from design_tools.clients.book import client_book
+from design_tools.clients.rules import NO_CLIENT
 from design_tools.document.document import Document
 from design_tools.outcome import IN_HOME
 from design_tools.storage.store import Store, new_draft
@@ -39,6 +41,11 @@ def scratch(
             with closing(store.db):
                 (doc,) = store.commit([draft], "open_document")
         desk = Desk(Settings(home, (work,), profile), workers, seeds=None)
+        if case.given:
+            desk.client = case.given.client.name if case.given.client else NO_CLIENT
+        if case.given and (case.given.client or case.given.rules):
+            with client_book(home, create=True) as book:
+                book.thaw(case.given, [doc] if doc else [])
         desk.bank, desk.journal = bank, Journal(None)
         with closing(desk.journal.db):
             yield desk, doc

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from msgspec.structs import replace
 from pydantic import Field
 
+from design_tools.clients.kits import carrying, kit_entry, kit_named
 from design_tools.context import Context, Reply
 from design_tools.document import tree
 from design_tools.document.color import WHITE
@@ -52,10 +53,11 @@ def create_document(
     title: str = "",
     dpi: Annotated[float, Field(ge=10, le=2400)] = CSS_DPI,
     private: bool = False,
+    client: str = "",
 ) -> Reply:
     """Start a design; replies with skills. `brief` is the whole request with its exact copy, readable without this
     chat. Give `width` and `height` (px, '210mm') or a `preset` (instagram-story, slide, a5-landscape...). `private`
-    keeps it from learning."""
+    keeps it from learning. A `client` (or one that the brief names) brings its rules and kit."""
     wide, tall, safe_area = page_size(preset, width, height, dpi)
     page = Page(
         width=wide,
@@ -67,7 +69,8 @@ def create_document(
     )
     is_print = page.bleed or is_physical(find_preset(preset).width if preset and width is None else width)
     document = Document(title=title[:500], private=private, dpi=dpi, pages=(require_room(page),))
-    reply = started(ctx, replace(document, medium="print") if is_print else document)
+    document = carrying(document, kit := kit_named(ctx, client))
+    reply = started(ctx, replace(document, medium="print") if is_print else document) | kit_entry(kit)
     return Reply(reply | ({"safe_area": safe_area} if any(safe_area) else {}))
 
 
@@ -76,7 +79,7 @@ def create_document(
     words="load import psd svg pdf client file, edit existing, Photoshop Illustrator",
     kind="edit",
 )
-def open_document(ctx: Context, path: str, brief: Brief, private: bool = False) -> Reply:
+def open_document(ctx: Context, path: str, brief: Brief, private: bool = False, client: str = "") -> Reply:
     """Open an image, SVG, PSD, PDF or AI as layers; the file is never changed. `brief` is the whole request with its
     exact copy. Replies with skills, and what was `flattened`."""
     source = ctx.workspace.existing(path)
@@ -90,7 +93,7 @@ def open_document(ctx: Context, path: str, brief: Brief, private: bool = False) 
     if lost := one_page("flattened", (clipped(line, 200) for line in imported.flattened), 0, 4_000)["flattened"]:
         more = len(imported.flattened) - len(lost)
         reply["flattened"] = [*lost, f"and {more} more"] if more else lost
-    return Reply(reply)
+    return Reply(reply | kit_entry(kit_named(ctx, client)))
 
 
 def moment(seconds: float) -> str:

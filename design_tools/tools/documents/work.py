@@ -7,6 +7,7 @@ import msgspec
 from pydantic import Field, WithJsonSchema
 from typing_extensions import TypedDict
 
+from design_tools.clients.kits import kit_entry, kit_named
 from design_tools.context import Context, Reply
 from design_tools.document.document import Document
 from design_tools.engine import run_tool
@@ -91,10 +92,11 @@ def batch(
 
 
 @tool({"brief": "The client wants the headline to read 'Golden Hour'"}, words="change request feedback new round")
-def start_revision(ctx: Context, doc: Document, brief: Brief) -> dict[str, Any]:
+def start_revision(ctx: Context, doc: Document, brief: Brief, client: str = "") -> dict[str, Any]:
     """Call first when the user asks for changes to an existing design. `brief` is the request, readable without this
     chat. The reply has the skills that fit."""
-    return {"doc": ctx.current, "size": [round(doc.pages[0].width, 1), round(doc.pages[0].height, 1)]}
+    size = [round(doc.pages[0].width, 1), round(doc.pages[0].height, 1)]
+    return {"doc": ctx.current, "size": size} | kit_entry(kit_named(ctx, client))
 
 
 def is_one_page(ctx: Context) -> bool:

@@ -5,8 +5,9 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from design_tools.checks.design import Prover, check_page
+from design_tools.checks.design import check_page
 from design_tools.checks.findings import FINDINGS_SHOWN, Finding, Fix, report
+from design_tools.checks.for_client import ForClient
 from design_tools.context import Context, Progress
 from design_tools.document.document import Document
 from design_tools.registry import tool
@@ -23,16 +24,16 @@ def check_design(
     """Find unreadable, overflowing or colliding text and other faults on all pages. Each `fix` is a batch call that
     clears its finding. Role `decoration` exempts text, but not the `brief`'s copy (default: as logged)."""
     findings: list[Finding] = []
-    steps, prover, proved = len(doc.pages) + 1, Prover(ctx, doc, brief), itertools.count()
+    steps, client, proved = len(doc.pages) + 1, ForClient(ctx, doc, brief), itertools.count()
 
     def within(step: int) -> Progress:
         return lambda done, total: ctx.progress(step + done / total, steps)
 
     def fix_for(finding: Finding) -> Fix | None:
         within(steps - 1)(next(proved), FINDINGS_SHOWN)
-        return prover.fix_for(finding)
+        return client.fix_for(finding)
 
     for done, page in enumerate(doc.pages):
         ctx.progress(done, steps)
-        findings += check_page(doc, page, brief, within(done))
+        findings += client.findings(page, check_page(doc, page, brief, within(done)))
     return report(doc, findings, offset, fix_for)

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from design_tools.checks import brand
 from design_tools.checks.findings import report
+from design_tools.checks.logo_ground import unseen_logos
 from design_tools.context import Context, Reply
 from design_tools.document.document import Document, Page
 from design_tools.document.layers import Text
@@ -45,18 +46,23 @@ def save_brand_kit(
     heading_font: FontArg | None = None,
     body_font: FontArg | None = None,
     logo: str | None = None,
+    logo_reversed: str | None = None,
+    logo_mono: str | None = None,
     logo_min_width: float | str = 0,
     logo_clear_space: Annotated[float, Field(ge=0, le=5)] = 0,
     overwrite: bool = False,
 ) -> Reply:
-    """Keep a brand's named colours, fonts and logo file for any later chat. `logo_clear_space` is in multiples of the
-    logo's shorter side."""
+    """Keep a brand's named colours, fonts and logo file for any later chat; a brief that names it brings it.
+    `logo_reversed` is for dark grounds. `logo_clear_space` is in multiples of the logo's shorter side."""
     heading, body = heading_font or body_font or "", body_font or heading_font or ""
-    if not (colors or heading or logo):
+    if not (colors or heading or logo or logo_reversed or logo_mono):
         raise DesignError("give colors, fonts or a logo")
     scratch = Document(pages=(Page(width=MAX_LENGTH, height=MAX_LENGTH),))
-    if logo:
-        scratch = place_file(ctx, scratch, logo, {"name": "logo", "role": "logo"}).doc or scratch
+    logos: dict[str, Any] = {}
+    for field, path in {"logo": logo, "logo_reversed": logo_reversed, "logo_mono": logo_mono}.items():
+        if path:
+            placed = place_file(ctx, scratch, path, {"name": "logo", "role": "logo"}).doc or scratch
+            logos[field], scratch = placed.pages[0].children[0], replace(scratch, fonts=placed.fonts)
     # Every cut that a later design may ask for is copied in now, while its file is still there.
     samples = [
         Text(text="", style=TextStyle(font=font, weight=weight, italic=italic))
@@ -74,7 +80,7 @@ def save_brand_kit(
         heading_font=heading,
         body_font=body,
         fonts=fonts,
-        logo=next(iter(scratch.pages[0].children), None),
+        **logos,
         logo_min_width=max(0, parse_length(logo_min_width)),
         logo_clear_space=logo_clear_space,
     )
@@ -94,7 +100,9 @@ def kit_for(ctx: Context, doc: Document, name: str | None) -> BrandKit:
 def check_brand(ctx: Context, doc: Document, name: str | None = None, offset: Start = 0) -> dict[str, Any]:
     """Find colours, fonts and logo use that break a brand kit (by default, the one last applied). apply_brand_kit
     fixes them all at once."""
-    return report(doc, brand.brand_findings(doc, kit_for(ctx, doc, name)), offset)
+    kit = kit_for(ctx, doc, name)
+    unseen = {finding.layer: finding for page in doc.pages for finding in unseen_logos(doc, page, kit.name)}
+    return report(doc, [*brand.brand_findings(doc, kit), *unseen.values()], offset)
 
 
 @tool({"name": "Pier"}, after=SAVED, words="rebrand on-brand fix colours fonts logo theme", kind="edit")

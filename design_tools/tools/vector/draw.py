@@ -5,8 +5,9 @@ from typing import Annotated, Any, Unpack, cast
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from design_tools.checks.design import Prover, check_page
+from design_tools.checks.design import check_page
 from design_tools.checks.findings import report
+from design_tools.checks.for_client import ForClient
 from design_tools.checks.lettering import Lettering
 from design_tools.context import Context, Reply
 from design_tools.document import tree
@@ -68,8 +69,8 @@ def draw(
     data = inks(doc, drawn) | flattened_entry(losses(drawn.layers, markup.job.reasons))
     if not look:
         return Reply(data)
-    page = doc.page(drawn.page)
-    data |= report(doc, check_page(doc, page, brief), 0, Prover(ctx, doc, brief).fix_for)
+    page, client = doc.page(drawn.page), ForClient(ctx, doc, brief)
+    data |= report(doc, client.findings(page, check_page(doc, page, brief)), 0, client.fix_for)
     return Reply(data, [encode_preview(page_picture(doc, page, PREVIEW_SIDE))])
 
 

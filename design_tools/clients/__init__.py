@@ -1,0 +1,1 @@
+"""What is remembered of each client: names, a kit and written rules."""

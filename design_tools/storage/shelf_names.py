@@ -1,0 +1,21 @@
+"""The names on a shelf, which the server reads without loading the engine."""
+
+import json
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+
+import msgspec
+
+DAMAGED = zipfile.BadZipFile, KeyError, TypeError, json.JSONDecodeError, msgspec.DecodeError
+
+
+def saved_names(folder: Path, note: Callable[[str], None] = lambda problem: None) -> list[str]:
+    names = []
+    for path in folder.glob("*.zip"):
+        try:
+            with zipfile.ZipFile(path) as archive:
+                names.append(str(json.loads(archive.read("about.json"))["name"]))
+        except DAMAGED:
+            note(f"{path} is damaged")
+    return sorted(names)

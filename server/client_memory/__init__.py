@@ -1,0 +1,1 @@
+"""Remembering clients: who a brief is for, what comes with it, and what may become a rule."""
