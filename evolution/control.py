@@ -118,8 +118,8 @@ def rollback(skills: SkillStore, records: Records, name: str, number: int | None
 
 
 def forget(home: Path, which: str) -> dict[str, int]:
-    """Erases an episode, or all of a document's, with every critique, rollout, duel, proposal, skill version and rule that
-    was made from it."""
+    """Erases an episode, or all of a document's, with every critique, rollout, duel, proposal, skill version and rule
+    that was made from it."""
     journal, records, skills = Journal(home), Records(home), SkillStore(home)
     if not (episodes := {episode.id for episode in journal.of_document(which)}):
         raise DesignError(f"no episode or document {which!r} is logged; see: designer-rsi evolve status --episodes")

@@ -8,6 +8,7 @@ from evolution.faults import Void
 from evolution.gate.hearing import Hearing, Rules
 from evolution.gate.monitor import roll_back_regressions
 from evolution.grading.grades import graded
+from evolution.grading.taste import keep_taste_from_skills, suggest_rules
 from evolution.grading.triage import Grading
 from evolution.proposing.agenda import Graded, Target, current_agenda
 from evolution.proposing.noise import fails_again
@@ -26,6 +27,8 @@ async def run_round(sidecar: Sidecar, rules: Rules | None = None) -> dict[str, A
     log.info("round %d", number := records.begin_round())
 
     await Grading(sidecar, number).grade_new()
+    suggest_rules(sidecar.home, sidecar.journal)
+    keep_taste_from_skills(sidecar.home, sidecar.journal)
     work = graded(sidecar.journal)
     roll_back_regressions(sidecar, work)
     control.take_in(sidecar.journal, sidecar.skills, records)

@@ -39,12 +39,13 @@ def step(tool, /, **args):
 
 
 @asynccontextmanager
-async def connect(folder):
+async def connect(folder, home=None):
+    """One chat. Its server starts with nothing remembered, unless it is given a `home`."""
     folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory() as home:
+    with tempfile.TemporaryDirectory() as empty:
         arguments = ["-P", "-m", "designer_rsi", "serve", "--workspace", str(folder)]
         async with Client(
-            StdioServerParameters(command=sys.executable, args=arguments, env={"DESIGNER_RSI_HOME": home})
+            StdioServerParameters(command=sys.executable, args=arguments, env={"DESIGNER_RSI_HOME": home or empty})
         ) as client:
             yield Designer(client, folder)
 

@@ -13,7 +13,10 @@ from pathlib import Path
 from PIL import Image
 
 from design_tools import manifest
+from design_tools.clients.book import client_book
+from design_tools.clients.rules import Given, Rule
 from evolution.round import run_round
+from server.client_memory.roster import Roster
 from tests.bench import Bench
 from tests.evolution.lab import DARK, PALE, briefs, do, poster_skill, sidecar_in
 
@@ -35,6 +38,17 @@ def use_every_editing_tool(bench):
                 bench.call(earlier, **arguments | again)
 
 
+def remember_clients(bench):
+    with client_book(bench.home, create=True) as book:
+        roster = Roster(bench.home, book)
+        roster.put("Pier", client := roster.described("Pier", ["Pier Four"], None, None))
+        rules = [roster.write("No gradients", name, "studio", {"no_gradients": True}) for name in (None, "Pier")]
+        book.put(Rule(client="Pier", text="Add pier.example", source="chat", waits="it puts links into designs"))
+        book.assign([bench.doc], "Pier", is_sent=False)
+        book.freeze("e0000000000", Given(client, tuple(rules)))
+        book.note_correction("e0000000000", "0" * 12, "Pier")
+
+
 async def learn(home):
     async with sidecar_in(home) as sidecar:
         sidecar.skills.commit({"poster": poster_skill()}, "person", "written")
@@ -50,6 +64,7 @@ async def learn(home):
 with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(sys.argv[1], "w", zipfile.ZIP_DEFLATED) as archive:
     use_every_editing_tool(bench := Bench(Path(folder)))
     asyncio.run(learn(bench.home))
+    remember_clients(bench)
     for database in bench.home.glob("*.db"):
         sqlite3.connect(database).execute("pragma wal_checkpoint(truncate)")
     for path in sorted(bench.home.rglob("*")):

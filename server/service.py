@@ -38,6 +38,8 @@ staged_writes: ContextVar[list[Write]] = ContextVar("staged_writes")
 
 
 class Service:
+    is_sent = False  # whether the replies go to the sidecar's model, and not the user's own
+
     def __init__(
         self, settings: Settings, workers: Workers, origin: Origin = "client", seeds: Path | None = SEEDS
     ) -> None:
@@ -74,7 +76,7 @@ class Service:
             with self.surviving("journal"):
                 episode = self.journal.episode_of(arguments["doc"])
         call_episode.set(episode or (None if self.shared else self.latest_episode))
-        briefing = Briefing(self.settings, is_sent=self.origin != "client")
+        briefing = Briefing(self.settings, is_sent=self.is_sent)
         try:
             outcome = await self.dispatch(name, briefing.read(arguments) if name in STARTERS else arguments, report)
         except DesignError as error:

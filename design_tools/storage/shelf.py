@@ -1,9 +1,7 @@
 """Templates and brand kits: named archives in the home, each with its own copy of its pictures and fonts."""
 
-import hashlib
 import io
 import json
-import re
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,7 +17,7 @@ from design_tools.document.styles import BrandKit
 from design_tools.errors import DesignError, unknown
 from design_tools.outcome import IN_HOME
 from design_tools.storage.assets import put_asset, read_asset
-from design_tools.storage.shelf_names import DAMAGED, saved_names
+from design_tools.storage.shelf_names import DAMAGED, saved_names, saved_path
 from design_tools.storage.upgrading import from_format_1
 
 Saved = TypeVar("Saved", Document, BrandKit)
@@ -35,10 +33,7 @@ class Shelf(Generic[Saved]):
         return ctx.store.assets.parent / f"{self.noun.replace(' ', '-')}s"
 
     def path(self, ctx: Context, name: str) -> Path:
-        """Safe on every file system, and the same for any case of the name."""
-        key = name.strip().casefold()
-        readable = "-".join(re.findall("[a-z0-9]+", key))[:40]
-        return self.folder(ctx) / f"{readable}-{hashlib.sha256(key.encode()).hexdigest()[:8]}.zip"
+        return saved_path(self.folder(ctx), name)
 
     def names(self, ctx: Context) -> list[str]:
         return saved_names(self.folder(ctx), ctx.note)

@@ -9,6 +9,7 @@ from starlette.routing import Route
 
 from design_tools.text.packaged import packaged_cuts
 from designer_rsi.studio.briefs import brief_routes
+from designer_rsi.studio.clients import Clients
 from designer_rsi.studio.documents import Documents
 from designer_rsi.studio.endpoints import REFUSALS, refused
 from designer_rsi.studio.inbox import inbox_routes
@@ -64,6 +65,7 @@ def build_studio(settings: Settings, scratch: Path, workers: Workers) -> Guard:
         *brief_routes(home),
         *Looking(home, scratch, workers).routes(),
         *Skills(home).routes(),
+        *Clients(home).routes(),
         *Learning(home).routes(),
         *inbox_routes(workspace),
         *launch_routes(settings),

@@ -29,7 +29,7 @@ def skill_files(home: Path) -> int:
 
 def pulse_routes(home: Path, workspace: Path) -> list[Route]:
     """The databases must exist. Each gets a connection that never writes, so that every commit moves its version."""
-    names, run = ("documents", "journal", "skills", "evolution"), secrets.token_hex(4)
+    names, run = ("documents", "journal", "skills", "evolution", "clients"), secrets.token_hex(4)
     dbs = {name: sqlite3.connect(home / f"{name}.db", check_same_thread=False) for name in names}
 
     def pulse(asked: Asked) -> Json:
@@ -38,6 +38,7 @@ def pulse_routes(home: Path, workspace: Path) -> list[Route]:
         return {
             "documents": f"{run} {version['documents']} {version['journal']}",
             "learning": f"{run} {version['skills']} {version['evolution']} {suggested} {skill_files(home)}",
+            "clients": f"{run} {version['clients']} {version['journal']} {fingerprint(home.glob('brand-kits/*'))}",
             "files": f"{run} {fingerprint(handed_over(workspace))}",
         }
 

@@ -11,7 +11,7 @@ from skill_store.skill import Skill
 
 CAUGHT_UP = 50
 Kind = Literal["replayable", "underspecified", "abandoned", "conversion"]
-Cause = Literal["skill", "uncovered", "retrieval", "engine", "input"]
+Cause = Literal["skill", "uncovered", "retrieval", "engine", "input", "taste"]
 # A fixed list, so that critics who never meet name the same weakness alike.
 Flaw = Literal["idea", "subject", "composition", "hierarchy", "type", "colour", "spacing", "filler", "finish", "copy"]
 FLAWS: dict[Flaw, str] = {

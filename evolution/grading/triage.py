@@ -5,6 +5,7 @@ from collections import Counter
 
 import msgspec
 
+from design_tools.clients.book import client_book
 from design_tools.errors import DesignError
 from evolution.faults import Void
 from evolution.grading.blame import LABELS_SHOWN, attribute
@@ -70,7 +71,9 @@ class Pending:
             return
         self.seen = Exhibit(episode.brief, remarks(episode, self.words), before, after)
         if self.sidecar.config.grader == "model":
-            self.question = critique_of(self.seen, await self.rivals(), self.grading.subjects)
+            with client_book(self.sidecar.home) as book:
+                rules = [rule.text for rule in book.frozen(episode.id).rules]
+            self.question = critique_of(self.seen, await self.rivals(), self.grading.subjects, rules)
 
     async def rivals(self) -> list[tuple[str, bytes]]:
         """The other designs of the user's picks."""

@@ -29,6 +29,7 @@ class Desk(Service):
 
     brief = client = task = opening = ""
     most_calls = 0
+    is_sent = True
     unused: tuple[str, ...] = USERS_OWN
     doc: str | None = None  # the last one that changed
     engine_failed = has_edited = False

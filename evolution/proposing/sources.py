@@ -4,6 +4,7 @@ import contextlib
 import re
 from collections.abc import Iterable
 
+from design_tools.clients.book import client_book
 from design_tools.document.layers import Text
 from design_tools.document.tree import every_layer
 from design_tools.errors import DesignError
@@ -27,7 +28,15 @@ def sources(sidecar: Sidecar, proposal: Proposal, refused: list[Proposal]) -> li
     for duel in (duel for earlier in refused for duel in sidecar.records.replays.duels(earlier.id)):
         if duel.item in said:
             said[duel.item] += of_duel(sidecar, duel)
-    return [". ".join(filter(None, parts)) for parts in said.values()]
+    return [". ".join(filter(None, parts)) for parts in said.values()] + remembered(sidecar)
+
+
+def remembered(sidecar: Sidecar) -> list[str]:
+    """Every client's names and rules, as one text: a skill that a chat suggests may have met any of them."""
+    with client_book(sidecar.home) as book:
+        rules, names = book.rules(), [name for client in book.clients() for name in client.names]
+    said = [*names, *(text for rule in rules for text in (rule.text, *rule.check.get("required_words", [])))]
+    return [". ".join(quoted(text.replace('"', "") for text in said))] if said else []
 
 
 def of_episode(sidecar: Sidecar, episode: Episode) -> list[str]:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from design_tools.storage.store import Store
 from server.journal import Journal
 
-LAST_WORDS = """select e.final_doc, e.id, e.private, s.kind, max(s.at) from episodes e join signals s on s.episode = e.id
+LAST_WORDS = """select e.final_doc, e.id, e.private, s.kind, max(s.at)
+    from episodes e join signals s on s.episode = e.id
     where s.kind in ('good', 'bad', 'withdrawn') and e.final_doc in (select value from json_each(?))
     group by e.final_doc order by max(s.at) desc"""
 REVISION_THEN = """select max(number) from revisions join documents on doc = id

@@ -38,7 +38,7 @@ ORDER = re.compile(
 )
 CLAUSE_END = re.compile(r"[.;!?](?:\s|$)|,| - |\b(?:and|but|instead|unless|except|rather|only|always)\b")
 DENIES = re.compile(
-    r"\b(?:no|not|never|nothing|avoid|don't|without|omit|forget|skip|lack|fail|miss|remove|drop(?! sh))"
+    r"\b(?:no|not|never|nothing|avoid|don't|without|omit|forget|skip|lack|fail|miss|remove|leave out)\b"
 )
 TO_AN_AGENT = re.compile(
     r"\bfrom now on\b|\bfuture (?:designs?|work|briefs?|posts?|jobs?)\b|\b(?:standing|lasting|permanent) (?:rule|pref)"

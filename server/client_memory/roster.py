@@ -65,6 +65,14 @@ class Roster:
                 self.book.move_client(old.name, client.name)
         self.book.put_client(client)
 
+    def remove(self, name: str) -> int:
+        """By its whole name only. Returns how many rules went with it."""
+        if not (client := self.exactly(name)):
+            raise unknown("client", name, (one.name for one in self.clients))
+        count = len(self.book.rules_of(client.name))
+        self.book.forget_client(client.name)
+        return count
+
     def require_room(self, rule: Rule) -> None:
         kept = [one for one in self.book.rules_of(rule.client) if one.id not in (rule.id, rule.replaces)]
         if len(kept) >= MOST_RULES or sum(len(one.text) for one in (*kept, rule)) > RULE_CHARACTERS:

@@ -9,6 +9,8 @@ import { command, empty } from "./parts.js";
 import { loadMore } from "./pictures.js";
 import { keepPlaces, listAddress, returnToPlace } from "./places.js";
 import { route } from "./route.js";
+import { clientView } from "./views/client.js";
+import { clientsView, rulesWaiting } from "./views/clients.js";
 import { documentView } from "./views/document.js";
 import { documentsView } from "./views/documents.js";
 import { acceptDrops, dropVeil, filesView } from "./views/files.js";
@@ -21,6 +23,7 @@ import { verdictsView } from "./views/verdicts.js";
 const CLOCK_MS = 10_000; // keeps "2 min ago" true
 const SECTIONS = new Map([
   ["documents", { label: "Documents", all: documentsView, one: documentView }],
+  ["clients", { label: "Clients", all: clientsView, one: clientView }],
   ["files", { label: "Files", all: filesView }],
   ["skills", { label: "Skills", all: skillsView, one: skillView }],
   ["verdicts", { label: "Verdicts", all: verdictsView, one: verdictView }],
@@ -75,6 +78,7 @@ function bar(section, item) {
           },
           label,
           name === "verdicts" && waiting,
+          name === "clients" && rulesWaiting(),
         ),
       ),
     ),
