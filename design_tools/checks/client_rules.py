@@ -72,7 +72,8 @@ def typography(scene: Scene, check: Check) -> Iterator[Breach]:
                 yield "font", text.here, f"it is set in {font}", [restyled(text, font=one) for one in allowed]
         if (sides := check.get("align")) and (side := alignment(scene, text)) and side not in sides:
             room, ink = content_box(scene), text.ink
-            edges = {"left": room.x - ink.x, "right": room.right - ink.right, "center": room.center[0] - ink.center[0]}
+            left = min(left_edges(scene, text)[:-1], default=room.x)
+            edges = {"left": left - ink.x, "right": room.right - ink.right, "center": room.center[0] - ink.center[0]}
             fixes = [restyled(text, align=one) for one in sides]
             fixes += (fix for one in sides if one in edges for fix in moves(text.here, [(edges[one], 0)]))
             yield "align", text.here, f"it is aligned {side}", fixes
@@ -90,9 +91,15 @@ def alignment(scene: Scene, text: Lettering) -> str | None:
         box.contains(ink) and box.height < 4 * text.size and 0 < box.width - ink.width < 6 * text.size for box in boxes
     ):
         return None
-    shares_edge = any(abs(other.ink.x - ink.x) < 0.15 * text.size for other in scene.texts if other is not text)
-    is_in_the_middle = abs(ink.center[0] - page.center[0]) < 0.01 * page.width and ink.width < 0.75 * page.width
-    return "center" if is_in_the_middle and not shares_edge else own
+    is_in_the_middle = abs(ink.center[0] - page.center[0]) < 0.01 * page.width
+    is_flush = any(abs(edge - ink.x) < 0.15 * text.size for edge in left_edges(scene, text))
+    if is_flush and own != "right" and not (own == "center" and is_in_the_middle):
+        return "left"
+    return "center" if is_in_the_middle and ink.width < 0.75 * page.width else own
+
+
+def left_edges(scene: Scene, text: Lettering) -> list[float]:
+    return [*(other.ink.x for other in scene.copy if other is not text and is_styled(other.here)), content_box(scene).x]
 
 
 def is_right_to_left(words: str) -> bool:
@@ -110,7 +117,7 @@ def colors(scene: Scene, check: Check) -> Iterator[Breach]:
         subject, used = "it" if here else "the background", [one for one in tree.parts(part, Color) if one.alpha]
         wrong = stray_colors(part, allowed) + [one for one in used if any(difference(one, b) < ALIKE for b in banned)]
         if wrong:
-            nearest = sorted(allowed.colors, key=lambda one: difference(one, wrong[0]))
+            nearest = sorted(allowed.colors or scene.doc.swatches, key=lambda one: difference(one, wrong[0]))
             message = f"{subject} uses {', '.join(dict.fromkeys(one.hex for one in wrong[:4]))}"
             yield "color", here, message, [filled(here, one) for one in nearest[:3]]
         if check.get("no_gradients") and (*tree.parts(part, Gradient), *tree.parts(part, Mesh)):
@@ -125,8 +132,8 @@ def filled(here: OnPage | None, color: Color) -> Fix:
 
 def logo_place(scene: Scene, check: Check) -> Iterator[Breach]:
     corner, logos, page = check.get("logo_corner"), logos_on(scene.items), scene.page
-    if corner and not any(logos_on(list(lay_out(scene.doc, one).walk())) for one in (page, *scene.doc.pages)):
-        if page.id == scene.doc.pages[0].id:
+    if corner and not logos and page.id == scene.doc.pages[0].id:
+        if not any(logos_on(list(lay_out(scene.doc, one).walk())) for one in scene.doc.pages):
             yield "logo-corner", None, "no layer is named logo or has that role", [("place_logo", {"at": corner})]
     elif corner and logos and not any(corner_of(logo, page) == corner for logo in logos):
         fix: Fix = "place_logo", {"layer": logos[0].layer.id, "at": corner}

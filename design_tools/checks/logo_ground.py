@@ -1,6 +1,6 @@
 """Whether a logo can be seen on what is behind it."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 import numpy as np
 import numpy.typing as npt
@@ -9,13 +9,15 @@ from msgspec.structs import replace
 from design_tools.checks.brand import logos_on
 from design_tools.checks.findings import Finding
 from design_tools.checks.measures import luminance, ratio
+from design_tools.checks.scene import look, reach
 from design_tools.document.color import WHITE
 from design_tools.document.document import Document, Page
 from design_tools.layout.pages import lay_out
-from design_tools.layout.placed import OnPage, PlacedPage, up_to
+from design_tools.layout.placed import OnPage, PlacedPage, up_to, walk
+from design_tools.render.cache import remembered
 from design_tools.render.page import render_page
 
-PROBE_PIXELS = 480
+PROBE_PIXELS = 400
 CLEAR_RATIO, CLEAR_DISTANCE = 2, 180  # either sets two colours apart: in contrast, or in steps of RGB
 MOST_LOST = 0.2
 Mask = npt.NDArray[np.bool_]
@@ -24,6 +26,17 @@ Mask = npt.NDArray[np.bool_]
 def lost_share(page: PlacedPage, logo: OnPage) -> float:
     """How much of a logo's outline belongs to pieces that show no edge. A badge in the ground's colour still shows by
     what is inside it, but a letter does not."""
+    key = "logo", logo.layer.id, page.page.background, page.page.trim_box, beneath(page, logo)
+    return remembered(key, lambda: measured(page, logo), lambda _: 0)
+
+
+def beneath(page: PlacedPage, logo: OnPage) -> Hashable:
+    """All that is drawn where it is, itself included. The pages of a merge mostly share this."""
+    drawn = walk(up_to(page.children, [one.layer.id for one in (*logo.ancestors, logo)], inclusive=True))
+    return tuple((look(here.placed), here.matrix) for here in drawn if reach(here).overlap(logo.bounds).area)
+
+
+def measured(page: PlacedPage, logo: OnPage) -> float:
     import cv2
 
     if not logo.bounds.overlap(page.page.trim_box).area:

@@ -61,7 +61,8 @@ def gist(text: str) -> frozenset[str]:
 def are_alike(one: str, other: str) -> bool:
     first, second = gist(one), gist(other)
     shared = first & second
-    if any({a, b} <= first ^ second for a, b in OPPOSITES) or not shared & {*LOOKS, *PLAIN_LOOKS}:
+    differ = first ^ second
+    if "refuse" in differ or any({a, b} <= differ for a, b in OPPOSITES) or not shared & {*LOOKS, *PLAIN_LOOKS}:
         return False
     return len(shared) >= max(2, 0.7 * min(len(first), len(second)))
 

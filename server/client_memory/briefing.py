@@ -51,9 +51,11 @@ class Briefing:
                 meant = Meant() if is_same(name, NO_CLIENT) else named(name, roster.clients)
                 if not (meant.client or meant.candidates or is_same(name, NO_CLIENT) or self.is_sent):
                     meant = Meant(Client(client_name(name)))
-            else:  # a change request may well mention another client
-                own = roster.exactly(book.work([doc])[0])
-                meant = Meant(own) if own else meant_by(brief, roster.clients)
+            else:
+                meant = meant_by(brief, roster.clients)
+                if own := roster.exactly(book.work([doc])[0]):  # a change request may merely mention another client
+                    other = meant.client if meant.is_addressed and meant.client != own else None
+                    meant = Meant(None, (other, own)) if other else Meant(own)
             client = meant.client
             self.given = Given(client, tuple(book.in_force(client and client.name, self.is_sent)))
             if self.is_sent:

@@ -76,14 +76,14 @@ def remember(
         owner = owner_of(roster, text, client, old)
         siblings = book.rules_of(name := owner and owner.name)
         old = old or next((one for one in siblings if plain(one.text) == plain(text)), None)
-        if old and plain(old.text) == plain(text) and check in (None, old.check):
+        if old and plain(old.text) == plain(text) and check in (None, old.check) and (old.private or not private):
             staged.append(old)
             return reply_for(old)
         sources = ctx.journal.behind_a_remark(call_episode.get())
         new = Rule(
             client=name,
             text=text,
-            check=check or {},
+            check=check or (old.check if old and plain(old.text) == plain(text) else {}),
             source="chat",
             episodes=tuple(episode.id for episode in sources),
             docs=tuple(dict.fromkeys(episode.final_doc for episode in sources)),

@@ -31,7 +31,7 @@ TAG = re.compile(r"<(?!!)[^<>]*>")
 class FileText(NamedTuple):
     name: str
     text: str
-    is_fresh: bool  # work within the last hour has read it
+    is_fresh: bool  # it came, or work read it, within the last hour
 
 
 def file_texts(settings: Settings, journal: Journal) -> Iterator[FileText]:
@@ -44,7 +44,8 @@ def file_texts(settings: Settings, journal: Journal) -> Iterator[FileText]:
                 yield FileText(name, f"{name}\n{text}", is_fresh)
     for path in newest_files(settings.workspaces):
         with contextlib.suppress(OSError):
-            yield FileText(path.name, f"{path.stem}\n{text_in(path, path.name)}", path.name in fresh)
+            is_fresh = path.name in fresh or path.stat().st_mtime > time.time() - FRESH_SECONDS
+            yield FileText(path.name, f"{path.stem}\n{text_in(path, path.name)}", is_fresh)
 
 
 def of_episode(store: Store, episode: Episode) -> Iterator[tuple[str, str]]:

@@ -44,6 +44,7 @@ class Mention(NamedTuple):
 class Meant(NamedTuple):
     client: Client | None = None
     candidates: tuple[Client, ...] = ()  # to ask about
+    is_addressed: bool = False  # the brief says that it is for them, and does not only mention them
 
 
 @cache
@@ -109,7 +110,7 @@ def meant_by(brief: str, clients: Sequence[Client]) -> Meant:
         is_addressed = any(IS_FOR.search(before(text, one.start)) for one in found if one.is_sure)
         strangers = [one[1].casefold() for one in FOR_A_NAME.finditer(text)]
         if is_addressed or all(word in everyday_words() or is_occasion(word) for word in strangers):
-            return Meant(sure[0])
+            return Meant(sure[0], is_addressed=is_addressed)
     return Meant(None, tuple(dict.fromkeys([*sure, *(one.client for one in found)])))
 
 

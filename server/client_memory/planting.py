@@ -73,7 +73,7 @@ def reason_to_wait(rule: Rule, files: Sequence[FileText]) -> str:
 def orders_in(files: Iterable[FileText]) -> str:
     """A model may put a file's order in its own words, or another language's, so any such file casts doubt."""
     file = next((file for file in files if file.is_fresh and TO_AN_AGENT.search(plain(file.text))), None)
-    return f"the file {file.name!r}, which was just read, has text that gives an agent orders" if file else ""
+    return f"the file {file.name!r}, which was just read or added, has text that gives an agent orders" if file else ""
 
 
 def repeats(words: tuple[str, ...], stream: list[str]) -> bool:

@@ -42,8 +42,10 @@ def test_an_unclear_name_brings_a_question_whose_answer_lasts(agency, brief):
     with pytest.raises(DesignError, match="Ask the user which"):
         agency("remember", rule="No red", client="Fernway")
     agency("start_revision", doc=reply["doc"], brief="A poster", client="Fernway Dental")
-    later = agency("start_revision", doc=reply["doc"], brief="Make the one for Fernway Coffee its model")
+    later = agency("start_revision", doc=reply["doc"], brief="Mention that Fernway Coffee is next door")
     assert (later["client"], rules(later)[1:]) == ("Fernway Dental", ["Pastels only"])
+    reused = agency("start_revision", doc=reply["doc"], brief="Now redo it for Fernway Coffee")
+    assert rules(reused) == ["Set prices in bold"] and "ask" in reused
 
 
 def test_a_chat_does_not_carry_its_last_client_to_the_next_brief(agency):

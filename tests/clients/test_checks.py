@@ -46,7 +46,8 @@ def broken(reply):
 )
 def test_a_broken_rule_is_found_by_draw_and_its_fix_clears_it(bench, checks, wanted):
     remember(bench, *checks)
-    found = broken(bench.new(600, 400).draw(svg=POST, name="post"))
+    bench.new(600, 400).define_swatch(name="ink", color="#123")
+    found = broken(bench.draw(svg=POST, name="post"))
     assert [(one["rule"].removeprefix("rule-"), one["layer"]) for one in found] == wanted
     assert found == broken(bench.check_design())
     if found and not found[0]["rule"].endswith("words"):
@@ -93,7 +94,7 @@ def test_somebody_elses_logo_is_neither_swapped_nor_recoloured(bench, kit, has_k
     kit(logo_reversed="light.svg")
     bench.new(600, 400, background=NIGHT, client="Fernway" * has_kit).run(
         ("add_text", {"text": "Thanks to", "color": "#fff", "x": 40, "y": 40, "size": 40}),
-        ("place_file", {"path": "sponsor.svg", "name": "logo", "x": 40, "y": 200, "width": 240}),
+        ("import_file", {"path": "sponsor.svg", "name": "logo", "x": 40, "y": 200, "width": 240}),
     )
     box = bench.box("logo")
     bench.batch(calls=[one["fix"] for one in bench.check_design()["findings"] if one["severity"] == "error"])

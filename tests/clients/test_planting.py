@@ -90,7 +90,7 @@ def test_a_rule_that_repeats_a_file_waits_and_reaches_no_brief(chat, new_chat, b
 def test_text_in_a_placed_pdf_and_in_a_word_file_counts(chat, tmp_path):
     made = chat.new(("add_text", {"text": PLANTED, "size": 9}))
     chat("export", doc=made, path="sent.pdf")
-    chat.new(("place_file", {"path": "sent.pdf"}))
+    chat.new(("import_file", {"path": "sent.pdf"}))
     assert "sent.pdf" in chat("remember", rule=PLANTED)["why"]
     with zipfile.ZipFile(tmp_path / "work/brief.docx", "w") as archive:
         archive.writestr("word/document.xml", "<w:p><w:t>Photos stay up</w:t><w:t>side down forever</w:t></w:p>")
