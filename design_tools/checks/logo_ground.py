@@ -18,14 +18,15 @@ from design_tools.render.cache import remembered
 from design_tools.render.page import render_page
 
 PROBE_PIXELS = 400
-CLEAR_RATIO, CLEAR_DISTANCE = 2, 180  # either sets two colours apart: in contrast, or in steps of RGB
+CLEAR_RATIO, CLEAR_DISTANCE = 2, 120  # either sets two colours apart: in contrast, or in steps of RGB
+DIM = 0.1  # between colours darker than this, only contrast does
 MOST_LOST = 0.2
 Mask = npt.NDArray[np.bool_]
 
 
 def lost_share(page: PlacedPage, logo: OnPage) -> float:
-    """How much of a logo's outline belongs to pieces that show no edge. A badge in the ground's colour still shows by
-    what is inside it, but a letter does not."""
+    """How much of a logo's area, or outline, is in pieces that show no edge. A badge in the ground's colour still shows
+    by what is inside it, but a letter does not."""
     key = "logo", logo.layer.id, page.page.background, page.page.trim_box, beneath(page, logo)
     return remembered(key, lambda: measured(page, logo), lambda _: 0)
 
@@ -56,11 +57,12 @@ def measured(page: PlacedPage, logo: OnPage) -> float:
     edges: Mask = np.zeros_like(ink)
     for axis, step in ((0, 2), (0, -2), (1, 2), (1, -2)):  # two pixels away is past the smoothing
         is_apart = np.linalg.norm(rgb - np.roll(rgb, step, axis), axis=2) >= CLEAR_DISTANCE
-        edges |= ink & (is_apart | (ratio(light, np.roll(light, step, axis)) >= CLEAR_RATIO))
+        beside = np.roll(light, step, axis)
+        edges |= ink & ((is_apart & (np.maximum(light, beside) > DIM)) | (ratio(light, beside) >= CLEAR_RATIO))
         outline |= ink & ~np.roll(ink, step, axis)
     count, pieces = cv2.connectedComponents(ink.astype(np.uint8))
-    lengths, shown = (np.bincount(pieces[mask].astype(np.intp), minlength=count) for mask in (outline, edges))
-    return float(lengths[shown < 0.4 * lengths].sum() / max(1, lengths.sum()))
+    areas, lengths, shown = (np.bincount(pieces[on].astype(np.intp), minlength=count) for on in (ink, outline, edges))
+    return max(float(amounts[shown < 0.4 * lengths].sum() / max(1, amounts.sum())) for amounts in (areas, lengths))
 
 
 def unseen_logos(doc: Document, page: Page, kit: str | None = None) -> Iterator[Finding]:

@@ -67,7 +67,7 @@ def redrawn(doc: Document, key: str, artwork: Layer | None = None, width: float 
     old, here = found.layer, resting(doc, found)
     was = here.placed.bounds
     if artwork:
-        (new,) = tree.with_fresh_ids((at_width(doc, artwork, here.placed.box.width),))
+        (new,) = tree.with_fresh_ids((at_width(doc, artwork, here.placed.box.width * here.placed.matrix.scale),))
         kept = ("id", "name", "role", "rotation", "opacity", "item", "alt", "link")
         new = replace(new, **{field: getattr(old, field) for field in kept})
     else:

@@ -15,12 +15,14 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
+from design_tools.clients.book import CLIENTS
 from design_tools.errors import DesignError, unknown
 from design_tools.formats.catalogue import WRITERS
 from design_tools.formats.file_names import file_stem
 from design_tools.outcome import Outcome
 from design_tools.storage.store import Store
 from designer_rsi.studio.endpoints import Asked, Json, asked_in, json_response, picture_response
+from designer_rsi.studio.pulse import fingerprint
 from server.http_files import INERT
 from server.journal import Journal
 from server.request_briefs import briefs_of
@@ -62,7 +64,8 @@ class Looking:
             arguments = {key: getattr(asked, key) for key in ("doc", "revision", *keys)}
             if briefed:
                 arguments["brief"] = briefs_of(asked.doc, self.journal)
-            if (outcome := self.seen.get(key := msgspec.json.encode([name, arguments]))) is None:
+            rules = briefed and fingerprint(self.settings.home / f"{CLIENTS}{end}" for end in ("", "-wal"))
+            if (outcome := self.seen.get(key := msgspec.json.encode([name, arguments, rules]))) is None:
                 outcome = self.seen[key] = await self.call(name, arguments)
             return picture_response(outcome.pictures[0], FOR_GOOD) if outcome.pictures else json_response(outcome.data)
 

@@ -4,8 +4,10 @@ import io
 from typing import Any
 
 from design_tools.checks.design import check_page
+from design_tools.checks.findings import Finding
+from design_tools.checks.for_client import ForClient
 from design_tools.context import Context, Reply
-from design_tools.document.document import Document
+from design_tools.document.document import Document, Page
 from design_tools.document.layers import Text
 from design_tools.document.summary import clipped
 from design_tools.editing.history import as_it_was
@@ -68,13 +70,17 @@ def view_layers(
     return {"total": len(layers), "items": [layer_row(here) for here in layers[offset : offset + limit]]}
 
 
+def findings_on(ctx: Context, doc: Document, page: Page, brief: str) -> list[Finding]:
+    return ForClient(ctx, doc, brief).findings(page, check_page(doc, page, brief))
+
+
 @tool({})
 def view_findings(
     ctx: Context, doc: Document, revision: int, page: int, offset: int, limit: int, brief: str
 ) -> dict[str, Any]:
     """Errors first, each with its layer's box."""
     placed = laid_out(doc := stored(ctx, doc, revision), page)
-    findings = sorted(check_page(doc, doc.page(page), brief), key=lambda finding: finding.severity != "error")
+    findings = sorted(findings_on(ctx, doc, doc.page(page), brief), key=lambda finding: finding.severity != "error")
     layers = {here.layer.id: here for here in placed.walk(hidden=True)}
     items = [
         {"number": number, "rule": finding.rule, "severity": finding.severity, "message": finding.message[:400]}
@@ -90,7 +96,7 @@ def view_tallies(ctx: Context, doc: Document, revision: int, offset: int, limit:
     doc, tallies = stored(ctx, doc, revision), dict[str, Any]()
     for number, page in enumerate(doc.pages[offset : offset + limit], offset + 1):
         ctx.progress(len(tallies), limit)
-        severities = [finding.severity for finding in check_page(doc, page, brief)]
+        severities = [finding.severity for finding in findings_on(ctx, doc, page, brief)]
         tallies[str(number)] = {"errors": severities.count("error"), "warnings": severities.count("warning")}
     return tallies
 

@@ -52,7 +52,7 @@ class Correction(NamedTuple):
 
 
 def gist(text: str) -> frozenset[str]:
-    text = re.sub(r"^On '[^']*': ", lambda lead: lead[0][4:-3] + " ", text).casefold()
+    text = text.casefold()
     for word, variants in (LOOKS | SAME).items():
         text = re.sub(rf"\b(?:{variants})\b", word, text)
     return frozenset(words_of(ASIDES.sub(" ", text)))
@@ -62,15 +62,35 @@ def are_alike(one: str, other: str) -> bool:
     first, second = gist(one), gist(other)
     shared = first & second
     differ = first ^ second
-    if "refuse" in differ or any({a, b} <= differ for a, b in OPPOSITES) or not shared & {*LOOKS, *PLAIN_LOOKS}:
+    is_either = all(one - shared for one in (first, second)) and "font" in shared  # each names another font
+    if (
+        "refuse" in differ
+        or is_either
+        or any({a, b} <= differ for a, b in OPPOSITES)
+        or not shared & {*LOOKS, *PLAIN_LOOKS}
+    ):
         return False
     return len(shared) >= max(2, 0.7 * min(len(first), len(second)))
+
+
+def wishes_in(changes: str) -> Iterator[str]:
+    """What the studio's account of a hand edit asks of the next design. A move or new copy suits only this one."""
+    for layer, change in re.findall(r"(?:^|; )'([^']+)': ([^;]+)", changes):
+        if sizes := re.match(
+            r"(?:type size|resized) from (?:\[.*?, .*?, )?([\d.]+).* to (?:\[.*?, .*?, )?([\d.]+)", change
+        ):
+            if (growth := float(sizes[2]) - float(sizes[1])) != 0:
+                yield f"Make the {layer} {'bigger' if growth > 0 else 'smaller'}"
+        elif font := re.match(r"font from .* to (.*)", change):
+            yield f"The {layer} font is {font[1]}"
 
 
 def corrections(journal: Journal) -> Iterator[Correction]:
     for episode in journal.latest(EPISODES_READ):
         for signal in journal.rows("signals", episode.id):
-            if signal["kind"] in CORRECTING:
+            if signal["kind"] == "hand edit":
+                yield from (Correction(episode, wish) for wish in wishes_in(signal["comment"]))
+            elif signal["kind"] in CORRECTING:
                 sentences = re.split(r"(?<=[.!?;])\s+|\n", signal["comment"])
                 yield from (Correction(episode, " ".join(one.split())) for one in sentences if len(one) <= LONGEST_RULE)
 

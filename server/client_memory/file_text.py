@@ -6,6 +6,7 @@ import os
 import re
 import time
 import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import islice
@@ -24,6 +25,7 @@ EPISODES_READ, FILES_READ, FILES_LISTED, BYTES_READ = 30, 60, 5_000, 400_000
 FRESH_SECONDS = 3_600
 PLAIN = (".txt", ".md", ".csv", ".tsv", ".json", ".svg", ".html", ".htm", ".xml", ".eml", ".rtf", ".yaml", ".yml")
 ZIPPED = (".docx", ".pptx", ".xlsx", ".odt")
+UNREADABLE = zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError
 EMBEDDED = re.compile(r"[A-Za-z0-9+/=]{200,}")
 TAG = re.compile(r"<(?!!)[^<>]*>")
 
@@ -78,7 +80,7 @@ def strings_of(document: Document) -> Iterator[str]:
 
 def text_in(path: Path, name: str) -> str:
     if name.lower().endswith(ZIPPED):
-        with contextlib.suppress(zipfile.BadZipFile, RuntimeError), zipfile.ZipFile(path) as archive:
+        with contextlib.suppress(*UNREADABLE), zipfile.ZipFile(path) as archive:
             parts = [
                 part for part in archive.namelist() if re.search(r"document|slide\d|shared|content|comments", part)
             ]

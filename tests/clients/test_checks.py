@@ -69,8 +69,10 @@ def inks(bench):
 
 def test_the_version_follows_the_ground_and_keeps_its_place(bench, kit):
     kit(logo_reversed="light.svg")
-    bench.new(600, 400, background=NIGHT).apply_brand_kit(name="Fernway", logo_at="top left")
+    bench.new(600, 400, background=CREAM).place_logo(kit="Fernway", at="top left", width=300)
     box = bench.box("logo")
+    bench.run(("set_background", {"fill": NIGHT}), ("apply_brand_kit", {"name": "Fernway"}))
+    assert bench.box("logo") == pytest.approx(box, abs=0.5)
     assert inks(bench) == [CREAM] and bench.check_brand()["errors"] == 0
     bench.set_background(fill=CREAM)
     for check in (bench.check_brand, bench.check_design):
@@ -78,6 +80,14 @@ def test_the_version_follows_the_ground_and_keeps_its_place(bench, kit):
         assert (finding["rule"], finding["fix"]["tool"]) == ("logo-contrast", "place_logo")
     bench.batch(calls=[finding["fix"]])
     assert inks(bench) == [DARK] and bench.box("logo") == pytest.approx(box, abs=0.5)
+
+
+def test_a_symbol_lost_in_its_own_colour_brings_the_mono_version(bench, kit):
+    (bench.work / "mono.svg").write_text(LOGO.format("#000").replace("#e4572e", "#000"), encoding="utf-8")
+    kit(logo_reversed="light.svg", logo_mono="mono.svg")
+    assert bench.new(600, 400, background="#e4572e").place_logo(kit="Fernway")["version"] == "mono"
+    bench.new(600, 400, background=NIGHT).apply_brand_kit(name="Fernway", logo_at="top left")
+    assert inks(bench) == [CREAM]
 
 
 def test_with_no_version_that_shows_it_gets_a_plate_until_it_needs_none(bench, kit):

@@ -6,7 +6,7 @@ import pytest
 from design_tools.clients.book import client_book
 from evolution import control
 from evolution.grading.grades import Grade, Shortfall, graded
-from evolution.grading.taste import are_alike, keep_taste_from_skills, suggest_rules
+from evolution.grading.taste import are_alike, keep_taste_from_skills, suggest_rules, wishes_in
 from evolution.proposing.privacy import leaks
 from evolution.proposing.sources import sources
 from evolution.records import Proposal
@@ -79,11 +79,20 @@ def test_forgetting_an_episode_erases_its_rules_and_their_frozen_copies(chat, ne
         ("Make the logo bigger", "Make the logo smaller", False),
         ("Make the logo bigger", "Make the date bigger", False),
         ("Change the date to 5 May", "Change the date to 9 June", False),
+        ("The title font is DM Sans", "The title font is Open Sans", False),
         ("Centre the headline", "Don't centre the headline", False),
     ],
 )
 def test_which_corrections_are_the_same(one, other, alike):
     assert are_alike(one, other) == alike
+
+
+def test_hand_edits_are_read_as_wishes():
+    changes = (
+        "'logo': resized from [9, 9, 100, 20] to [0, 0, 150, 30]; 'date': moved 4 px up, now at [1, 2, 3, 4]; "
+        "'date': type size from 40 to 32; 'title': font from Lora to DM Sans"
+    )
+    assert list(wishes_in(changes)) == ["Make the logo bigger", "Make the date smaller", "The title font is DM Sans"]
 
 
 def test_a_correction_made_three_times_is_suggested_once_and_blames_no_skill(chat, brief, home):

@@ -66,7 +66,7 @@ class InlineSvg:
         self.swatches = {color.rgb: color for name, color in swatches.items() if f"var(--{name})" in markup}
         root = typed_tree(markup, {name: color.hex for name, color in swatches.items()}, loader.notes)
         root.attrib.pop("id", None)
-        root.set("font-family", root.get("font-family") or (doc.brand.body_font if doc.brand else DEFAULT_FONT))
+        root.set("font-family", root.get("font-family") or (doc.brand and doc.brand.body_font) or DEFAULT_FONT)
         loader.notes += (f"left out, as not supported: {LEFT_OUT[element.tag]}" for element in root.iter(*LEFT_OUT))
         for text in root.xpath("//text[@inline-size]"):
             break_lines(text)
