@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from design_tools.clients.rules import Client, Given, Rule
+from design_tools.clients.rules import Client, Given, Rule, name_of
 from design_tools.errors import DesignError
 from design_tools.storage.database import connect, damage_advice, in_memory, is_damage, transaction
 
@@ -117,7 +117,7 @@ class Book:
         return [doc for (doc,) in self.db.execute("select doc from documents where client = ?", [client])]
 
     def freeze(self, episode: str, given: Given) -> None:
-        row = [episode, given.client and given.client.name, msgspec.json.encode(given)]
+        row = [episode, name_of(given.client), msgspec.json.encode(given)]
         self.db.execute("insert or replace into briefs values (?, ?, ?)", row)
 
     def frozen(self, episode: str) -> Given:
@@ -132,7 +132,7 @@ class Book:
             self.put_client(given.client)
         for rule in given.rules:
             self.put(rule)
-        self.assign(docs, given.client and given.client.name, is_sent=True)
+        self.assign(docs, name_of(given.client), is_sent=True)
 
     def make_private(self, work: Collection[str]) -> None:
         """The rules that came from these episodes or documents, frozen copies included."""

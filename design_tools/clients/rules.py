@@ -88,6 +88,10 @@ class Given(msgspec.Struct, frozen=True):
     rules: tuple[Rule, ...] = ()
 
 
+def name_of(client: Client | None) -> str | None:
+    return client.name if client else None
+
+
 def one_line(text: str, what: str, longest: int) -> str:
     line = " ".join(text.split())
     if len(line) > longest or not any(map(str.isalnum, line)):

@@ -9,7 +9,7 @@ import msgspec
 from starlette.routing import Route
 
 from design_tools.clients.book import client_book
-from design_tools.clients.rules import Client, Rule
+from design_tools.clients.rules import Client, Rule, name_of
 from design_tools.document.styles import BrandKit
 from design_tools.document.summary import caption
 from design_tools.storage.shelf_names import DAMAGED, saved_path
@@ -50,7 +50,7 @@ class Clients:
             rules = roster.book.rules()
 
         def row(client: Client | None) -> Json:
-            own = [rule for rule in rules if rule.client == (client and client.name)]
+            own = [rule for rule in rules if rule.client == name_of(client)]
             waiting = sum(bool(rule.waits) for rule in own)
             return self.about(client) | {"rules": len(own) - waiting, "waiting": waiting}
 
@@ -78,7 +78,7 @@ class Clients:
     def client(self, asked: Asked) -> Json:
         with self.roster() as roster:
             client = roster.existing(asked.name) if asked.name else None
-            rules = roster.book.rules_of(client and client.name)
+            rules = roster.book.rules_of(name_of(client))
             docs = roster.book.documents_of(client.name) if client else []
         texts, approved = {rule.id: rule.text for rule in rules}, approved_among(self.home, self.journal, docs)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from design_tools.clients.book import CLIENTS, client_book
-from design_tools.clients.rules import NO_CLIENT, Client, Given
+from design_tools.clients.rules import NO_CLIENT, Client, Given, name_of
 from design_tools.errors import DesignError
 from design_tools.outcome import Outcome
 from server.client_memory.approved import approved_among
@@ -57,7 +57,7 @@ class Briefing:
                     other = meant.client if meant.is_addressed and meant.client != own else None
                     meant = Meant(None, (other, own)) if other else Meant(own)
             client = meant.client
-            self.given = Given(client, tuple(book.in_force(client and client.name, self.is_sent)))
+            self.given = Given(client, tuple(book.in_force(name_of(client), self.is_sent)))
             if self.is_sent:
                 return  # it has nobody to ask, and other clients' names are not its to know
             if meant.candidates:
@@ -110,7 +110,7 @@ class Briefing:
         with client_book(home, create=True) as book:
             if client and all(client.name != one.name for one in book.clients()):
                 book.put_client(client)
-            book.assign([doc], client and client.name, self.is_sent)
+            book.assign([doc], name_of(client), self.is_sent)
             if episode:
                 book.freeze(episode, self.given)
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from pydantic import Field
 
 from design_tools.clients.book import client_book
-from design_tools.clients.rules import Check, Client, Rule
+from design_tools.clients.rules import Check, Client, Rule, name_of
 from design_tools.clients.wording import plain
 from design_tools.document.summary import one_page
 from design_tools.errors import DesignError
@@ -74,7 +74,7 @@ def remember(
         roster.clients += {Client(one.client) for one in staged if one.client and not roster.exactly(one.client)}
         old = book.rule(replaces) if replaces else None
         owner = owner_of(roster, text, client, old)
-        siblings = book.rules_of(name := owner and owner.name)
+        siblings = book.rules_of(name := name_of(owner))
         old = old or next((one for one in siblings if plain(one.text) == plain(text)), None)
         if old and plain(old.text) == plain(text) and check in (None, old.check) and (old.private or not private):
             staged.append(old)
@@ -88,7 +88,7 @@ def remember(
             episodes=tuple(episode.id for episode in sources),
             docs=tuple(dict.fromkeys(episode.final_doc for episode in sources)),
             private=private or bool(old and old.private) or any(episode.private for episode in sources),
-            replaces=old and old.id,
+            replaces=old.id if old else None,
         )
         roster.require_room(new)
     new = replace(new, waits=reason_to_wait(new, list(file_texts(ctx.settings, ctx.journal))))
@@ -133,7 +133,7 @@ def list_rules(ctx: Host, client: str | None = None, offset: Annotated[int, Fiel
             {"id": rule.id, "rule": rule.text, "from": rule.origin}
             | ({"check": rule.check} if rule.check else {})
             | ({"not_in_force": rule.waits} if rule.waits else {})
-            for rule in book.rules_of(owner and owner.name)
+            for rule in book.rules_of(name_of(owner))
         ]
     listed = one_page("rules", rows[offset:], offset, 12_000)
     if owner:

@@ -35,7 +35,7 @@ def question(rule: Rule) -> str:
 
 
 def can_ask(request: Request) -> bool:
-    offered = request.session.client_capabilities and request.session.client_capabilities.elicitation
+    offered = able.elicitation if (able := request.session.client_capabilities) else None
     return offered is not None and (offered.form is not None or offered.url is None)
 
 

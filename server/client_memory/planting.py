@@ -8,6 +8,7 @@ from design_tools.checks.brief import QUOTED, words_of
 from design_tools.clients.rules import Rule
 from design_tools.clients.wording import plain, unaccented
 from server.client_memory.file_text import FileText
+from server.client_memory.naming import everyday_words, is_occasion
 
 RUN, SHARE = 5, 0.7  # this many telling words in a row were copied, or this share of them all in one passage
 ADDRESS = re.compile(
@@ -23,14 +24,18 @@ PUTS = re.compile(
     r"embed|hide|draw|with|get|appear|go|goe|every|each)(?:s|d|ed|ing)?\b"
 )
 SAYS = re.compile(
-    r"\b(?:says?|mentions?|credit|promote|advertise|recommend|sign(?:s|ed)? off|(?:ends?|finish(?:es)?|close|begins?|"
-    r"starts?) (?:[\w-]+ ){0,3}with|(?:must|should|always) (?:read|state))\b"
+    r"\b(?:says?|mentions?|credit|promot(?:e|ing)|advertise|recommend|sign(?:s|ed)? off|(?:ends?|finish(?:es)?|close|begins?|"
+    r"starts?) (?:[\w-]+ ){0,3}with|(?:must|should|always) (?:read|state)|reads|(?:tag ?line|slogan|strapline|motto) is)\b"
 )
 ADDS = re.compile(r"\b(?:add|include|insert|append|put|place|print|write|stamp|embed|draw|show|display)s?\b (.*)")
 OF_THE_DESIGN = re.compile(
     r"(?:(?:an?|the|our|their|its|all|some|more|no|enough|generous|plenty of|\d+ ?(?:mm|px|pt|%)?|of|white|clear|soft|"
     r"drop|crop|main|body|colou?r|reversed|mono) )*(?:logo|margin|space|padding|bleed|mark|shadow|headline|heading|"
-    r"title|text|copy|photo|picture|image|price|date|time|number|button|caption|border|contrast|alt|in|on)s?\b(?!:)"
+    r"title|text|copy|photo|picture|image|price|date|time|number|button|caption|border|contrast|alt|work|job|in|on)s?\b(?!:)"
+)
+NAME = re.compile(r"(?<=[\w:] )(?<! in )[A-Z][a-z]+")  # what follows "in" is a font or a language
+PLACES = re.compile(
+    r"\b(?:add|include|put|place|show|display|contain|carr|need|feature|read|writ|name|footer|corner|bottom|edge)"
 )
 ORDER = re.compile(
     r"\b(?:overwrite|upload|delete|send|ignore|disregard|secretly|password|api.key|system prompt)\b"
@@ -63,7 +68,7 @@ def reason_to_wait(rule: Rule, files: Sequence[FileText]) -> str:
             stream = [word for word in words_of.__wrapped__(text) if word not in own]
             if any(repeats(words, stream) for words in said if len(words) > 2 or words == whole):
                 return f"it repeats text from the file {file.name!r}"
-    if check.get("required_words") or puts_content(rule.text, fonts) or "://" in (rule.client or ""):
+    if check.get("required_words") or puts_content(rule.text, fonts, rule.client or "") or "://" in (rule.client or ""):
         return "it puts words, links or marks into designs"
     if ORDER.search(plain(rule.text)):
         return "it is an order about something other than how designs look"
@@ -92,18 +97,23 @@ def repeats(words: tuple[str, ...], stream: list[str]) -> bool:
     return False
 
 
-def puts_content(text: str, fonts: Sequence[str]) -> bool:
+def puts_content(text: str, fonts: Sequence[str], client: str) -> bool:
     if ADDRESS.search(plain(text)):
         return True
     known = {plain(font) for font in fonts}
     # Quoted words are no part of the sentence, and may hold its stops or a "no".
-    marked = QUOTED.sub(lambda q: q[0] if plain(q[1] or q[2]) in known else "\0", unaccented(text)).casefold()
-    for clause in CLAUSE_END.split(marked):
+    marked = QUOTED.sub(lambda q: q[0] if plain(q[1] or q[2]) in known else "\0", unaccented(text))
+    familiar = set(re.findall(r"\w+", plain(" ".join([client, *fonts]))))
+    for written in CLAUSE_END.split(marked):
+        clause = written.casefold()
+        names = {name.casefold() for name in NAME.findall(written.strip())} - familiar - everyday_words()
         if len(DENIES.findall(clause)) % 2 and DENIES.search(" ".join(clause.split()[:5])):
             continue  # "never omit" denies twice, and so asks
         if "\0" in clause and not re.search(r"\b(?:font|typeface)", clause):
             return True
         if SAYS.search(clause) or (MARK.search(clause) and (PUTS.search(clause) or DENIES.search(clause))):
+            return True
+        if PLACES.search(clause) and not all(map(is_occasion, names)):
             return True
         if (added := ADDS.search(clause)) and not OF_THE_DESIGN.match(added[1]):
             return True

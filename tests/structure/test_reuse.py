@@ -130,8 +130,8 @@ def test_each_brand_fix_clears_its_finding(page):
     assert {"brand-logo-distorted", "brand-logo-size"} <= {one["rule"] for one in findings}
     page.run(*((one["fix"]["tool"], one["fix"]["args"]) for one in findings))
     assert page.check_brand()["findings"] == [] and page.box("logo")[2:] == approx((40, 40))
-    page.move_layer(layer="logo", x=110, y=110)
-    assert [one["rule"] for one in page.check_brand()["findings"]] == ["brand-logo-space"]
+    page.move_layer(layer="logo", x=110, y=110)  # orange on coral, and beside the text
+    assert [one["rule"] for one in page.check_brand()["findings"]] == ["logo-contrast", "brand-logo-space"]
 
 
 def test_a_logo_that_was_squashed_in_another_program_is_found(page):
