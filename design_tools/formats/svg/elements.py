@@ -1,7 +1,7 @@
 """One element becomes one layer."""
 
 import dataclasses
-from functools import cache
+from functools import cache, partial
 from typing import Any, get_args
 
 from msgspec.structs import replace
@@ -12,11 +12,11 @@ from design_tools.document.layers import Container, Group, Layer, Role
 from design_tools.formats.raster_import import import_picture
 from design_tools.formats.rebuilding.shapes import drawn_picture, drawn_shape, scaled_stroke
 from design_tools.formats.svg import values
-from design_tools.formats.svg.filters import SOURCE, sheets_of, with_effects
+from design_tools.formats.svg.filters import with_filters
 from design_tools.formats.svg.flatten import flattened
 from design_tools.formats.svg.flowed_text import flowed_layer
 from design_tools.formats.svg.foreign import foreign_layer
-from design_tools.formats.svg.geometry import SHAPES, figure_of, object_box
+from design_tools.formats.svg.geometry import SHAPES, figure_of, object_box, unit_along
 from design_tools.formats.svg.html_flow import NOT_TEXT
 from design_tools.formats.svg.labels import label_of
 from design_tools.formats.svg.links import SVG_DATA, embedded
@@ -26,6 +26,7 @@ from design_tools.formats.svg.paints import paint_of, paint_order, stroke_of
 from design_tools.formats.svg.scope import Measure, Scope, Unsupported
 from design_tools.formats.svg.source import XHTML, Element, by_id, parse
 from design_tools.formats.svg.text import text_layer
+from design_tools.formats.svg.text_stretch import at_length
 from design_tools.limits import MAX_LAYERS, within
 from design_tools.vector.outlines import tight_box
 
@@ -68,7 +69,6 @@ def build(element: Element, outer: Scope) -> Layer | None:
 
 
 def editable(element: Element, scope: Scope, outer: Scope) -> Layer | None:
-    sheets = sheets_of(element, scope)
     if element.tag in SHAPES:
         layer, measure = shape_layer(element, scope)
     else:
@@ -76,10 +76,11 @@ def editable(element: Element, scope: Scope, outer: Scope) -> Layer | None:
             scope = scope.moved(translation(*scope.box(element)[:2]))
         inner = content(element, scope, outer)
         layer, measure = inner, cache(lambda: object_box(inner, scope))
+    if layer is None and element.tag == "g" and "filter" in element.attrib:
+        layer = Group()  # a flood or a noise needs nothing to work on
     if layer is None:
         return None
-    if sheets != SOURCE:
-        layer = with_effects(layer, sheets, element, outer.inside(element), outer)
+    layer = with_filters(layer, element, scope, measure)
     return with_masks(with_clips(layer, element, scope, measure), element, scope, measure)
 
 
@@ -108,7 +109,7 @@ def finished(layer: Layer, element: Element, scope: Scope) -> Layer:
 def content(element: Element, scope: Scope, outer: Scope) -> Layer | None:
     match element.tag:
         case "text":
-            return flowed_layer(element, scope) or text_layer(element, scope, outer)
+            return flowed_layer(element, scope) or at_length(element, scope, partial(text_layer, outer=outer))
         case "flowRoot":
             return flowed_layer(element, scope)
         case "foreignObject":
@@ -142,7 +143,8 @@ def shape_layer(element: Element, scope: Scope) -> tuple[Layer | None, Measure]:
     if not (figure := figure_of(element, scope)):
         return None, lambda: Box(0, 0, 0, 0)
     measure = cache(lambda: tight_box(figure.path))
-    fill, stroke = None if element.tag == "line" else paint_of(scope, "fill", measure), stroke_of(scope, measure)
+    fill = None if element.tag == "line" else paint_of(scope, "fill", measure)
+    stroke = stroke_of(scope, measure, unit_along(element, figure.path))
     if element.get("vector-effect") == "non-scaling-stroke":
         stroke = scaled_stroke(stroke, 1 / scope.matrix.scale)
     form = None if stroke and stroke.dash else figure.form  # dashes depend on where the outline starts

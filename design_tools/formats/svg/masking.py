@@ -14,10 +14,11 @@ from design_tools.document.paint import Gradient, Stop
 from design_tools.errors import DesignError
 from design_tools.formats.rebuilding.clips import clipped, masked, outline_mask
 from design_tools.formats.rebuilding.shapes import paint_in
-from design_tools.formats.svg.flatten import mask_picture
+from design_tools.formats.svg.drawn_masks import mask_picture, soft_masks
 from design_tools.formats.svg.geometry import SHAPES, figure_of
 from design_tools.formats.svg.scope import Measure, Scope, Unsupported
 from design_tools.formats.svg.source import Element
+from design_tools.formats.svg.text_clips import clipped_to_live_text, letters_of
 from design_tools.layout.placed import Placed, walk
 from design_tools.render.paths import layer_path
 from design_tools.render.surface import skia_rect
@@ -74,8 +75,9 @@ def clip_part(element: Element, outer: Scope) -> skia.Path | None:
         return None
     elif element.tag in SHAPES and (figure := figure_of(element, scope, "clip-rule")):
         path = transformed(figure.path, scope.matrix)
-    elif element.tag == "text":
-        raise Unsupported("text as a clip path")
+    elif element.tag == "text" and (letters := letters_of(element, outer)):
+        placed = scope.job.typefaces.placed(letters)
+        path = transformed(painted_area(placed), placed.matrix)
     if path is None:
         return None
     box = tight_box(transformed(path, scope.matrix.inverse()))
@@ -85,10 +87,16 @@ def clip_part(element: Element, outer: Scope) -> skia.Path | None:
 
 
 def with_clips(layer: Layer, element: Element, scope: Scope, measure: Measure) -> Layer:
+    clip = scope.target(element.get("clip-path"))
+    has_text = clip is not None and any("text" in (one.tag, getattr(scope.linked(one), "tag", "")) for one in clip)
+    if has_text and (lettered := clipped_to_live_text(layer, clip, scope)):
+        return lettered
     for path in clip_paths(element, scope, measure):
         layer = (
             clipped(scope.job.typefaces.placed(layer), path) if tight_box(path).area else replace(layer, visible=False)
         )
+    if has_text:
+        scope.job.reasons.setdefault(layer.id, "the text that clips it is now outlines; it is still editable itself")
     return layer
 
 
@@ -110,11 +118,12 @@ def with_masks(layer: Layer, element: Element, scope: Scope, measure: Measure) -
         if not edge.conservativelyContainsRect(skia_rect(masks[0].box.grown(-0.01))):
             masks.append(outline_mask(edge))
         layer = masked(scope.job.typefaces.placed(layer), masks)
-    elif picture := mask_picture(mask, scope, measure(), tight_box(edge)):
-        layer = masked(scope.job.typefaces.placed(layer), [picture])
+    elif masks := soft_masks(placed, by_alpha, scope, lambda shape: vector_masks(shape, by_alpha)):
+        layer = masked(scope.job.typefaces.placed(layer), [outline_mask(edge), *masks])
+    elif picture := mask_picture(placed, edge, by_alpha, scope):
+        layer = masked(scope.job.typefaces.placed(layer), [picture, *[outline_mask(edge)] * (not edge.isRect())])
         if not all(isinstance(here.layer, Image | Group) for here in walk((placed,))):
             scope.job.reasons.setdefault(layer.id, "its mask is now pixels; what it masks is still editable")
-        return layer
     else:
         return replace(layer, visible=False)
     return with_masks(layer, mask, around, measure)
