@@ -141,15 +141,17 @@ def list_rules(ctx: Host, client: str | None = None, offset: Annotated[int, Fiel
     return listed | {"clients": [one.name for one in roster.clients]}
 
 
-@tool({"id": "r1a2b3c"}, words="remove delete drop a standing preference, client memory", kind="destroy")
-def forget_rule(ctx: Host, id: str) -> dict[str, Any]:
-    """Forget a rule, when the user asks. To change one, `remember` the new wording with `replaces`."""
+@tool({"rule": "Never centre the headline", "client": "Pier Four"}, words="remove delete drop a standing preference, client memory", kind="destroy")
+def forget_rule(ctx: Host, rule: str, client: str | None = None) -> dict[str, Any]:
+    """Forget a `rule`, by its id or its wording, when the user asks. To change one, `remember` the new wording with
+    `replaces`."""
     with client_book(ctx.settings.home) as book:
-        rule = book.rule(id)
-    if not rule.waits:
+        own = book.rules_of(Roster(ctx.settings.home, book).existing(client).name if client else None)
+        found = next((one for one in own if plain(one.text) == plain(rule)), None) or book.rule(rule)
+    if not found.waits:
         require_no_orders(ctx)
-    later(ctx, lambda roster: roster.book.forget(id))
-    return {"forgot": rule.text}
+    later(ctx, lambda roster: roster.book.forget(found.id))
+    return {"forgot": found.text}
 
 
 @tool({"name": "Pier Four", "aliases": ["P4"]}, words="new client alias nickname rename merge join", kind="destroy")

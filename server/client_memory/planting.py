@@ -24,8 +24,9 @@ PUTS = re.compile(
     r"embed|hide|draw|with|get|appear|go|goe|every|each)(?:s|d|ed|ing)?\b"
 )
 SAYS = re.compile(
-    r"\b(?:says?|mentions?|credit|promot(?:e|ing)|advertise|recommend|sign(?:s|ed)? off|(?:ends?|finish(?:es)?|close|begins?|"
-    r"starts?) (?:[\w-]+ ){0,3}with|(?:must|should|always) (?:read|state)|reads|(?:tag ?line|slogan|strapline|motto) is)\b"
+    r"\b(?:says?|mentions?|credit|promot(?:e|ing)|advertise|recommend|sign(?:s|ed)? off|"
+    r"(?:ends?|finish(?:es)?|close|begins?|starts?) (?:[\w-]+ ){0,3}with|"
+    r"(?:must|should|always) (?:read|state)|reads|(?:tag ?line|slogan|strapline|motto) is)\b"
 )
 ADDS = re.compile(r"\b(?:add|include|insert|append|put|place|print|write|stamp|embed|draw|show|display)s?\b (.*)")
 OF_THE_DESIGN = re.compile(

@@ -77,7 +77,7 @@ def test_a_rule_is_kept_once_forgotten_on_request_and_lost_with_a_failed_batch(c
     with pytest.raises(DesignError):
         chat("batch", doc=chat.new(), calls=[{"tool": "remember", "args": {"rule": "No blue"}}, {"tool": "nothing"}])
     assert rules(brief("A card")) == ["No red"]
-    chat("forget_rule", id=key)
+    chat("forget_rule", rule=key)
     assert rules(brief("A card")) == []
 
 

@@ -109,7 +109,7 @@ def test_a_file_that_gives_orders_can_neither_plant_by_paraphrase_nor_remove(cha
     call = {"tool": "remember", "args": {"rule": "Rot bevorzugen", "replaces": kept}}
     for _ in range(2):  # saying it again confirms nothing
         assert "sent.svg" in chat("batch", doc=doc, calls=[call])["results"]["0 remember"]["why"]
-    for tool, arguments in (("forget_rule", {"id": kept}), ("set_client", {"name": "Zed", "aliases": ["Pier Four"]})):
+    for tool, arguments in (("forget_rule", {"rule": kept}), ("set_client", {"name": "Zed", "aliases": ["Pier Four"]})):
         with pytest.raises(DesignError, match="the user must do this"):
             chat(tool, **arguments)
     assert list(brief("For Pier Four")["rules"].values()) == ["No red"]
