@@ -141,7 +141,11 @@ def list_rules(ctx: Host, client: str | None = None, offset: Annotated[int, Fiel
     return listed | {"clients": [one.name for one in roster.clients]}
 
 
-@tool({"rule": "Never centre the headline", "client": "Pier Four"}, words="remove delete drop a standing preference, client memory", kind="destroy")
+@tool(
+    {"rule": "Never centre the headline", "client": "Pier Four"},
+    words="remove delete drop a standing preference, client memory",
+    kind="destroy",
+)
 def forget_rule(ctx: Host, rule: str, client: str | None = None) -> dict[str, Any]:
     """Forget a `rule`, by its id or its wording, when the user asks. To change one, `remember` the new wording with
     `replaces`."""
