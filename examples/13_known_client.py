@@ -40,8 +40,8 @@ POST = """<svg viewBox="0 0 1080 1350">
           stroke="var(--ember)" stroke-width="12" stroke-linecap="round"/>
   </g>
   <text id="headline" x="72" y="372" inline-size="940" line-height="0.98" font-family="Fraunces" font-weight="700"
-        font-size="148" fill="var(--cream)">Winter blend<br/>is back</text>
-  <text id="notes" x="72" y="608" font-size="48" fill="var(--honey)">Cocoa, fig and orange peel</text>
+        font-size="130" fill="var(--cream)">Winter blend<br/>is back</text>
+  <text id="notes" x="72" y="590" font-size="48" fill="var(--honey)">Cocoa, fig and orange peel</text>
   <text id="date" x="72" y="1222" inline-size="320" line-height="1.2" font-size="42" font-weight="700"
         fill="var(--cream)">In store from<br/>3 November</text>
 </svg>"""

@@ -75,7 +75,7 @@ def typography(scene: Scene, check: Check) -> Iterator[Breach]:
             left = min(left_edges(scene, text)[:-1], default=room.x)
             edges = {"left": left - ink.x, "right": room.right - ink.right, "center": room.center[0] - ink.center[0]}
             fixes = [restyled(text, align=one) for one in sides]
-            fixes += (fix for one in sides if one in edges for fix in moves(text.here, [(edges[one], 0)]))
+            fixes += (fix for one in sides if one in edges for fix in moves(scene, text.here, [(edges[one], 0)]))
             yield "align", text.here, f"it is aligned {side}", fixes
 
 
