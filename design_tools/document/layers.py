@@ -64,6 +64,7 @@ class BaseLayer(Node, frozen=True, kw_only=True, tag=str.lower):
 
     role: Role | None = None
     alt: str = ""
+    href: str = ""  # where a click on it leads: a URL, or "#" and the id of a page
     style_name: str | None = None
     link: Link | None = None
 

@@ -70,6 +70,7 @@ class TextStyle(Node, frozen=True, kw_only=True):
     axes: tuple[tuple[str, float], ...] = ()
     language: str = ""  # a BCP 47 tag
     highlight: Highlight | None = None
+    link: str = ""  # a URL, or "#" and the id of a layer
     paragraph: ParagraphStyle | None = None  # in a span: overrules the layer's, for paragraphs that start in the span
 
 

@@ -54,7 +54,12 @@ def forget(doc: Document, covered: Sequence[OnPage], words: Sequence[str]) -> Do
         if layer.id not in ids:
             return layer
         name = secret.sub(f"redacted-{layer.id[:4]}", layer.name)
-        layer = replace(layer, name=name, alt=secret.sub("redacted", layer.alt))
+        layer = replace(
+            layer,
+            name=name,
+            alt=secret.sub("redacted", layer.alt),
+            href="" if secret.search(layer.href) else layer.href,
+        )
         return replace(layer, recipe="") if isinstance(layer, Frame) else layer
 
     return tree.rewrite(doc, BaseLayer, cleared)

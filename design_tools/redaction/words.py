@@ -11,11 +11,12 @@ from design_tools.document.color import Color
 from design_tools.document.document import Document, Page
 from design_tools.document.geometry import Box
 from design_tools.document.layers import Override, Text
+from design_tools.document.type_styles import TextStyle
 from design_tools.layout.pages import lay_out
 from design_tools.layout.placed import OnPage
 from design_tools.render.glyphs import run_font
 from design_tools.text.block import GlyphRun
-from design_tools.text.spans import Piece, from_pieces, slicer
+from design_tools.text.spans import Piece, from_pieces, restyle_all, slicer
 
 IDEOGRAPHS = "\u2e80-\ud7ff\uf900-\ufaff"  # these are not spaced, so each is a word
 TOKEN = re.compile(rf"\s+|[{IDEOGRAPHS}]|[^\s{IDEOGRAPHS}]+")
@@ -77,9 +78,14 @@ def redact_words(doc: Document, page: Page, covered: Sequence[OnPage], region: B
         def blank(number: int, pieces: list[Piece]) -> list[Piece]:
             if number not in gaps[layer]:
                 return pieces
+            links.update(style.link for _, style in pieces)
             words.append("".join(text for text, _ in pieces))
             return [(GAP, replace(pieces[0][1], letter_spacing=gaps[layer][number]))]
 
-        return replace(by_token(layer, blank), saved=None) if layer in gaps else layer
+        def unlinked(style: TextStyle) -> TextStyle:
+            return replace(style, link="") if style.link in links else style  # an address may repeat its words
+
+        links = set[str]()
+        return replace(restyle_all(by_token(layer, blank), unlinked), saved=None) if layer in gaps else layer
 
     return (with_texts(doc, blanked) if gaps else doc), words

@@ -19,6 +19,7 @@ from design_tools.formats.pdf.abilities import PdfAbilities
 from design_tools.formats.pdf.objects import concat
 from design_tools.formats.pdf.paints import Paints, clip_to, clip_to_box
 from design_tools.formats.pdf.patches import Patches, colors_of, look_of, trimmed
+from design_tools.formats.pdf.tags.marking import Marking
 from design_tools.formats.pdf.text import Texts
 from design_tools.layout.placed import Placed, PlacedPage
 from design_tools.render.coats import flat_color
@@ -33,7 +34,10 @@ WORTH_SHARING = 1_000  # characters of content
 
 
 class Layers:
-    def __init__(self, job: Export, paints: Paints, texts: Texts, page: PlacedPage, drawn: dict[Hashable, str]) -> None:
+    def __init__(
+        self, job: Export, paints: Paints, texts: Texts, page: PlacedPage, drawn: dict[Hashable, str], marking: Marking
+    ) -> None:
+        self.marking = marking
         self.job, self.paints, self.texts, self.page, self.drawn = job, paints, texts, page, drawn
         self.file, self.is_press = paints.file, bool(paints.inks.press)
         self.scale = job.picture_scale(page.page)
@@ -45,7 +49,7 @@ class Layers:
             rounded_path(view, (0, 0, 0, 0)), page.trim_box, page.background, self.scale, rich=True
         )
         items = flatten(self.page.children, PdfAbilities(self.is_press), view)
-        return ground + self.all(items, Where.top(view))
+        return self.marking.art(ground) + self.all(items, Where.top(view))
 
     def all(self, items: tuple[Item, ...], around: Where) -> str:
         """In the space of the group that holds them."""
@@ -54,21 +58,19 @@ class Layers:
     def item(self, item: Item, around: Where) -> str:
         match item:
             case Live():
-                return moved(item.group, self.remembered(item))
-            case Raster(part="in place"):
-                return self.in_place(item)
+                return self.marking.layer(item.group.placed, lambda: moved(item.group, self.remembered(item)))
             case Raster():
-                return moved(item.group, self.whole(item))
+                self.marking.merge(item.group.placed, [one.placed for one in item.group.clipped])
+                return self.marking.layer(item.group.placed, lambda: self.raster(item))
             case Clipped():
                 edge = clip_to(transformed(item.clip.path, item.clip.placed.matrix))
                 return f"q {edge}{self.all(item.items, around)}Q\n"
             case Path():
-                return self.path(item, around.matrix.scale)
+                return self.marking.art(self.path(item, around.matrix.scale))
             case Glyphs():
-                zoom = around.matrix.scale
-                return self.texts.draw(item.block, item.placed.box, self.scale * zoom, zoom / self.job.doc.dpi)
+                return self.glyphs(item, around.matrix.scale)
             case Picture():
-                return self.picture(item, around)
+                return self.marking.art(self.picture(item, around))
             case _:
                 assert_never(item)
 
@@ -79,6 +81,8 @@ class Layers:
             return ""
         if placed.children or isinstance(placed.layer, Image) or group.masks or group.is_reworked:
             return self.group(live)  # how much of it is written depends on where it lies
+        if self.marking.is_mixed(placed):
+            return self.group(live)  # its marks are its own
         if (content := self.drawn.get(key := (look_of(placed), where.matrix[:4], self.scale))) is None:
             content = self.drawn[key] = self.group(live)
         elif len(content) > WORTH_SHARING and not placed.text and group.blend == "normal":
@@ -96,7 +100,7 @@ class Layers:
         is_mixed = group.opacity < 1 or group.blend != "normal"
         if content and is_mixed and (color := flat_color(placed)) and not (group.masks or group.is_reworked):
             fill = self.paints.fill(layer_path(placed), placed.box, color, 1, group.opacity)  # one fill needs no group
-            return self.mode(group) + self.overprint(group) + fill
+            return self.mode(group) + self.overprint(group) + self.marking.art(fill)
         return self.composited(group, content, live.where)
 
     def mode(self, group: Group) -> str:
@@ -112,7 +116,7 @@ class Layers:
         ):
             return content
         area = where.matrix.inverse().box(ink_box(group.placed, where.matrix)).grown(1)
-        return f"{mode}{self.file.alpha(group.opacity)}{self.file.group(content, area)} Do\n"
+        return f"{mode}{self.file.alpha(group.opacity)}{self.marking.group(content, area)} Do\n"
 
     def masked(self, group: Group, content: str, where: Where) -> str:
         placed, clips = group.placed, []
@@ -122,7 +126,7 @@ class Layers:
                 clips.append(clip_to(transformed(outline_path(mask.source, width, height), translation(x, y))))
         if len(clips) == len(group.masks):
             return f"q {''.join(clips)}{content}Q\n"
-        form = self.file.group(content, ink_box(placed, IDENTITY).grown(1))
+        form = self.marking.group(content, ink_box(placed, IDENTITY).grown(1))
         return f"q {self.patches.soft_mask(placed, where.matrix, where.window)}{form} Do Q\n"
 
     def path(self, mark: Path, zoom: float) -> str:
@@ -133,6 +137,11 @@ class Layers:
         is_panel = not outline and min(box[2:]) * zoom / self.job.doc.dpi > RICH_BLACK_INCHES
         return self.paints.draw(layer_path(mark.placed), box, mark.fill, mark.stroke, scale, rich=is_panel)
 
+    def glyphs(self, mark: Glyphs, zoom: float) -> str:
+        block, box, scale = mark.block, mark.placed.box, self.scale * zoom
+        under = self.marking.art(self.texts.decorations(block, box, scale))
+        return under + self.marking.words(mark.placed, self.texts.runs(block, box, scale, zoom / self.job.doc.dpi))
+
     def picture(self, mark: Picture, where: Where) -> str:
         placed, layer = mark.placed, mark.layer
         where = where._replace(clips=(*where.clips, Clip(placed, where.matrix)))
@@ -141,19 +150,23 @@ class Layers:
         corners = clip_to(layer_path(placed)) if any(layer.radius) else ""
         return f"q {corners}{clip_to_box(shown_box(layer, placed.box))}{photo}Q\n"
 
+    def raster(self, raster: Raster) -> str:
+        return self.in_place(raster) if raster.part == "in place" else moved(raster.group, self.whole(raster))
+
     def whole(self, raster: Raster) -> str:
         group, where, _ = raster
         if not shows(group, where):
             return ""
-        self.note_lost_inks(*(one.placed for one in (group, *group.clipped)))
-        content = self.patches.rendered(raster) + self.unseen_text(group.placed, where.matrix, where.window)
+        self.note_lost_inks(*(layers := [one.placed for one in (group, *group.clipped)]))
+        content = self.marking.pixels(self.patches.rendered(raster), layers)
+        content += self.unseen_text(group.placed, where.matrix, where.window)
         return self.composited(group, content, where)
 
     def effects(self, raster: Raster | None) -> str:
         if raster and is_opaque_frame(raster.group) and holds_its_children(placed := raster.group.placed):
             empty = Placed(replace(placed.layer, children=()), placed.box, placed.matrix)  # they change no effect
             raster = raster._replace(group=lower(empty))
-        return self.patches.rendered(raster) if raster else ""
+        return self.marking.art(self.patches.rendered(raster)) if raster else ""
 
     def in_place(self, raster: Raster) -> str:
         """A layer that needs its backdrop, as the pixels of both."""
@@ -167,7 +180,7 @@ class Layers:
             ("in place", page, layer.id, scale, view),
             lambda: trimmed(render_in_place(page, layer.id, scale, view), device.box(view)),
         )
-        on_top = self.unseen_text(placed, where.matrix, view)
+        picture, on_top = self.marking.pixels(picture, [placed]), self.unseen_text(placed, where.matrix, view)
         return f"q {concat((device @ where.parent).inverse())}{picture}Q\nq {concat(placed.matrix)}{on_top}Q\n"
 
     def unseen_text(self, placed: Placed, matrix: Matrix, view: Box) -> str:
@@ -176,7 +189,8 @@ class Layers:
         if not layer.visible or layer.masks or any(step.reach(placed.box) for step in layer.filters):
             return ""
         if placed.text:
-            return self.texts.unseen(placed.text) if matrix.box(placed.box).overlap(view).area else ""
+            is_in_view = matrix.box(placed.box).overlap(view).area
+            return self.marking.words(placed, self.texts.unseen(placed.text)) if is_in_view else ""
         inner = ((child, self.unseen_text(child, matrix @ child.matrix, view)) for child in placed.children)
         return "".join(f"q {concat(child.matrix)}{words}Q\n" for child, words in inner if words)
 

@@ -17,14 +17,17 @@ NAMESPACES = {
     "xmpMM": "http://ns.adobe.com/xap/1.0/mm/",
     "pdf": "http://ns.adobe.com/pdf/1.3/",
     "pdfxid": "http://www.npes.org/pdfx/ns/id/",
+    "pdfuaid": "http://www.aiim.org/pdfua/ns/id/",
 }
 
 
-def describe(file: PdfFile, doc: Document, press: Press | None) -> tuple[dict[str, Any], Raw]:
+def describe(
+    file: PdfFile, doc: Document, press: Press | None, heading: str, is_accessible: bool
+) -> tuple[dict[str, Any], Raw]:
     """The catalogue's entries, and the information dictionary, which agrees with the XMP."""
     title, author, subject, keywords = (
         re.sub(r"[\x00-\x20\ud800-\udfff\ufffe\uffff]+", " ", text).strip()
-        for text in (doc.title, doc.author, doc.subject, ", ".join(doc.keywords))
+        for text in (doc.title.strip() or heading, doc.author, doc.subject, ", ".join(doc.keywords))
     )
     title, now = title or "Untitled", datetime.now(UTC).replace(microsecond=0)
     properties = {
@@ -42,6 +45,7 @@ def describe(file: PdfFile, doc: Document, press: Press | None) -> tuple[dict[st
         "xmpMM:RenditionClass": "default",
         "pdf:Trapped": "False",
         "pdfxid:GTS_PDFXVersion": STANDARD if press else "",
+        "pdfuaid:part": "1" if is_accessible else "",
     }
     date = f"D:{now:%Y%m%d%H%M%S}+00'00'"
     facts = {
@@ -54,8 +58,6 @@ def describe(file: PdfFile, doc: Document, press: Press | None) -> tuple[dict[st
     }
     facts |= {"CreationDate": date, "ModDate": date, "GTS_PDFXVersion": STANDARD if press else ""}
     catalog: dict[str, Any] = {"Metadata": file.add({"Type": "Metadata", "Subtype": "XML"}, packet(properties))}
-    if doc.language:
-        catalog["Lang"] = string(doc.language)
     if press:
         catalog["OutputIntents"] = [output_intent(file, press)]
     return catalog, file.add({key: string(text) for key, text in facts.items() if text} | {"Trapped": "False"})

@@ -76,8 +76,8 @@ class PdfFile:
         self.bodies[int(at.partition(" ")[0]) - 1] = body
         return at
 
-    def stream(self, about: dict[str, Any], data: bytes) -> Raw:
-        return self.add(about | {"Filter": "FlateDecode"}, zlib.compress(data))
+    def stream(self, about: dict[str, Any], data: bytes, at: Raw | None = None) -> Raw:
+        return self.add(about | {"Filter": "FlateDecode"}, zlib.compress(data), at)
 
     def named(self, category: Category, key: Hashable, make: Callable[[], Raw]) -> str:
         """The name by which content refers to a resource. It is written once, however many pages use it."""
@@ -102,16 +102,20 @@ class PdfFile:
             self.resource_lists[used] = self.add(listed)
         return self.resource_lists[used]
 
-    def form(self, content: str, box: Box, group: dict[str, Any] | None = None) -> str:
+    def form(
+        self, content: str, box: Box, group: dict[str, Any] | None = None, key: int | None = None, at: Raw | None = None
+    ) -> str:
+        """`key` is its place in the structure's parent tree."""
+
         def make() -> Raw:
-            about = {"Type": "XObject", "Subtype": "Form", "BBox": rectangle(box), "Group": group}
-            return self.stream(about | {"Resources": self.resources_of(content)}, content.encode())
+            about = {"Type": "XObject", "Subtype": "Form", "BBox": rectangle(box), "Group": group, "StructParents": key}
+            return self.stream(about | {"Resources": self.resources_of(content)}, content.encode(), at)
 
-        return self.named("XObject", (content, box, str(group)), make)
+        return self.named("XObject", (content, box, str(group), key), make)
 
-    def group(self, content: str, box: Box) -> str:
+    def group(self, content: str, box: Box, key: int | None = None, at: Raw | None = None) -> str:
         """Content that is drawn on its own first, and then faded, masked or blended as a whole."""
-        return self.form(content, box, {"S": "Transparency", "I": True})
+        return self.form(content, box, {"S": "Transparency", "I": True}, key, at)
 
     def overprint(self) -> str:
         return self.state(OP=True, op=True, OPM=1)

@@ -18,12 +18,13 @@ from design_tools.formats.pdf.pictures import Drawn
 from design_tools.render.glyphs import SLANT, decoration_path, layer_space_path, run_font
 from design_tools.render.paints import fill_paint
 from design_tools.render.surface import blank, canvas_on, to_pillow
-from design_tools.text.block import GlyphRun, TextBlock
+from design_tools.text.block import GlyphRun, Line, TextBlock
 from design_tools.text.face import Face
 from design_tools.text.fonts import face_for
 
 FILLED, UNSEEN, CLIPPING = 0, 3, 7  # text rendering modes
 ACTUAL = re.compile(r"/Span<</ActualText<\w+>>>BDC (.*?)EMC ")
+UNSPACED_END = re.compile("[-/\u2010-\u2014\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uff00-\uffef]")
 WIDE_TRACKING = 0.04  # ems; from here readers take the gaps between letters for spaces
 NARROW_SPACE = 0.22  # ems; below this readers miss the gap between two words
 LARGEST_EMOJI = 2048  # pixels
@@ -65,6 +66,21 @@ def has_narrow_space(run: GlyphRun) -> bool:
     return bool(space + tightening < NARROW_SPACE)
 
 
+def spaced(line: Line) -> tuple[GlyphRun, ...]:
+    """Its runs with the space at which it broke, or a screen reader would join the words on either side."""
+    if line.ends_paragraph or not line.runs or UNSPACED_END.match(line.text[-1:]):
+        return line.runs
+    run = line.runs[-1]
+    space = run.face.shaper.get_nominal_glyph(ord(" "))
+    if not (space and run.glyphs) or run.right_to_left or run.upright:
+        return line.runs
+    glyphs, clusters = (*run.glyphs, space), (*run.clusters, len(run.text))
+    positions = (*run.positions, (run.box.right, run.positions[0][1]))
+    return *line.runs[:-1], dataclasses.replace(
+        run, text=f"{run.text} ", glyphs=glyphs, positions=positions, clusters=clusters
+    )
+
+
 def actual(text: str, content: str) -> str:
     return f"/Span<</ActualText<feff{utf16(text)}>>>BDC {content}EMC "
 
@@ -74,19 +90,23 @@ class Texts:
         self.paints, self.file, self.inks = paints, paints.file, paints.inks
         self.outlined, self.notes = outlined, notes
         self.fonts: dict[Face, Font] = {}
+        self.drawn: dict[tuple[TextBlock, Box, float, float], list[str]] = {}
 
-    def draw(self, block: TextBlock, box: Box, scale: float, inches: float) -> str:
-        """`scale` is pixels, and `inches` inches of paper, for each of the block's units."""
-        content = ""
-        for mark in block.decorations:
-            content += self.paints.fill(decoration_path(mark), box, mark.paint, scale)
-        for line in block.lines:
-            runs = [run for run in line.runs if run.glyphs]
-            drawn = "".join([self.painted(run, box, scale, inches) for run in runs])
-            is_turned = any(run.matrix != IDENTITY for run in runs) and not any(run.right_to_left for run in runs)
-            # Readers take each letter of a column or a curve for a line of its own.
-            content += actual(line.text, ACTUAL.sub(r"\1", drawn)) if is_turned and not self.outlined else drawn
-        return content
+    def decorations(self, block: TextBlock, box: Box, scale: float) -> str:
+        return "".join([self.paints.fill(decoration_path(mark), box, mark.paint, scale) for mark in block.decorations])
+
+    def runs(self, block: TextBlock, box: Box, scale: float, inches: float) -> list[str]:
+        """What draws each run. `scale` is pixels, and `inches` inches of paper, for each of the block's units."""
+        if (key := (block, box, scale, inches)) not in self.drawn:
+            self.drawn[key] = [run for line in block.lines for run in self.line(line, box, scale, inches)]
+        return self.drawn[key]
+
+    def line(self, line: Line, box: Box, scale: float, inches: float) -> list[str]:
+        drawn = [self.painted(run, box, scale, inches) if run.glyphs else "" for run in spaced(line)]
+        is_turned = any(run.matrix != IDENTITY for run in line.runs) and not any(run.right_to_left for run in line.runs)
+        if is_turned and not self.outlined:  # readers take each letter of a column or a curve for a line of its own
+            return [actual(line.text, ACTUAL.sub(r"\1", "".join(drawn))), *[""] * (len(drawn) - 1)]
+        return drawn
 
     def painted(self, run: GlyphRun, box: Box, scale: float, inches: float) -> str:
         stroke = None if run.face.is_color else run.style.stroke
@@ -94,9 +114,9 @@ class Texts:
         body = placed(run, self.filled(run, run.style.fill, box, scale, inches))
         return edge + body if stroke and stroke.behind_fill else body + edge
 
-    def unseen(self, block: TextBlock) -> str:
+    def unseen(self, block: TextBlock) -> list[str]:
         """Text that can be found and copied, for a layer that is shown some other way."""
-        return "".join(placed(run, self.stand_in(run)) for run in block.runs if run.glyphs)
+        return [placed(run, self.stand_in(run)) if run.glyphs else "" for line in block.lines for run in spaced(line)]
 
     def filled(self, run: GlyphRun, paint: Paint | None, box: Box, scale: float, inches: float) -> str:
         if run.face.is_color and (paint or run.style.stroke):

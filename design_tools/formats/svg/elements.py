@@ -27,6 +27,7 @@ from design_tools.formats.svg.scope import Measure, Scope, Unsupported
 from design_tools.formats.svg.source import XHTML, Element, by_id, parse
 from design_tools.formats.svg.text import text_layer
 from design_tools.limits import MAX_LAYERS, within
+from design_tools.reading.links import is_address
 from design_tools.vector.outlines import tight_box
 
 DRAWN = (*SHAPES, "g", "a", "svg", "switch", "use", "image", "text", "flowRoot", "foreignObject")
@@ -91,6 +92,8 @@ def finished(layer: Layer, element: Element, scope: Scope) -> Layer:
         fields["blend"] = "linear-dodge" if blend == "plus-lighter" else blend
     if element.get("data-role") in get_args(Role):
         fields["role"] = element.get("data-role")
+    if element.tag == "a" and is_address(address := element.get("href", "").strip()):
+        fields["href"] = address
     if isinstance(layer, Container):
         fields["isolated"] = layer.isolated or element.get("isolation") == "isolate" or fields["opacity"] < 1
     if element.get("display", "").strip() == "none":

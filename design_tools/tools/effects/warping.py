@@ -85,5 +85,5 @@ def rasterize_layer(
         offset = {"x": resolve(image.x, 0) - bounds.x, "y": resolve(image.y, 0) - bounds.y}
         inner = replace(image, id=new_id(), name=f"{old.name} pixels", **offset)
         new = Frame(x=bounds.x, y=bounds.y, width=bounds.width, height=bounds.height, children=(inner,))
-    kept = "id", "name", "anchor", "item", "visible", "opacity", "blend", "clipped", "role", "alt", "link"
+    kept = "id", "name", "anchor", "item", "visible", "opacity", "blend", "clipped", "role", "alt", "href", "link"
     return tree.edit(doc, layer, lambda _: replace(new, effects=frosting, **{key: getattr(old, key) for key in kept}))

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from design_tools.checks.accessibility import is_long_read, missing_alt_text
 from design_tools.checks.design import Prover, check_page
 from design_tools.checks.findings import FINDINGS_SHOWN, Finding, Fix, report
 from design_tools.context import Context, Progress
@@ -35,4 +36,5 @@ def check_design(
     for done, page in enumerate(doc.pages):
         ctx.progress(done, steps)
         findings += check_page(doc, page, brief, within(done))
+    findings += missing_alt_text(doc) if is_long_read(doc) else ()
     return report(doc, findings, offset, fix_for)
