@@ -1,6 +1,9 @@
 """Other people's PDF readers."""
 
+import json
+import os
 import pathlib
+import re
 import shutil
 import subprocess
 
@@ -72,3 +75,29 @@ def plates(path):
     run("gs", "-q", "-dNOPAUSE", "-dBATCH", "-sDEVICE=tiffsep", "-r96", f"-sOutputFile={path}.tif", path)
     found = pathlib.Path(path).parent.glob(f"{pathlib.Path(path).name}(*).tif")
     return {file.name.partition("(")[2][:-5]: 100 - np.asarray(Image.open(file)) / 2.55 for file in found}
+
+
+def tags(path):
+    """The structure as Poppler follows it: an indented line for each element, and for each stretch of text."""
+    lines = run("pdfinfo", "-struct-text", path).decode().splitlines()[1:]
+    lines = [re.sub(r" \((block|inline)\)|:$| <.*>", "", line[2:]).rstrip(":") for line in lines]
+    return [line for line in lines if not line.lstrip().startswith(("/", "Object", '""'))]
+
+
+def spoken(path):
+    """The same on one line."""
+    return " ".join(line.strip() for line in tags(path)).replace('" "', "")
+
+
+def broken_ua_rules(*paths):
+    """By file name, the clauses of PDF/UA-1 that veraPDF finds broken."""
+    if not shutil.which("verapdf"):
+        pytest.skip("veraPDF is not installed; conda-forge has it as verapdf")
+    quick_start = os.environ | {"JAVA_OPTS": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"}
+    done = subprocess.run(["verapdf", "-f", "ua1", "--format", "json", *paths], capture_output=True, env=quick_start)
+    return {
+        pathlib.Path(job["itemDetails"]["name"]).name: sorted(
+            rule["clause"] for result in job["validationResult"] for rule in result["details"]["ruleSummaries"]
+        )
+        for job in json.loads(done.stdout)["report"]["jobs"]
+    }

@@ -1,6 +1,7 @@
 import io
 import random
 
+import cv2
 import numpy as np
 import pypdf
 import pytest
@@ -204,3 +205,23 @@ def test_tightly_tracked_words_copy_out_apart(bench, tracking):
         bench.add_text(text=words, font=font, size=48, weight=700, letter_spacing=tracking, y=90 * at)
     for options in ([], ["-raw"]):
         assert run("pdftotext", *options, export(bench), "-").decode().split() == words.split() * len(fonts)
+
+
+@pytest.mark.parametrize("color", ["#000080", "#00008080"])
+def test_turned_stripes_have_no_hairlines_between_their_tiles(bench, color):
+    bench.new().run(shape(), on("set_pattern_fill", pattern="stripes", size=30, angle=25, color=color))
+    preview, shown = (np.asarray(one) for one in (on_white(bench.pixels(width=400)), by_pdfium(export(bench), zoom=2)))
+    inside = cv2.erode(np.uint8(preview[..., 0] < preview.min() + 3), np.ones((7, 7), np.uint8)) > 0
+    assert inside.sum() > 10_000
+    assert np.ptp(shown[inside][:, 0]) < 6
+
+
+@pytest.mark.parametrize("change", [on("set_blend_mode", mode="vivid-light"), on("add_backdrop_blur", radius=8)])
+def test_a_layer_that_needs_a_translucent_backdrop_does_not_show_it_twice(bench, change):
+    bench.new(background="#0000ff50").run(shape("add_ellipse", fill="#30c0e060"), change)
+    pixels = bench.pixels(width=400)
+    assert mismatch(on_white(pixels), by_pdfium(export(bench), zoom=2)) == 0
+    bench.open_document(path=export(bench, "out.svg"), brief="A test")
+    reopened = bench.pixels(width=400)
+    assert mismatch(on_white(pixels), on_white(reopened)) == 0
+    assert reopened[170, 57, 3] == pixels[170, 57, 3] == 0x50  # just outside its edge

@@ -19,7 +19,7 @@ from design_tools.render.fineness import MAX_PATCH_PIXELS, fineness, pixel_grid
 from design_tools.render.looks import with_coats
 from design_tools.render.page import render_page
 from design_tools.render.paints import fill_paint
-from design_tools.render.surface import Patch, Surface, blank, canvas_on, skia_matrix, to_pillow
+from design_tools.render.surface import Patch, Pixels, Surface, blank, canvas_on, skia_matrix, to_pillow
 
 
 class Flat(NamedTuple):
@@ -68,7 +68,24 @@ def render_in_place(page: PlacedPage, layer_id: str, scale: float, region: Box |
             own.draw(Patch(patch.pixels, patch.x - x, patch.y - y))
         differs |= isinstance(here.layer, Adjustment) or own.pixels[..., 3] > 0
     without_specks = softened(differs * np.uint8(255), 1.5) > 0
-    return Patch(masked(after, without_specks * np.uint8(255)), x, y)
+    return Patch(masked(cover(before, after), without_specks * np.uint8(255)), x, y)
+
+
+def cover(before: Pixels, after: Pixels) -> Pixels:
+    """What turns one picture into the other when laid on it. Where it is see-through, `after` would show it twice.
+
+    A change of colour with no gain in alpha cannot be laid on. It takes the least alpha that is right on white.
+    """
+    if not (is_sheer := (before[..., 3] > 0) & (after[..., 3] < 255)).any():
+        return after
+    old, new = (pixels[is_sheer] / np.float32(255) for pixels in (before, after))
+    was, wanted = (pixels[:, :3] + 1 - pixels[:, 3:] for pixels in (old, new))
+    gain = (new[:, 3:] - old[:, 3:]) / np.maximum(1 - old[:, 3:], 1e-3)
+    least = np.abs(wanted - was) / np.maximum(np.where(wanted < was, was, 1 - was), 1e-3)
+    alpha = np.maximum(gain, least.max(axis=1, keepdims=True)).clip(0, 1)
+    result = after.copy()
+    result[is_sheer] = np.rint(255 * np.hstack([(wanted - was * (1 - alpha)).clip(0, alpha), alpha]))
+    return result
 
 
 def pixels_of(raster: Raster, page: PlacedPage, wanted: float) -> Flat:

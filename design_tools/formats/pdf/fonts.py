@@ -15,6 +15,7 @@ from design_tools.text.subsetting import static_font
 
 NO_EMBEDDING = 2  # of the OS/2 table's fsType
 SYMBOLIC, ITALIC = 4, 64
+UNMAPPABLE = {0xFEFF: 0x2060, 0xFFFE: 0xFFFD}  # PDF/UA forbids what reads as a byte order mark
 UNICODE_MAP = """/CIDInit /ProcSet findresource begin
 12 dict begin
 begincmap
@@ -123,7 +124,10 @@ class Font:
         }
 
     def unicode_map(self) -> Raw:
-        pairs = [f"<{code:04x}> <{utf16(text[:120])}>\n" for code, text in sorted(self.meanings.items())]
+        pairs = [
+            f"<{code:04x}> <{utf16(text[:120].translate(UNMAPPABLE))}>\n"
+            for code, text in sorted(self.meanings.items())
+        ]
         blocks = (pairs[at : at + 100] for at in range(0, len(pairs), 100))
         body = "".join(f"{len(block)} beginbfchar\n{''.join(block)}endbfchar\n" for block in blocks)
         return self.file.stream({}, UNICODE_MAP.format(body).encode())

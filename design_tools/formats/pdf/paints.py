@@ -12,6 +12,7 @@ from design_tools.document.paint import Gradient, ImageFill, Paint, Pattern, Str
 from design_tools.formats.flattening.rasters import paint_picture
 from design_tools.formats.pdf.objects import concat, number, numbers
 from design_tools.formats.pdf.pictures import Drawn, Pictures
+from design_tools.formats.pdf.seamless import seamless
 from design_tools.formats.pdf.shadings import gradient_fill
 from design_tools.render.glyphs import merged
 from design_tools.render.paints import stroke_paint
@@ -119,6 +120,11 @@ class Paints:
         """A tiling pattern, inside a form: a pattern is laid out in its form's space, whatever the matrix is."""
         tile, matrix = Box(0, 0, pattern.width, pattern.height), translation(box.x, box.y) @ pattern.matrix
         scale *= pattern.matrix.scale
+        # The ground is one fill, since readers leave hairlines between tiles.
+        ground = self.fill(skia.Path.Rect(skia.Rect.MakeXYWH(*area)), box, pattern.background, scale)
+        covered = matrix.inverse().box(area)
+        if coats := seamless(pattern, covered):
+            return ground + concat(matrix) + "".join([self.fill(path, tile, color, scale) for path, color in coats])
         content = ""
         if pattern.picture:
             content = self.flood(ImageFill(picture=pattern.picture, fit="stretch"), tile, tile, scale)
@@ -130,9 +136,6 @@ class Paints:
         about = {"PatternType": 1, "PaintType": 1, "TilingType": 2, "BBox": list(tile)}
         about |= {"XStep": tile.width, "YStep": tile.height, "Resources": self.file.resources_of(content)}
         name = self.file.named("Pattern", (content, tile), lambda: self.file.stream(about, content.encode()))
-        # The ground is one fill, since readers leave hairlines between tiles.
-        ground = self.fill(skia.Path.Rect(skia.Rect.MakeXYWH(*area)), box, pattern.background, scale)
-        covered = matrix.inverse().box(area)
         tiled = self.file.form(f"/Pattern cs {name} scn {numbers(covered)} re f", covered)
         return f"{ground}{concat(matrix)}{tiled} Do\n"
 

@@ -70,15 +70,21 @@ def spaced(line: Line) -> tuple[GlyphRun, ...]:
     """Its runs with the space at which it broke, or a screen reader would join the words on either side."""
     if line.ends_paragraph or not line.runs or UNSPACED_END.match(line.text[-1:]):
         return line.runs
-    run = line.runs[-1]
+    leftwards = line.runs[-1].right_to_left and line.runs[0].right_to_left
+    run = min(line.runs, key=lambda run: run.box.x) if leftwards else line.runs[-1]
     space = run.face.shaper.get_nominal_glyph(ord(" "))
-    if not (space and run.glyphs) or run.right_to_left or run.upright:
+    if not (space and run.glyphs) or run.right_to_left != leftwards or run.upright:
         return line.runs
-    glyphs, clusters = (*run.glyphs, space), (*run.clusters, len(run.text))
-    positions = (*run.positions, (run.box.right, run.positions[0][1]))
-    return *line.runs[:-1], dataclasses.replace(
-        run, text=f"{run.text} ", glyphs=glyphs, positions=positions, clusters=clusters
+    width = run.face.shaper.get_glyph_h_advance(space) / run.face.shaper.face.upem * run.size
+    at, place = (0, run.box.x - width) if leftwards else (len(run.glyphs), run.box.right)
+    longer = dataclasses.replace(
+        run,
+        text=f"{run.text} ",
+        glyphs=(*run.glyphs[:at], space, *run.glyphs[at:]),
+        positions=(*run.positions[:at], (place, run.positions[-1][1]), *run.positions[at:]),
+        clusters=(*run.clusters[:at], len(run.text), *run.clusters[at:]),
     )
+    return tuple([longer if one is run else one for one in line.runs])
 
 
 def actual(text: str, content: str) -> str:

@@ -1,8 +1,10 @@
 """Which paragraphs are headings, and the bookmarks that lead to them."""
 
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from design_tools.document.geometry import Box
 from design_tools.document.summary import clipped
 from design_tools.formats.pdf.objects import PdfFile, Raw, string
 from design_tools.formats.pdf.tags.elements import Element
@@ -50,11 +52,29 @@ def by_look(paragraphs: list[Paragraph]) -> list[tuple[Paragraph, float]]:
         is_wordy = len(words) <= LONGEST and sum(map(str.isalpha, words)) > sum(map(str.isdigit, words))
         return is_wordy and one.size >= STANDS_OUT * body and one.layer.role not in PLAIN_ROLES
 
-    return [
+    ranked: list[tuple[Paragraph, float]] = [
         (one, -largest - 1 if one.layer.role == "headline" else -round(one.size))
         for one, words in worded
         if one.layer.role == "headline" or is_heading(one, words)
     ]
+    opening = [rank for one, rank in ranked if one.element.areas[0][0] is ranked[0][0].element.areas[0][0]]
+    return list(joined(ranked[opening.index(min(opening)) :])) if ranked else []  # a kicker or a wordmark is none
+
+
+def joined(ranked: list[tuple[Paragraph, float]]) -> Iterator[tuple[Paragraph, float]]:
+    """A headline that was set line by line becomes one."""
+    first, last_sheet, last_box = None, None, Box(0, 0, 0, 0)
+    for one, rank in ranked:
+        sheet, box = one.element.areas[0]
+        is_under = (
+            sheet is last_sheet and box.center[1] > last_box.bottom and box.overlap(last_box.moved(0, box.height)).area
+        )
+        if first and first[1] == rank and is_under and len(first[0].element.words) < LONGEST:
+            first[0].element.kids += one.element.kids
+            one.element.kids = []
+        else:
+            yield (first := (one, rank))
+        last_sheet, last_box = sheet, box
 
 
 def bookmarks(file: PdfFile, headings: list[Heading]) -> Raw:
