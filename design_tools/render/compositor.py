@@ -9,8 +9,9 @@ import skia
 from msgspec.structs import replace
 
 from design_tools.document.color import Color
+from design_tools.document.filter_graph import FilterGraph
 from design_tools.document.filters import Filter, GaussianBlur
-from design_tools.document.geometry import IDENTITY, Box, Matrix, scaling
+from design_tools.document.geometry import IDENTITY, Box, Matrix, scaling, translation
 from design_tools.document.layers import Shape
 from design_tools.drawing.lowering import lower
 from design_tools.drawing.tree import Glyphs, Group, Mark, Path, Picture
@@ -40,6 +41,7 @@ from design_tools.render.looks import Look, draw_look, enlarged, look_of, merged
 from design_tools.render.masks import mask_coverage
 from design_tools.render.paints import draw_path
 from design_tools.render.paths import layer_path
+from design_tools.render.seams import MOST_SIBLINGS, close_seams, seams_between
 from design_tools.render.surface import Patch, Pixels, Surface, blank, cropped, is_opaque, skia_matrix
 
 LARGEST_KEPT_STEP = 4_000_000  # pixels; an export's half-filtered pictures would push everything else out
@@ -52,10 +54,16 @@ def draw_groups(surface: Surface, groups: tuple[Group, ...], parent: Matrix) -> 
     """`parent` maps the groups' parent to the surface's pixels."""
     wanted = parent.inverse().box(surface.wanted.grown(SMOOTHING)) if is_upright(parent) else EVERYWHERE
     left, top, right, bottom = wanted.x, wanted.y, wanted.right, wanted.bottom
+    shown = []
     for group in groups:
         x, y, width, height = footprint(group.placed)
         if x <= right and y <= bottom and x + width >= left and y + height >= top:
-            draw_group(surface, group, parent @ group.placed.matrix)
+            shown.append(group)
+    seams = seams_between(shown) if len(groups) <= MOST_SIBLINGS else {}
+    for at, group in enumerate(shown):
+        if at in seams:
+            close_seams(surface.canvas, seams[at], parent)
+        draw_group(surface, group, parent @ group.placed.matrix)
 
 
 def draw_group(surface: Surface, group: Group, matrix: Matrix) -> None:
@@ -163,12 +171,31 @@ class Job(NamedTuple):
             sigma = first.radius * self.matrix.scale
             if sigma <= WIDEST_MASK_FILTER and first.strength == 1:
                 return blurred_path(placed, self.matrix, color, sigma, pixels.shape)
+        if isinstance(last := steps[-1], FilterGraph):
+            return self.through_graph(last, steps[:-1])
+        return filtered(self.kept(steps[:-1]), last, Stage(self.matrix, placed.box), keeps_shape(placed))
+
+    def kept(self, steps: tuple[Filter, ...]) -> Pixels:
         if self.area.area > LARGEST_KEPT_STEP:
-            pixels = self.filtered(steps[:-1])
-        else:
-            key = "filtered", self.key_with(filters=steps[:-1], masks=(), effects=())
-            pixels = remembered(key, lambda: self.filtered(steps[:-1]), lambda kept: kept.nbytes)
-        return filtered(pixels, steps[-1], Stage(self.matrix, placed.box), keeps_shape(placed))
+            return self.filtered(steps)
+        key = "filtered", self.key_with(filters=steps, masks=(), effects=())
+        return remembered(key, lambda: self.filtered(steps), lambda kept: kept.nbytes)
+
+    def through_graph(self, graph: FilterGraph, before: tuple[Filter, ...]) -> Pixels:
+        """A graph chooses the pixels on which its content is drawn."""
+        from design_tools.pixels.graph.running import Content, graph_pixels  # loads OpenCV
+
+        placed = self.group.placed
+        reach = sum(step.reach(placed.box) for step in before if not isinstance(step, FilterGraph))
+
+        def drawn(matrix: Matrix, area: Box) -> Pixels:
+            x, y, width, height = area.grown(reach * matrix.scale).whole_pixels()
+            job = Job(self.group, translation(-x, -y) @ matrix, Box(0, 0, width, height))
+            return cropped(Patch(job.kept(before), x, y), area).pixels
+
+        content = Content(lambda matrix: flat_box(placed, matrix, before).grown(1), drawn)
+        pixels = graph_pixels(graph, content, Stage(self.matrix, placed.box), self.area)
+        return pixels if graph.strength == 1 else mixed(self.kept(before), pixels, graph.strength)
 
     def distorted(self) -> Pixels:
         placed, pixels = self.group.placed, blank(self.area).pixels

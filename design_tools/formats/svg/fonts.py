@@ -3,6 +3,8 @@
 import re
 from itertools import product
 
+from msgspec.structs import replace
+
 from design_tools.document.layers import Text
 from design_tools.document.type_styles import Case, TextStyle
 from design_tools.formats.svg.scope import Scope
@@ -35,7 +37,7 @@ def font_style(scope: Scope, zoom: float = 1) -> TextStyle:
     if get("font-kerning") == "none" or scope.length(get("kerning"), -1) == 0:
         features["kern"] = 0
     stretch = {"wdth": STRETCHES[given]} if (given := get("font-stretch", "")) in STRETCHES else {}
-    return TextStyle(
+    style = TextStyle(
         font=", ".join(names_in(get("font-family", UNSTATED))) or UNSTATED,
         size=round(scope.font_size * zoom, 4),
         weight=scope.font_weight,
@@ -43,8 +45,14 @@ def font_style(scope: Scope, zoom: float = 1) -> TextStyle:
         letter_spacing=round(scope.length(get("letter-spacing")) / (scope.font_size or 1), 5),
         case=CASES.get(get("text-transform", ""), "none"),
         features=tuple(features.items()),
+        optical_scale=(seen := scope.job.optical_scale) and round(seen * scope.matrix.scale / zoom, 4),
         axes=tuple((stretch | settings(get("font-variation-settings", ""))).items()),
     )
+    if get("font-optical-sizing") != "none":
+        return style
+    axes = scope.job.typefaces.face(style).shaper.face.axis_infos
+    fixed = {axis.tag: axis.default_value for axis in axes if axis.tag == "opsz"}
+    return replace(style, axes=tuple((fixed | dict(style.axes)).items()))
 
 
 def pin_fonts(root: Element, scope: Scope) -> list[str]:
