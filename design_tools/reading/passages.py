@@ -116,10 +116,17 @@ def ungrouped(clusters: list[Cluster]) -> Iterator[Cluster]:
     """A group that has other words among its own does not keep them together."""
     for cluster in clusters:
         others = (other for other in clusters if other is not cluster and not other.is_picture)
-        if cluster.parts and any(cluster.box.overlap(other.box).area > other.box.area / 2 for other in others):
+        if cluster.parts and any(interrupts(other.box, cluster) for other in others):
             yield from cluster.parts
         else:
             yield cluster
+
+
+def interrupts(box: Box, group: Cluster) -> bool:
+    """It lies mostly inside the group, or wholly in a band that the group leaves empty."""
+    is_level = any(part.box.y < box.bottom and box.y < part.box.bottom for part in group.parts or ())
+    is_between = group.box.y < box.y and box.bottom < group.box.bottom and not is_level
+    return is_between or group.box.overlap(box).area > box.area / 2
 
 
 def is_backdrop(passage: Passage, trim: Box) -> bool:

@@ -50,7 +50,7 @@ def report(bench):
         text("story", f"{LONG * 4}Read the method.\nThe end.", 40, 90, width=240, height=60),
         on("set_link", "story", url="https://example.org/méthode", match="the method"),
         text("list", "Weirs\nMeadows", 320, 90),
-        on("make_list", "list", kind="number"),
+        on("set_list_style", "list", marker="1."),
         ("add_table", {"rows": [["Station", "Trout"], ["Ashby", "14"], ["Carr", ""]], "x": 40, "y": 200, "width": 240}),
         ("add_chart", {"labels": ["May", "June"], "series": [{"values": [1.5, 9]}], "x": 320, "y": 200, "width": 240}),
         ("add_page", {"name": "two"}),
@@ -92,7 +92,7 @@ def test_verapdf_passes_all_but_a_picture_without_alt_text(page):
 def test_a_report_has_its_structure(page):
     path = export(report(page))
     said = spoken(path)
-    assert said.startswith(f'H1 Link "River year" P "{LONG * 4}Read " Link "the method" "." ')
+    assert said.startswith(f'H1 Link "River year" P "{LONG * 4}Read " Link "the method." ')
     assert 'L LI Lbl "1." LBody "Weirs" LI Lbl "2." LBody "Meadows"' in said
     assert 'Table TR TH P "Station" TH P "Trout" TR TD P "Ashby" TD P "14" TR TD P "Carr" TD Figure' in said
     assert said.endswith('H2 "Fish" P "The end." Figure')
@@ -128,7 +128,7 @@ def test_redaction_takes_the_link_with_the_words(page):
     page.run(
         text("t", "Ask Maria", 100, 200, 40), on("set_link", "t", url="mailto:maria@example.org", match="Ask Maria")
     )
-    page.redact_region(x=220, y=200, width=100, height=50)
+    page.redact_region(region=[220, 200, 100, 50])
     assert links(export(page)) == []
 
 
@@ -164,8 +164,8 @@ def test_a_drawing_is_read_with_its_words_and_without_its_decoration(page):
 def test_nested_lists_and_other_languages(page):
     page.run(
         text("t", "Fruit\nPomme\nNuts", 40, 40),
-        on("make_list", "t"),
-        on("make_list", "t", paragraphs=[2], level=2),
+        on("set_list_style", "t"),
+        on("set_list_style", "t", paragraphs=[2], inset=30),
         on("format_span", "t", match="Pomme", language="fr"),
     )
     path = export(page)

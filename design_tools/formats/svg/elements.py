@@ -93,7 +93,7 @@ def finished(layer: Layer, element: Element, scope: Scope) -> Layer:
         fields["blend"] = "linear-dodge" if blend == "plus-lighter" else blend
     if element.get("data-role") in get_args(Role):
         fields["role"] = element.get("data-role")
-    if element.tag == "a" and is_address(address := element.get("href", "").strip()):
+    if element.tag == "a" and is_address(address := element.get("data-href", "")):
         fields["href"] = address
     if isinstance(layer, Container):
         fields["isolated"] = layer.isolated or element.get("isolation") == "isolate" or fields["opacity"] < 1

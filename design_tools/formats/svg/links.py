@@ -41,7 +41,9 @@ class Loader:
                 element.set("href", link)
             elif element.tag in ("image", "feImage") and not link.startswith("#"):
                 self.embed(element, link, folder, depth)
-            elif element.tag != "a":
+            elif element.tag == "a":
+                element.set("data-href", link)  # never followed here
+            else:
                 self.notes.append(f"<{element.tag}> refers to {link[:60]!r}, which is not in the file")
         refuse_bombs(root, ids)
         return root
