@@ -31,6 +31,7 @@ class Line:
     box: Box
     baseline: float
     ends_paragraph: bool
+    is_hyphenated: bool = False  # its last hyphen is not in the copy
 
 
 @dataclass(frozen=True, eq=False)

@@ -160,7 +160,7 @@ def line_of(row: Row) -> Line:
         text = lead.text + " " * bool(row.entry.marker) + text
         x, width = x - hang * (not body.right_to_left), width + hang
     box = Box(x, row.baseline - row.above, width, row.above + row.below)
-    return Line(tuple(runs), text, box, row.baseline, row.ends_paragraph)
+    return Line(tuple(runs), text, box, row.baseline, row.ends_paragraph, row.end.hyphen)
 
 
 def kept_line(row: Row) -> Line:

@@ -161,6 +161,13 @@ def test_a_drawing_is_read_with_its_words_and_without_its_decoration(page):
     assert (pypdf.PdfReader(path).metadata.title, elements(path, "Figure")[0]["/Alt"]) == ("Blue Hour", "A setting sun")
 
 
+def test_words_are_whole_across_hyphens_and_apart_across_tabs(page):
+    words = "Extraordinary photographic documentation of unquestionable importance"
+    page.run(text("t", words, 40, 40, width=130), on("set_hyphenation", "t"), text("row", "Fish\t5", 40, 300))
+    assert any(line.text.endswith("-") for line in page.placed("t").placed.text.lines)
+    assert spoken(export(page)) == f'P "{words}" P "Fish 5"'
+
+
 def test_nested_lists_and_other_languages(page):
     page.run(
         text("t", "Fruit\nPomme\nNuts", 40, 40),

@@ -15,6 +15,7 @@ from design_tools.formats.pdf.fonts import Font, can_embed
 from design_tools.formats.pdf.objects import concat, number, numbers, utf16
 from design_tools.formats.pdf.paints import Paints
 from design_tools.formats.pdf.pictures import Drawn
+from design_tools.formats.pdf.word_breaks import runs_of
 from design_tools.render.glyphs import SLANT, decoration_path, layer_space_path, run_font
 from design_tools.render.paints import fill_paint
 from design_tools.render.surface import blank, canvas_on, to_pillow
@@ -24,7 +25,6 @@ from design_tools.text.fonts import face_for
 
 FILLED, UNSEEN, CLIPPING = 0, 3, 7  # text rendering modes
 ACTUAL = re.compile(r"/Span<</ActualText<\w+>>>BDC (.*?)EMC ")
-UNSPACED_END = re.compile("[-/\u2010-\u2014\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\uff00-\uffef]")
 WIDE_TRACKING = 0.04  # ems; from here readers take the gaps between letters for spaces
 NARROW_SPACE = 0.22  # ems; below this readers miss the gap between two words
 LARGEST_EMOJI = 2048  # pixels
@@ -66,27 +66,6 @@ def has_narrow_space(run: GlyphRun) -> bool:
     return bool(space + tightening < NARROW_SPACE)
 
 
-def spaced(line: Line) -> tuple[GlyphRun, ...]:
-    """Its runs with the space at which it broke, or a screen reader would join the words on either side."""
-    if line.ends_paragraph or not line.runs or UNSPACED_END.match(line.text[-1:]):
-        return line.runs
-    leftwards = line.runs[-1].right_to_left and line.runs[0].right_to_left
-    run = min(line.runs, key=lambda run: run.box.x) if leftwards else line.runs[-1]
-    space = run.face.shaper.get_nominal_glyph(ord(" "))
-    if not (space and run.glyphs) or run.right_to_left != leftwards or run.upright:
-        return line.runs
-    width = run.face.shaper.get_glyph_h_advance(space) / run.face.shaper.face.upem * run.size
-    at, place = (0, run.box.x - width) if leftwards else (len(run.glyphs), run.box.right)
-    longer = dataclasses.replace(
-        run,
-        text=f"{run.text} ",
-        glyphs=(*run.glyphs[:at], space, *run.glyphs[at:]),
-        positions=(*run.positions[:at], (place, run.positions[-1][1]), *run.positions[at:]),
-        clusters=(*run.clusters[:at], len(run.text), *run.clusters[at:]),
-    )
-    return tuple([longer if one is run else one for one in line.runs])
-
-
 def actual(text: str, content: str) -> str:
     return f"/Span<</ActualText<feff{utf16(text)}>>>BDC {content}EMC "
 
@@ -108,7 +87,7 @@ class Texts:
         return self.drawn[key]
 
     def line(self, line: Line, box: Box, scale: float, inches: float) -> list[str]:
-        drawn = [self.painted(run, box, scale, inches) if run.glyphs else "" for run in spaced(line)]
+        drawn = [self.painted(run, box, scale, inches) if run.glyphs else "" for run in runs_of(line)]
         is_turned = any(run.matrix != IDENTITY for run in line.runs) and not any(run.right_to_left for run in line.runs)
         if is_turned and not self.outlined:  # readers take each letter of a column or a curve for a line of its own
             return [actual(line.text, ACTUAL.sub(r"\1", "".join(drawn))), *[""] * (len(drawn) - 1)]
@@ -122,7 +101,7 @@ class Texts:
 
     def unseen(self, block: TextBlock) -> list[str]:
         """Text that can be found and copied, for a layer that is shown some other way."""
-        return [placed(run, self.stand_in(run)) if run.glyphs else "" for line in block.lines for run in spaced(line)]
+        return [placed(run, self.stand_in(run)) if run.glyphs else "" for line in block.lines for run in runs_of(line)]
 
     def filled(self, run: GlyphRun, paint: Paint | None, box: Box, scale: float, inches: float) -> str:
         if run.face.is_color and (paint or run.style.stroke):

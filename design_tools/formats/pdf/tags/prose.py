@@ -9,6 +9,7 @@ from design_tools.document.layers import Text
 from design_tools.document.type_styles import ParagraphStyle
 from design_tools.formats.pdf.objects import string
 from design_tools.formats.pdf.tags.elements import Element, Sheet, Slot
+from design_tools.formats.pdf.word_breaks import divides_word, runs_of
 from design_tools.layout.placed import OnPage
 from design_tools.text.block import GlyphRun, Line
 
@@ -51,18 +52,18 @@ class Prose:
         slots, slot = list[Slot | None](), None
         for line in block.lines:
             own: dict[GlyphRun, Slot] = {}
+            drawn = runs_of(line)
             if line.text.strip():
-                runs = [run for run in line.runs if not is_leader(run, line)]
+                runs = [run for run in (drawn[:-1] if divides_word(line) else drawn) if not is_leader(run, line)]
                 if not self.unfinished:
                     own = self.begin(line, runs, block.part or layer, here, sheet)
                     slot = None
                 body = [run for run in runs if run not in own]
                 for run in body[::-1] if is_right_to_left(body) else body:
                     slot = own[run] = self.slot_for(run, slot, here, sheet)
-                    slot.words += " " * ("\t" in line.text)
-                if slot:
+                if slot and line.ends_paragraph:
                     slot.words += " "
-            slots += map(own.get, line.runs)
+            slots += map(own.get, drawn)
             if line.ends_paragraph:
                 self.unfinished = self.inline = None
         return slots
@@ -150,7 +151,7 @@ def add_area(link: Element, sheet: Sheet, here: OnPage, run: GlyphRun) -> None:
 
 
 def is_leader(run: GlyphRun, line: Line) -> bool:
-    return "\t" in line.text and run.text not in line.text
+    return "\t" in line.text and run.text.strip() not in line.text
 
 
 def is_right_to_left(runs: list[GlyphRun]) -> bool:
