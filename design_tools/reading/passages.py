@@ -8,6 +8,7 @@ from design_tools.document.layers import Group, Image, Layer, Shape, Text
 from design_tools.document.paint import ImageFill
 from design_tools.layout.placed import OnPage, Placed, PlacedPage
 from design_tools.reading.descriptions import description_of, recipe_of
+from design_tools.reading.links import is_address
 from design_tools.reading.order import in_order
 
 UNREAD_ROLES = ("background", "decoration")
@@ -77,7 +78,8 @@ def cluster_of(here: OnPage, view: Box) -> Cluster | None:
     cluster = content_of(here, alt, view)
     if not layer.href:
         return cluster
-    box, (first, *rest), _ = cluster or Cluster(here.bounds, [Passage("figure", here, layer.href)])
+    label = layer.href if is_address(layer.href) else layer.name
+    box, (first, *rest), _ = cluster or Cluster(here.bounds, [Passage("figure", here, label)])
     return Cluster(box, [first._replace(linked=first.linked or here), *rest])
 
 
@@ -106,9 +108,12 @@ def content_of(here: OnPage, alt: str, view: Box) -> Cluster | None:
 
 def ordered(clusters: list[Cluster]) -> list[Passage]:
     clusters = list(ungrouped(clusters)) if len(clusters) <= MOST_UNGROUPED else clusters
-    blocks = [text for cluster in clusters for one in cluster.passages if (text := one.here.placed.text)]
-    leaning = sum(len(run.text) * (1 if run.right_to_left else -1) for block in blocks for run in block.lines[0].runs)
-    is_vertical = bool(blocks) and all(any(run.upright for run in block.lines[0].runs) for block in blocks)
+    if len(clusters) < 2:
+        return clusters[0].passages if clusters else []
+    blocks = (one.here.placed.text for cluster in clusters for one in cluster.passages)
+    lines = [block.lines[0] for block in blocks if block and block.lines]
+    leaning = sum(len(run.text) * (1 if run.right_to_left else -1) for line in lines for run in line.runs)
+    is_vertical = bool(lines) and all(any(run.upright for run in line.runs) for line in lines)
     return [passage for cluster in in_order(clusters, leaning > 0 or is_vertical) for passage in cluster.passages]
 
 

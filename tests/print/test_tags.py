@@ -124,6 +124,12 @@ def test_a_link_lies_on_its_words(page):
     assert links(export(page)) == []
 
 
+def test_a_clear_shape_can_be_a_link(page):
+    page.add_rectangle(name="spot", x=100, y=100, width=200, height=100, fill="transparent")
+    page.set_link(layer="spot", url="https://example.org")
+    assert [list(link["/Rect"]) for link in links(export(page))] == [[75, 300, 225, 375]]
+
+
 def test_redaction_takes_the_link_with_the_words(page):
     page.run(
         text("t", "Ask Maria", 100, 200, 40), on("set_link", "t", url="mailto:maria@example.org", match="Ask Maria")

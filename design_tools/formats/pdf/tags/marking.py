@@ -11,6 +11,7 @@ from design_tools.formats.pdf.tags.elements import Slot
 from design_tools.layout.placed import OnPage, Placed
 
 ARTIFACT = "/Artifact BMC\n"
+NOTHING = "0 0 0 0 re n\n"
 UNNUMBERED = re.compile("\0(\\d+)\0")  # a mark's number depends on the stream that it ends up in
 Parents = list[list[Slot] | Raw]  # by key: the slots of a stream's marks, or the element of an annotation
 
@@ -49,7 +50,7 @@ class Marking:
         if is_whole and content and key in self.furniture:
             content = f"/Artifact<</Type/Pagination/Subtype/{self.furniture[key]}>>BDC\n{content}EMC\n"
         elif is_whole:
-            content = self.art(content)
+            content = self.art(content or NOTHING * bool(placed.layer.href))  # a link may lie on a clear shape
         self.figure = outer
         return content
 
@@ -65,7 +66,7 @@ class Marking:
         if self.is_inside or not content:
             return content
         first, *others = list(self.figures_in(layers)) or [self.figure]
-        return self.marked(first, content) + "".join(self.marked(other, "0 0 0 0 re n\n") for other in others)
+        return self.marked(first, content) + "".join(self.marked(other, NOTHING) for other in others)
 
     def figures_in(self, layers: Sequence[Placed]) -> Iterator[Slot | None]:
         for placed in layers:
