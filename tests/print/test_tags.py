@@ -221,3 +221,13 @@ def test_missing_alt_text_is_found_when_asked_for_and_in_long_documents(page):
     assert page.export(path="poster.pdf")["notes"][0].endswith(": cat")
     report(page.new(600, 600)).run(photo("cat", 200, 420))
     assert lacking(page.check_design()) == [("cat", "warning")]
+
+
+def test_style_names_say_what_a_paragraph_is(page):
+    names = ["title", "contents 1", "contents 2", "heading 2", "quote", "heading 4", "caption", "footnote"]
+    for row, name in enumerate(names):
+        style = ("define_style", {"name": name, "size": 14}), ("apply_style", {"layers": [name], "style": name})
+        page.run(text(name, name[0].upper(), 40, 40 + 30 * row), *style)
+    path = export(page)
+    assert spoken(path) == ('P "T" TOC TOCI P "C" TOC TOCI P "C" H1 "H" BlockQuote P "Q" H2 "H" Caption "C" Note P "F"')
+    assert pypdf.PdfReader(path).metadata.title == "T"
