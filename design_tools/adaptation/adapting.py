@@ -1,12 +1,13 @@
 """Making one size: trying the best plans, mending their contrast, and choosing by the checks."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
 from design_tools.adaptation.anatomy import Anatomy
+from design_tools.adaptation.arrangements import Plan
 from design_tools.adaptation.choosing import Candidate, candidates
 from design_tools.adaptation.composing import compose, surroundings
 from design_tools.adaptation.elements import Piece, alone, box_to_box, drawn_alone, resized, stretched
@@ -47,25 +48,36 @@ class Result(NamedTuple):
     is_sound: bool
 
 
+Realise = Callable[[Candidate], Result]
+
+
 def adapt(design: Anatomy, page: Page, earlier: Adaptation) -> Result:
-    """The earlier arrangement stays for as long as it is sound and drops no more than it did."""
     target = Target(design, page)
     if layers := in_proportion(target):
         return Result(SAME_SHAPE, layers, 0, True)
-    for same in candidates(target, earlier.arrangement)[:1] if earlier.arrangement else ():
-        lost = len(design.items) - len(same.plan.slots) + bool(design.hero and not same.plan.hero)
-        if lost <= len(earlier.dropped) and (result := realised(same)).is_sound:
-            return result
+    if earlier.arrangement and (kept := still_sound(candidates(target, earlier.arrangement), earlier, realised)):
+        return kept
     for squeeze in SQUEEZES:
         if ranked := candidates(target := Target(design, page, squeeze)):
-            break
-    best = None
-    for candidate in ranked[:PLANS_CHECKED]:
-        if best and best.cost <= -candidate.score:
-            break
-        result = realised(candidate)
-        best = min(best or result, result, key=lambda one: one.cost)
-    return best or Result(SAME_SHAPE, fitted_whole(target), 0, False)
+            return best_of(ranked, realised)
+    return Result(SAME_SHAPE, fitted_whole(target), 0, False)
+
+
+def still_sound(same: list[Candidate], earlier: Adaptation, realise: Realise) -> Result | None:
+    """The earlier arrangement stays for as long as it is sound and drops no more than it did."""
+    if not same:
+        return None
+    design, plan = same[0].target.design, same[0].plan
+    lost = len(design.items) - len(plan.slots) + bool(design.hero and not plan.hero)
+    return result if lost <= len(earlier.dropped) and (result := realise(same[0])).is_sound else None
+
+
+def best_of(ranked: list[Candidate], realise: Realise) -> Result:
+    best = realise(ranked[0])
+    for candidate in ranked[1:PLANS_CHECKED]:
+        if best.cost > -candidate.score:
+            best = min(best, realise(candidate), key=lambda one: one.cost)
+    return best
 
 
 def in_proportion(target: Target) -> tuple[Layer, ...] | None:
@@ -100,10 +112,7 @@ def realised(candidate: Candidate) -> Result:
         page = replace(target.page, children=compose(target, plan, shading))
         if not any(finding.rule == "contrast" for finding in new_faults(design, page)):
             break
-    page = recoloured(design, page)
-    for slot in plan.slots:
-        if slot.cell.piece.role == "logo" or (slot.cell.piece.role == "cta" and is_plated(slot.cell.piece)):
-            page = with_visible_mark(design, page, slot.cell.piece)
+    page = with_visible_marks(design, recoloured(design, page), plan)
     faults = [finding.severity for finding in check_page(design.doc, page) if finding.rule not in BEYOND_LAYOUT]
     cost = 6 * faults.count("error") + 0.3 * faults.count("warning") - candidate.score
     return Result(candidate.name, page.children, cost, "error" not in faults)
@@ -115,10 +124,10 @@ def new_faults(design: Anatomy, page: Page) -> Iterator[Finding]:
     return (f for f in check_page(design.doc, page) if f.severity == "error" or (f.rule, f.layer) not in known)
 
 
-def recoloured(design: Anatomy, page: Page) -> Page:
+def recoloured(design: Anatomy, page: Page, only: set[str] | None = None) -> Page:
     """Text that has landed on another backdrop takes the design's own ink, or a shade of its colour."""
     faint = {finding.layer for finding in new_faults(design, page) if finding.rule == "contrast"}
-    if not faint:
+    if not (faint := faint if only is None else faint & only):
         return page
     scene, mended = Scene(design.doc, lay_out(design.doc, page)), {}
     inks = [run.style.fill for item in design.items for text in item.texts for run in text.runs[:1]]
@@ -136,6 +145,13 @@ def recoloured(design: Anatomy, page: Page) -> Page:
 
             mended[text.layer.id] = replace(restyle_all(text.layer, legible), opacity=1)
     return tree.rewrite(page, Text, lambda layer: mended.get(layer.id, layer))
+
+
+def with_visible_marks(design: Anatomy, page: Page, plan: Plan) -> Page:
+    for piece in (slot.cell.piece for slot in plan.slots):
+        if piece.role == "logo" or (piece.role == "cta" and is_plated(piece)):
+            page = with_visible_mark(design, page, piece)
+    return page
 
 
 def with_visible_mark(design: Anatomy, page: Page, logo: Piece) -> Page:
