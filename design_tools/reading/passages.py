@@ -152,13 +152,18 @@ def without_echoes(passages: list[Passage]) -> list[Passage]:
     return kept
 
 
+def story_of(here: OnPage) -> str:
+    """The story through whose frame it flows, if any."""
+    return str(recipe_of(here.ancestors[0].layer).get("story", "")) if here.ancestors else ""
+
+
 def with_threads_in_order(passages: list[Passage], page: PlacedPage) -> list[Passage]:
     """The frames of a thread or a story are read one after another, from where the first of them is met."""
     starts, keys = dict[str, int](), []
     for at, passage in enumerate(passages):
         layer = passage.here.layer
-        if (outer := passage.here.ancestors) and (story := recipe_of(outer[0].layer).get("story")):
-            place = next(n for n, placed in enumerate(page.children) if placed is outer[0].placed)
+        if story := story_of(passage.here):
+            place = next(n for n, placed in enumerate(page.children) if placed is passage.here.ancestors[0].placed)
             keys.append((starts.setdefault(story, at), place, at))
         elif isinstance(layer, Text) and layer.flow.story:
             keys.append((starts.setdefault(layer.flow.story, at), layer.flow.order, at))

@@ -18,7 +18,7 @@ from design_tools.formats.pdf.tags.tree import TreeWriter
 from design_tools.layout.placed import OnPage, PlacedPage
 from design_tools.reading.descriptions import recipe_of
 from design_tools.reading.language import language_of
-from design_tools.reading.passages import Passage, passages_of
+from design_tools.reading.passages import Passage, passages_of, story_of
 
 
 class Structure:
@@ -28,7 +28,7 @@ class Structure:
         self.parents: Parents = []
         self.paragraphs: list[Paragraph] = []
         self.threads: dict[str, Prose] = {}
-        self.tables: dict[str, tuple[Element, set[int]]] = {}  # each with its columns
+        self.tables: dict[str, tuple[Element, set[int]]] = {}  # the last of each story, with its columns
         self.pages: list[tuple[PlacedPage, Sheet]] = []
         self.shared: set[str] = set()  # the masters' layers that have been read
         self.undescribed: list[tuple[Slot, str]] = []
@@ -81,8 +81,8 @@ class Structure:
     def table(self, passage: Passage, parent: Element, sheet: Sheet, marking: Marking) -> None:
         """One that goes on from another frame is the same table, and its repeated header is not read again."""
         recipe, cells = recipe_of(passage.here.layer), dict[tuple[int, int], Element]()
-        key, has_header = recipe.get("of", passage.here.layer.id), recipe.get("header")
-        if "of" not in recipe or key not in self.tables:
+        key, goes_on, has_header = story_of(passage.here), recipe["kind"] != "table", recipe.get("header")
+        if not goes_on or key not in self.tables:
             self.tables[key] = new_table(parent, passage.alt), set()
         table, columns = self.tables[key]
         named = [(CELL_NAME.search(one.here.layer.name), one) for one in passage.cells]
@@ -96,7 +96,7 @@ class Structure:
                 )
         for row, column, one in places:
             self.passage(one, cells.get((row, column), parent), sheet, marking)
-        for one in (one for found, one in named if not (found or "of" in recipe)):
+        for one in (one for found, one in named if not (found or goes_on)):
             self.passage(one, parent, sheet, marking)
 
     @property
