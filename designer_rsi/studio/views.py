@@ -4,6 +4,7 @@ import io
 from typing import Any
 
 from design_tools.checks.design import check_page
+from design_tools.checks.motion import check_motion
 from design_tools.context import Context, Reply
 from design_tools.document.document import Document
 from design_tools.document.layers import Text
@@ -74,7 +75,8 @@ def view_findings(
 ) -> dict[str, Any]:
     """Errors first, each with its layer's box."""
     placed = laid_out(doc := stored(ctx, doc, revision), page)
-    findings = sorted(check_page(doc, doc.page(page), brief), key=lambda finding: finding.severity != "error")
+    found = (*check_page(doc, placed.page, brief), *check_motion(doc, placed.page.id))
+    findings = sorted(found, key=lambda finding: finding.severity != "error")
     layers = {here.layer.id: here for here in placed.walk(hidden=True)}
     items = [
         {"number": number, "rule": finding.rule, "severity": finding.severity, "message": finding.message[:400]}

@@ -8,6 +8,7 @@ from pydantic import Field
 from design_tools.checks.accessibility import is_long_read, missing_alt_text
 from design_tools.checks.design import Prover, check_page
 from design_tools.checks.findings import FINDINGS_SHOWN, Finding, Fix, report
+from design_tools.checks.motion import check_motion
 from design_tools.context import Context, Progress
 from design_tools.document.document import Document
 from design_tools.registry import tool
@@ -37,4 +38,5 @@ def check_design(
         ctx.progress(done, steps)
         findings += check_page(doc, page, brief, within(done))
     findings += missing_alt_text(doc) if is_long_read(doc) else ()
+    findings += check_motion(doc)
     return report(doc, findings, offset, fix_for)
