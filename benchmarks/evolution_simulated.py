@@ -43,6 +43,7 @@ def planted_skill(name, fault):
     text = {"parent": "copy", "width": "fill", "color": "#fff3e2"}
     calls = [
         {"tool": "define_swatch", "args": {"name": "paper", "color": PAPERS[0]}},
+        {"tool": "define_swatch", "args": {"name": "ink", "color": "#10131a"}},  # for a check's fix to choose
         {"tool": "set_background", "args": {"fill": "paper" if fault == "pale text" else PAPERS[0]}},
         {"tool": "add_frame", "args": {"name": "copy", "x": 24, "y": 24, "width": 312, "spacing": 12}},
         {"tool": "add_text", "args": {"name": "headline", "text": "Title", "size": 32} | text | box},

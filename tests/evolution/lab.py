@@ -45,6 +45,7 @@ def poster_skill(steps="- Stack the copy.", name="poster", description="Poster l
     """Its text is always cream, so it fails on pale paper. Its `art` is so small that the critic objects."""
     calls = [
         {"tool": "define_swatch", "args": {"name": "paper", "color": DARK}},
+        {"tool": "define_swatch", "args": {"name": "ink", "color": "#10131a"}},  # for a check's fix to choose
         {"tool": "set_background", "args": {"fill": "paper"}},
         {
             "tool": "add_text",
