@@ -22,6 +22,8 @@ from design_tools.layout.repositioning import keep_followers
 from design_tools.limits import MAX_DOCUMENT_LAYERS, MAX_LAYERS, MAX_NESTING, MAX_PAGES, within
 from design_tools.render.images import picture_box
 from design_tools.storage.lost_assets import naming_lost_assets
+from design_tools.story.changes import story_news, without_moved
+from design_tools.story.reflow import reflowed
 from design_tools.text.embedding import embed_fonts
 
 BOXES_SHOWN, LAYERS_WATCHED = 16, 200
@@ -35,7 +37,7 @@ def settle(ctx: Context, before: Document, after: Document) -> Document:
         after = tree.edit_as(after, stale, Text, lambda text: replace(text, saved=None))
         changed = list(changed_layers(before, after))
     with naming_lost_assets(after):
-        return follow_links(ctx, before, embed_fonts(ctx, after, changed))
+        return follow_links(ctx, before, reflowed(before, embed_fonts(ctx, after, changed), ctx.note))
 
 
 def require_limits(before: Document, after: Document) -> None:
@@ -60,7 +62,7 @@ def describe_change(ctx: Context, before: Document | None, after: Document) -> d
     if before is None:
         return {}
     changed = [found for found in changed_layers(before, after) if not found.page.linked_to]
-    changed = sorted(changed or changed_layers(before, after), key=listing_order)
+    changed = sorted(without_moved(before, changed or changed_layers(before, after)), key=listing_order)
     for page in {found.page.id: found.page for found in changed[:LAYERS_WATCHED]}.values():
         with naming_lost_assets(after):
             lay_out(after, page)
@@ -72,7 +74,7 @@ def describe_change(ctx: Context, before: Document | None, after: Document) -> d
             name = short_reference(after, found) if found.drawings_around else found.layer.name
             boxes[found.path if name in boxes else name] = here.bounds.rounded()
     cut = {"more_boxes": len(changed) - len(boxes)} if len(changed) > len(boxes) else {}
-    return {"boxes": boxes} | cut if boxes else {}
+    return ({"boxes": boxes} | cut if boxes else {}) | story_news(before, after, changed)
 
 
 def is_nameless_part(found: Found) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 JOBS = sorted((Path(__file__).parents[1] / "examples").glob("[01]*.py"))
-CALLS = [3, 3, 4, 4, 5, 5, 4, 4, 4, 5, 3, 10]
+CALLS = dict(enumerate([3, 3, 4, 4, 5, 5, 4, 4, 4, 5, 3, 10], 1)) | {17: 5}
 
 
 @pytest.mark.parametrize("job", JOBS, ids=lambda job: job.stem)
@@ -17,4 +17,4 @@ def test_a_job_runs_in_few_calls(job, tmp_path):
     assert run.returncode == 0, run.stderr
     calls, characters = re.search(r"(\d+) calls, ([\d,]+) characters", run.stdout).groups()
     number = int(job.stem[:2])
-    assert int(calls) <= CALLS[number - 1] and (number > 4 or int(characters.replace(",", "")) < 5_000)
+    assert int(calls) <= CALLS[number] and (number > 4 or int(characters.replace(",", "")) < 5_000)

@@ -38,6 +38,7 @@ class Page(Node, frozen=True, kw_only=True, tag="page"):
     guides: tuple[Guide, ...] = ()
     master: str | None = None  # the id of the master whose layers show behind this page's
     numbered: bool = True  # shows its master's page number
+    section: str | None = None  # only where a story flows: what {section} on its master shows
     is_component: bool = False  # among the masters: holds one component's frame
 
     @property

@@ -20,6 +20,9 @@ class Style(Node, frozen=True, kw_only=True):
     letter_spacing: float | None = None
     case: Case | None = None
     line_height: float | None = None
+    space_before: float | None = None
+    keep_with_next: bool | None = None
+    starts_page: bool | None = None
     space_after: float | None = None
     align: TextAlign | None = None
     fill: Paint | None = None

@@ -10,6 +10,7 @@ from design_tools.document.units import Offset
 
 DEFAULT_FONT = "Inter"
 Case = Literal["none", "upper", "lower", "title"]
+Field = Literal["page", "note", "figure", "table"]  # the page or the footnote linked to, or a caption's own number
 TextAlign = Literal["start", "end", "left", "center", "right", "justify"]
 
 
@@ -41,6 +42,7 @@ class ParagraphStyle(Node, frozen=True, kw_only=True):
     direction: Literal["auto", "ltr", "rtl"] = "auto"
     balance: bool = False
     keep_with_next: bool = False
+    starts_page: bool = False  # in a story
     hyphenation: Hyphenation | None = None
     tabs: tuple[TabStop, ...] = ()
     marker: str = ""  # a list's bullet, or its first number: "1.", "a)", "I."
@@ -70,6 +72,8 @@ class TextStyle(Node, frozen=True, kw_only=True):
     axes: tuple[tuple[str, float], ...] = ()
     language: str = ""  # a BCP 47 tag
     highlight: Highlight | None = None
+    link: str = ""  # a URL, or "#" and the id of a layer
+    field: Field | None = None  # in a story: these digits are kept true
     paragraph: ParagraphStyle | None = None  # in a span: overrules the layer's, for paragraphs that start in the span
 
 

@@ -9,7 +9,7 @@ from design_tools.document.styles import Style
 from design_tools.text.spans import restyle_paragraphs, restyled
 
 CHARACTER = ("font", "size", "weight", "italic", "letter_spacing", "case", "fill", "stroke")
-PARAGRAPH = ("line_height", "space_after", "align")
+PARAGRAPH = ("line_height", "space_before", "space_after", "align", "keep_with_next", "starts_page")
 
 
 def look_of(layer: Layer) -> dict[str, Any]:

@@ -21,6 +21,10 @@ READERS = {
     ".svgz": "svg.reader:read",
     ".pdf": "pdf_import.reader:read",
     ".ai": "pdf_import.reader:read",
+    # long documents
+    ".md": "manuscripts:read",
+    ".markdown": "manuscripts:read",
+    ".docx": "manuscripts:read",
     # layered files
     ".psd": "psd.reader:read",
     ".psb": "psd.reader:read",

@@ -13,7 +13,9 @@ from design_tools.layout.bleed import bled
 from design_tools.layout.place import inset_by, place_freely, scope_of
 from design_tools.layout.placed import OnPage, Placed, PlacedPage
 from design_tools.layout.text_flow import flow_text
+from design_tools.text.spans import replace_ranges
 
+SECTION = "{section}"
 PLACED, ARRANGED = KeyedMemo[PlacedPage](), KeyedMemo[PlacedPage]()
 
 
@@ -31,7 +33,7 @@ def place_page(doc: Document, page: Page) -> PlacedPage:
     if (result := PLACED.get(page, key)) is None:
         children = arranged(doc, page).children
         if master:
-            shared = place_on(doc, page, numbered(master.children, numbers))
+            shared = place_on(doc, page, numbered(master.children, numbers, page.section or ""))
             folios = tuple(placed for placed in shared if isinstance(placed.layer, Text) and placed.layer.folio)
             children = (
                 *(placed for placed in shared if not any(placed is folio for folio in folios)),
@@ -53,13 +55,16 @@ def place_on(doc: Document, page: Page, layers: tuple[Layer, ...]) -> tuple[Plac
     return place_freely(layers, page.width, page.height, inside, inset_by(scope_of(doc), page.insets))
 
 
-def numbered(layers: tuple[Layer, ...], numbers: tuple[int, int] | None) -> tuple[Layer, ...]:
+def numbered(layers: tuple[Layer, ...], numbers: tuple[int, int] | None, section: str) -> tuple[Layer, ...]:
     """A master's layers as one page shows them."""
 
     def shown(layer: Layer) -> Layer:
+        if isinstance(layer, Text) and SECTION in layer.text:
+            layer = replace_ranges(layer, [(*at.span(), section) for at in re.finditer(SECTION, layer.text)])
+            layer = layer if layer.text.strip() else replace(layer, visible=False)
         if isinstance(layer, Text) and layer.folio:
             return with_numbers(layer, *numbers) if numbers else replace(layer, visible=False)
-        if isinstance(layer, Container) and (children := numbered(layer.children, numbers)) != layer.children:
+        if isinstance(layer, Container) and (children := numbered(layer.children, numbers, section)) != layer.children:
             return replace(layer, children=children)
         return layer
 

@@ -49,13 +49,12 @@ def flow_text(doc: Document, page: Page, place_page: PlacePage) -> PlacedPage:
 
 def thread_of(doc: Document, page: Page, story: str | None, place_page: PlacePage) -> Thread | None:
     """None once its first frame is deleted. `page` may be a trial that the document does not hold."""
-    pages = doc.pages + doc.masters
-    is_own = any(page is other for other in pages)
+    is_own = page.id in doc.places and doc.page(page.id) is page
     kept = (THREADS.get(doc) or THREADS.keep(doc, {})) if is_own else {}
     if (key := (story, bool(page.linked_to))) not in kept:
-        pages = tuple({other.id: other for other in (*pages, page)}.values())
+        pages = tuple({other.id: other for other in (*pages_by_story(doc).get(story, ()), page)}.values())
         # Another size of a page must not take text from the original's thread.
-        own = (o for o in pages if o is page or (story in stories_on(o) and bool(o.linked_to) == bool(page.linked_to)))
+        own = (o for o in pages if o is page or bool(o.linked_to) == bool(page.linked_to))
         sheets = (settled(doc, other, place_page) for other in own)
         frames = [frame for sheet in sheets for _, frame in sheet.threaded if frame.layer.flow.story == story]
         frames.sort(key=lambda frame: frame.layer.flow.order)
@@ -65,6 +64,15 @@ def thread_of(doc: Document, page: Page, story: str | None, place_page: PlacePag
 
 
 shared_thread: Callable[..., Thread] = lru_cache(8)(Thread)
+
+
+@memoized
+def pages_by_story(doc: Document) -> dict[str | None, list[Page]]:
+    pages = dict[str | None, list[Page]]()
+    for page in doc.pages + doc.masters:
+        for story in stories_on(page):
+            pages.setdefault(story, []).append(page)
+    return pages
 
 
 @memoized

@@ -3,12 +3,11 @@
 import re
 from typing import Annotated, Any, NotRequired, Unpack
 
-import msgspec
 from msgspec.structs import replace
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from design_tools.content.chart_recipe import MAX_SERIES, MAX_VALUES, Chart, ChartKind, DecimalMark
+from design_tools.content.chart_recipe import MAX_SERIES, Chart, ChartKind, DecimalMark, checked_chart
 from design_tools.content.chart_tables import from_table
 from design_tools.content.charts import drawing_box, drawn_chart, series_colors
 from design_tools.content.frames import made_from, put_back, sized, with_fonts
@@ -19,9 +18,7 @@ from design_tools.document import tree
 from design_tools.document.color import Color
 from design_tools.document.document import Document
 from design_tools.document.layers import Frame, Text
-from design_tools.errors import DesignError
 from design_tools.layout.pages import on_page
-from design_tools.limits import within
 from design_tools.registry import tool
 from design_tools.tools.arguments import ColorArg, LayerRef, record
 from design_tools.tools.content.content import ContentOptions, reserve
@@ -57,16 +54,7 @@ def chart_of(ctx: Context, recipe: dict[str, Any], data: ChartData) -> Chart:
         if rows:
             recipe = recipe | from_table(rows, data.get("decimal"), data.get("header"), ctx.note)
     recipe = recipe | {key: value for key, value in data.items() if key in Chart.__struct_fields__}
-    if not (recipe.get("labels") and any(v is not None for one in recipe.get("series", ()) for v in one["values"])):
-        raise DesignError("a chart needs labels and series, or a table of a label column and value columns")
-    chart = msgspec.convert(recipe, Chart)
-    if any(len(one.values) != len(chart.labels) for one in chart.series):
-        raise DesignError(f"each series needs {len(chart.labels)} values, one for each label; null leaves a gap")
-    if chart.format.count("{}") != 1:
-        raise DesignError("format: write {} where the number goes, as in '${}' or '{}%'")
-    within(len(chart.keys), MAX_SERIES, "slices" if chart.is_round else "series")
-    within(len(chart.series) * len(chart.labels), MAX_VALUES, "values")
-    return chart
+    return checked_chart(recipe)
 
 
 @tool(

@@ -73,11 +73,11 @@ def create_document(
 
 @tool(
     {"path": "photo.jpg", "brief": "Brighten this photo"},
-    words="load import psd svg pdf client file, edit existing, Photoshop Illustrator",
+    words="load import psd svg pdf client file, edit existing, Photoshop Illustrator Word report",
     kind="edit",
 )
 def open_document(ctx: Context, path: str, brief: Brief, private: bool = False) -> Reply:
-    """Open an image, SVG, PSD, PDF or AI as layers; the file is never changed. `brief` is the whole request with its
+    """Open an image, SVG, PSD, PDF, AI, Markdown or DOCX; the file is never changed. `brief` is the whole request with its
     exact copy. Replies with skills, and what was `flattened`."""
     source = ctx.workspace.existing(path)
     imported = reader_for(source)(source.read_bytes(), source, ctx.workspace)

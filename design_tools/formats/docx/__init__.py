@@ -1,0 +1,1 @@
+"""Word files, read for their structure and not their look."""

@@ -1,0 +1,1 @@
+"""CommonMark, with tables, footnotes, front matter and charts."""

@@ -1,0 +1,1 @@
+"""Long documents: blocks of ordinary layers that flow through frames and pages."""
