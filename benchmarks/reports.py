@@ -63,16 +63,21 @@ def ours(count, folder):
     opening, doc = time.process_time() - start, opened["doc"]
     _, export = timed(engine.call, "export", {"doc": doc, "path": "report.pdf"})
 
-    def edit(number):
-        mark = f"mark{number % count}x{number % 4}x{number % 3}z"
+    size = f"{len(chapters(count).split()):,} words, {opened['pages']} pages"
+    print(f"{size}: open {opening:.2f} s, export {export:.2f} s")
+
+    def edit(number, chapter):
+        mark = f"mark{chapter}x{number % 4}x{number % 3}z"
         change = {"doc": doc, "find": mark, "replace": f"{mark} {' '.join(WORDS[number * 50 : number * 50 + 45])}"}
         engine.call("preview", {"doc": doc, "page": engine.call("replace_text", change).data["on_page"]})
 
-    edits = [timed(edit, number)[1] * 1000 for number in range(EDITS)]
-    print(
-        f"{len(chapters(count).split()):,} words, {opened['pages']} pages: open {opening:.2f} s, export {export:.2f} s; "
-        f"three added lines with a preview {statistics.median(edits):.0f} ms, at worst {max(edits):.0f} ms"
-    )
+    def report(label, chapter_of):
+        edits = [timed(edit, number, chapter_of(number))[1] * 1000 for number in range(EDITS)]
+        print(f"  45 more words and a preview, {label}: {statistics.median(edits):.0f} ms, at worst {max(edits):.0f}")
+
+    report("chapters starting pages", lambda number: number % count)
+    engine.call("define_style", {"doc": doc, "name": "heading 1", "starts_page": False})
+    report("at the start of unbroken text", lambda number: 0)
 
 
 def theirs(count, folder):

@@ -28,7 +28,7 @@ SENTENCES = [
     "Next year’s work depends on *two landowners* who have not yet made up their minds.",
     "Summer temperatures in the shaded pools stayed two degrees below those in the open reaches.",
 ]
-CHART = """```chart column alt="Young trout rose from 14 to 52 per 100 m in restored reaches, and stayed near 15 elsewhere"
+CHART = """```chart column alt="Trout rose from 14 to 52 in restored reaches, and stayed near 15 elsewhere"
 Year,Restored reaches,Other reaches
 2022,14,15
 2023,19,14
@@ -58,14 +58,14 @@ NOTES = """[^count]: Counts are by electric fishing, under licence, on three pas
 
 def stations(dice):
     places = itertools.product(
-        ["Ashby", "Carr", "Holme", "Thorpe", "Wend"], "Bridge Ford Mill Pool Weir End Lock Ings".split()
+        ["Ashby", "Carr", "Holme", "Thorpe", "Wend"], ["Bridge", "Ford", "Mill", "Pool", "Weir", "End", "Lock", "Ings"]
     )
     rows = (
         f"| {' '.join(place)} | {dice.choice(['Restored', 'Planned', 'Untouched'])} | {dice.uniform(7, 11):.1f} "
         f"| {dice.randint(8, 64)} |"
         for place in places
     )
-    head = "Table: Every station in September 2026.\n\n| Station | State | Oxygen, mg/l | Trout per 100 m |\n|---|---|---|---|\n"
+    head = "Table: September 2026.\n\n| Station | State | Oxygen, mg/l | Trout per 100 m |\n|-|-|-|-|\n"
     return head + "\n".join(rows)
 
 

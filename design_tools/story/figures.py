@@ -17,7 +17,7 @@ from design_tools.story.manuscript import Figure, Run, Table, plain
 
 MAX_CELLS = 50_000
 TALLEST = 1  # times the measure
-LEAST_PPI = 120  # a picture with no stated size is not enlarged past this
+LEAST_PPI = 150  # a picture with no stated size is not enlarged past this
 
 
 def table_layer(

@@ -68,7 +68,9 @@ class Paginator:
     def gap(self, above: Layer, below: Layer) -> float:
         if isinstance(above, Text) and above.paragraph.keep_with_next:
             is_open = (isinstance(below, Text) and below.style_name != "code") or is_table(below)
-            return max(above.paragraph.space_after, 0 if is_open else self.em)
+            return max(above.paragraph.space_after, 0 if is_open else 1.3 * self.em)
+        if isinstance(above, Text) and above.style_name == below.style_name == "quote":
+            return above.paragraph.space_after / 2
         if is_caption(below) and not isinstance(above, Text):
             return CAPTION_GAP * self.em
         return max(

@@ -16,6 +16,7 @@ from design_tools.story.measuring import SLICES
 from design_tools.story.paginating import Paginator, Put
 from design_tools.story.references import Numbering, title_of, with_contents
 from design_tools.story.theme import Theme, body_size, theme_of
+from design_tools.text.icu import reads_right_to_left
 
 MOST_PASSES = 5  # a page number that grows a digit can move the text that it refers to
 Note = Callable[[str], None]
@@ -90,7 +91,9 @@ class Flow:
             pages[page.id] = page
             # A page is headed by the first section that starts on it, unless it opens with that very heading.
             for at, put in enumerate(text):
-                if isinstance(block := put.rest.block, Text) and heading_level(block) == 1:
+                if (block := put.rest.block).style_name == "title":
+                    heads.setdefault(page.id, "")
+                elif isinstance(block, Text) and heading_level(block) == 1:
                     section = title_of(block)
                     heads.setdefault(page.id, "" if is_page_top and not at else section)
             if page.section != (head := heads.get(page.id, section)):
@@ -102,10 +105,13 @@ class Flow:
         return replace(self.doc, pages=tuple(page for page in ordered if not is_spare(page)) or ordered[:1])
 
     def layers(self, text: list[Put], notes: list[Put], width: float) -> Iterator[Layer]:
-        for put in text:
+        for at, put in enumerate(text):
             layer = self.at(put, width)
-            if layer.style_name == "quote" and layer.visible:
-                yield self.ornament("quote rule", layer.id, 0, put.y, self.em / 6, put.last.bottom)
+            if isinstance(block := put.rest.block, Text) and block.style_name == "quote" and block.visible:
+                goes_on = at + 1 < len(text) and text[at + 1].rest.block.style_name == "quote"
+                depth = text[at + 1].y - put.y if goes_on else put.last.bottom
+                x = (width - self.em / 6) * reads_right_to_left(block.text)
+                yield self.ornament("quote rule", layer.id, x, put.y, self.em / 6, depth)
             elif layer.style_name == "code" and layer.visible:
                 pad = self.em * 0.6
                 yield self.ornament("code panel", layer.id, 0, put.y - pad, width, put.last.bottom + 2 * pad)

@@ -22,7 +22,7 @@ from design_tools.text.spans import Piece, from_pieces
 from design_tools.text.story import NUMBERED, numeral
 
 NAMES = {"body": "paragraph", "contents heading": "contents"}
-LIST_STEP, ITEM_GAP, SMALL = 1.4, 0.3, 0.68  # in ems
+LIST_STEP, ITEM_GAP, SMALL = 1.3, 0.3, 0.68  # in ems
 
 
 def grouped(parts: list[Part]) -> list[list[Part]]:

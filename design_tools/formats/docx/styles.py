@@ -13,9 +13,10 @@ W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 # Word stores a built-in style under its English name in every language. The rest are LibreOffice's and Pandoc's.
 ROLES = {
     "title": "title", "subtitle": "subtitle", "author": "byline", "date": "byline",
-    "quote": "quote", "intense quote": "quote", "block text": "quote", "quotations": "quote", "block quotation": "quote",
-    "caption": "caption", "source code": "code", "html preformatted": "code", "preformatted text": "code",
-    "code": "code", "toc heading": "contents heading", "contents heading": "contents heading",
+    "quote": "quote", "intense quote": "quote", "block text": "quote", "quotations": "quote",
+    "block quotation": "quote", "caption": "caption", "source code": "code", "html preformatted": "code",
+    "preformatted text": "code", "code": "code", "toc heading": "contents heading",
+    "contents heading": "contents heading",
 }  # fmt: skip
 FIRST_LABELS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I", "decimalZero": "01"}
 SWITCHES = {"b": "bold", "i": "italic", "strike": "strike", "dstrike": "strike", "u": "underline", "vanish": "hidden"}

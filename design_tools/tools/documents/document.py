@@ -77,8 +77,8 @@ def create_document(
     kind="edit",
 )
 def open_document(ctx: Context, path: str, brief: Brief, private: bool = False) -> Reply:
-    """Open an image, SVG, PSD, PDF, AI, Markdown or DOCX; the file is never changed. `brief` is the whole request with its
-    exact copy. Replies with skills, and what was `flattened`."""
+    """Open an image, SVG, PSD, PDF, AI, Markdown or DOCX; the file is never changed. `brief` is the whole request
+    with its exact copy. Replies with skills, and what was `flattened`."""
     source = ctx.workspace.existing(path)
     imported = reader_for(source)(source.read_bytes(), source, ctx.workspace)
     document = imported.document
