@@ -4,6 +4,7 @@ Run `python -m benchmarks.reports`. Each size runs in a fresh process, imports i
 package is installed. The text is English from Python's own reference, and no two paragraphs are alike.
 """
 
+import gc
 import importlib.util
 import random
 import re
@@ -58,6 +59,8 @@ def ours(count, folder):
     skia_libraries.supply_missing()
     from design_tools.engine import Engine
 
+    gc.freeze()  # as the worker does
+    gc.set_threshold(20_000)
     engine = Engine(folder / "home", [folder])
     opened = engine.call("open_document", {"path": "report.md", "brief": "A report"}).data
     opening, doc = time.process_time() - start, opened["doc"]

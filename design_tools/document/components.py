@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from design_tools.document.layers import Container, Frame, Instance, Layer, Override, descendants
+from design_tools.document.layers import MADE, Container, Frame, Instance, Layer, Override, descendants
 from design_tools.document.memo import KeyedMemo
 from design_tools.document.type_styles import ParagraphStyle, TextStyle
 from design_tools.errors import DesignError
@@ -19,8 +19,11 @@ EXPANDED = KeyedMemo[Frame]()
 
 def with_ids(layers: tuple[Layer, ...], ids: Mapping[str, str]) -> tuple[Layer, ...]:
     """Changes ids wherever they occur, so that references between the layers follow."""
+    made = [(old, *old.partition(MADE)) for old in ids if MADE in old and MADE not in ids[old]]
+    new = {**ids, **{old: ids.get(owner, ids[old]) + mark + part for old, owner, mark, part in made}}
+    new |= {f"#{old}": f"#{key}" for old, key in new.items()}
     pieces = msgspec.json.encode(layers).decode().split('"')
-    return msgspec.json.decode('"'.join(map(ids.get, pieces, pieces)), type=tuple[Layer, ...])
+    return msgspec.json.decode('"'.join(map(new.get, pieces, pieces)), type=tuple[Layer, ...])
 
 
 def source_of(instance: Instance, components: tuple[Frame, ...]) -> Frame:

@@ -23,6 +23,7 @@ from design_tools.document.type_styles import ParagraphStyle, Span, TextFlow, Te
 from design_tools.document.units import Extent, Offset
 
 Role = Literal["headline", "subhead", "body", "detail", "legal", "cta", "logo", "image", "background", "decoration"]
+MADE = "~"  # follows a block's id in those of what a story makes for it: later parts, repeated headers and rules
 NO_KEYS = frozenset[str]()
 
 

@@ -1,18 +1,19 @@
 """A story's blocks are the children of its frames. One that crosses frames is cut, and joined again to flow."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from design_tools.content.tables import current_rows
-from design_tools.document.layers import Frame, Layer, Text
+from design_tools.content.tables import cells_of, current_rows
+from design_tools.document import tree
+from design_tools.document.layers import MADE, Frame, Layer, Text
 from design_tools.document.memo import memoized
 from design_tools.story.frames import Slot
 from design_tools.text.columns import Cursor
 
-MADE = "~"  # in the id of what each flow makes afresh: later parts, repeated headers, rules and panels
 CONTINUED = "table continued"
 
 
@@ -62,38 +63,69 @@ def part_of(rest: Rest, end: Cursor | None, height: float) -> Layer:
         return replace(own, height=height if end else None, flow=replace(own.flow, story=block.id, order=part))
     assert isinstance(own, Frame)
     rows = own.children[start.paragraph : end.paragraph if end else None]
-    if not part:
-        return replace(own, children=rows)
+    if not part:  # its recipe speaks for the whole table
+        recipe = recipe_of(block) | {"rows": current_rows(own)}
+        return replace(own, children=rows, recipe=json.dumps(recipe, ensure_ascii=False))
     header = tuple(repeated(layer, part) for layer in header_of(own))
-    recipe = json.dumps({"kind": CONTINUED, "of": block.id, "header": bool(header)})
-    return replace(own, children=header + rows, recipe=recipe)
-
-
-def whole_table(first: Frame, later: list[Layer]) -> Frame:
-    recipe = json.loads(first.recipe)
-    if sum(isinstance(child, Frame) for child in first.children) >= len(recipe["rows"]):
-        return first  # it has just been made again from its recipe
-    table = replace(first, children=(*first.children, *(row for row in later if MADE not in row.id)))
-    return replace(table, recipe=json.dumps(recipe | {"rows": current_rows(table)}, ensure_ascii=False))
+    return replace(own, children=header + rows, recipe=json.dumps({"kind": CONTINUED, "header": bool(header)}))
 
 
 def gathered(slots: list[Slot]) -> list[Layer]:
     """Whole blocks and footnotes, in order."""
     layers = [layer for slot in slots for layer in slot.frame.children]
-    later = dict[object, list[Layer]]()
+    later = dict[str, list[Layer]]()
     for layer in layers:
-        if isinstance(layer, Frame) and recipe_of(layer).get("kind") == CONTINUED:
-            later.setdefault(recipe_of(layer)["of"], []).extend(layer.children)
-    ids, blocks = {layer.id for layer in layers}, list[Layer]()
-    for layer in layers:
-        if MADE in layer.id or (later and recipe_of(layer).get("kind") == CONTINUED):
-            continue
+        if isinstance(layer, Frame) and MADE in layer.id:
+            rows = (row for row in layer.children if MADE not in row.id)
+            later.setdefault(layer.id.partition(MADE)[0], []).extend(rows)
+    blocks = list[Layer]()
+    for layer in [layer for layer in layers if MADE not in layer.id]:
         if isinstance(layer, Text) and layer.flow.story:
-            if layer.flow.story != layer.id:
-                continue
             layer = replace(layer, height=None, flow=replace(layer.flow, story=None, order=0))
-        blocks.append(whole_table(layer, later[layer.id]) if isinstance(layer, Frame) and layer.id in later else layer)
-    return list(with_newcomers(blocks, ids))
+        elif isinstance(layer, Frame) and layer.id in later:
+            layer = replace(layer, children=(*layer.children, *later[layer.id]))
+        blocks.append(layer)
+    return list(with_newcomers(blocks, {layer.id for layer in layers}))
+
+
+def without_stale_rows(slots: list[Slot], earlier: list[Slot]) -> list[Slot]:
+    """A table that was made again from its recipe is whole, so its later parts go. Its cells keep their spans."""
+    was = {layer.id: layer for slot in earlier for layer in slot.frame.children if isinstance(layer, Frame)}
+    remade = dict[str, Layer]()
+    for table in (layer for slot in slots for layer in slot.frame.children if isinstance(layer, Frame)):
+        old = was.get(table.id, table)
+        if (
+            old is not table
+            and is_table(table)
+            and table.children
+            and not any(r.id in old.keys for r in table.children)
+        ):
+            parts = tuple(part for key, part in was.items() if key.partition(MADE)[0] == table.id)
+            remade[table.id] = formatted_like(table, replace(old, children=parts))
+
+    def current(frame: Frame) -> Frame:
+        kept = (one for one in frame.children if one.id in remade or one.id.partition(MADE)[0] not in remade)
+        return replace(frame, children=tuple(remade.get(one.id, one) for one in kept))
+
+    return [slot._replace(frame=current(slot.frame)) for slot in slots] if remade else slots
+
+
+def formatted_like(table: Frame, old: Frame) -> Frame:
+    """A cell is known by its words, and by its row's first cell if other cells say the same."""
+
+    def keyed(frame: Frame) -> dict[tuple[str, str], Text]:
+        cells = cells_of(frame)
+        return {(cells.get((row, 0), cell).text, cell.text): cell for (row, _), cell in cells.items()}
+
+    earlier, counts = keyed(old), Counter(cell.text for cell in cells_of(old).values())
+    alone = {cell.text: cell for cell in earlier.values() if counts[cell.text] == 1}
+    models = {cell.id: earlier.get(key) or alone.get(cell.text) for key, cell in keyed(table).items()}
+
+    def formatted(cell: Text) -> Text:
+        model = models.get(cell.id)
+        return replace(cell, spans=model.spans if model else (), style_name="table text")
+
+    return tree.rewrite(table, Text, formatted)
 
 
 def with_newcomers(blocks: list[Layer], ids: set[str]) -> Iterator[Layer]:

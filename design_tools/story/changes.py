@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from operator import attrgetter
 
 from design_tools.document.document import Document
-from design_tools.document.layers import Frame, Layer, Text, descendants
+from design_tools.document.layers import MADE, Frame, Layer, Text, descendants
 from design_tools.document.tree import Found
-from design_tools.story.blocks import MADE
 from design_tools.story.frames import frames_on, is_story_frame
 from design_tools.story.references import is_entry
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import combinations
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -96,13 +97,17 @@ def slots_without_end(doc: Document, slots: list[Slot]) -> Iterator[Slot]:
     last, names = slots[-1].page, {page.name for page in doc.pages + doc.masters}
     recipe = Membership(membership(slots[-1].frame.recipe).story, added=True).recipe
     models = [slot.frame for slot in slots if slot.page is last]
-    boxes = [arranged(doc, last).child(frame.id).bounds._asdict() for frame in models]
+    boxes = [arranged(doc, last).child(frame.id).bounds for frame in models]
+    if any(last.insets) and len(last.children) > len(models):  # what they made room for is not on the new pages
+        inside = last.trim_box.inset(last.insets)
+        is_stacked = any(a.x < b.right and b.x < a.right for a, b in combinations(boxes, 2))
+        boxes = [inside] if is_stacked else [box._replace(y=inside.y, height=inside.height) for box in boxes]
     number = doc.places[last.id] + 1
     while True:
         names.add(name := tree.unique_name(f"page {(number := number + 1)}", names))
         frames = tuple(
-            replace(frame, id=new_id(), children=(), recipe=recipe, anchor=None, **box)
-            for frame, box in zip(models, boxes, strict=True)
+            replace(frame, id=new_id(), children=(), recipe=recipe, anchor=None, **box._asdict())
+            for frame, box in zip(models, boxes, strict=False)
         )
         page = replace(last, id=new_id(), name=name, children=frames, numbered=True)
         yield from (Slot(page, frame) for frame in frames)

@@ -4,11 +4,11 @@ from msgspec.structs import replace
 
 from design_tools.document import tree
 from design_tools.document.document import Document
-from design_tools.document.layers import Frame, Layer, Text, descendants, new_id
+from design_tools.document.geometry import Box
+from design_tools.document.layers import MADE, Frame, Layer, Text, descendants, new_id
 from design_tools.editing.pages import number_of
 from design_tools.errors import DesignError
 from design_tools.layout.pages import on_page
-from design_tools.story.blocks import MADE
 from design_tools.story.frames import Membership, Slot, column_frames, stories_of, story_frame
 from design_tools.story.manuscript import Manuscript
 from design_tools.story.references import is_entry
@@ -30,6 +30,15 @@ def with_blocks(doc: Document, manuscript: Manuscript, slot: Slot, at: int, like
     return tree.update(doc, slot.frame.id, children=(*old[:at], *blocks, *old[at:]))
 
 
+def room_of(doc: Document, found: tree.Found) -> Box:
+    """Text with no height of its own may run down to the margin."""
+    box, page = on_page(doc, found).bounds, found.page
+    if isinstance(found.layer, Text) and found.layer.height is None:
+        foot = page.insets[2] or min(page.width, page.height) * BARE_MARGIN
+        return box._replace(height=max(box.height, page.height - foot - box.y))
+    return box
+
+
 def with_new_story(doc: Document, manuscript: Manuscript, into: list[str] | None, page: int | str | None) -> Document:
     own, like = Membership(new_id(), first=True), None
     if into:
@@ -37,7 +46,7 @@ def with_new_story(doc: Document, manuscript: Manuscript, into: list[str] | None
         like = next((found.layer for found in boxes if isinstance(found.layer, Text)), None)
         boxes.sort(key=lambda found: number_of(doc, found.page.id))
         frames = [
-            (found.page.id, story_frame(on_page(doc, found).bounds, own._replace(first=not n), found.layer.name))
+            (found.page.id, story_frame(room_of(doc, found), own._replace(first=not n), found.layer.name))
             for n, found in enumerate(boxes)
         ]
         for found in boxes:
@@ -47,7 +56,7 @@ def with_new_story(doc: Document, manuscript: Manuscript, into: list[str] | None
     else:
         sheet = doc.pages[number_of(doc, page or 1) - 1]
         margin = min(sheet.width, sheet.height) * BARE_MARGIN
-        inset = sheet if any(sheet.insets) else replace(sheet, margins=(margin,) * 4)  # type: ignore[arg-type]
+        inset = sheet if any(sheet.insets) else replace(sheet, margins=(margin, margin, margin, margin))
         frames = [(sheet.id, frame) for frame in column_frames(inset, own)]
     for key, frame in frames:
         sheet = doc.page(key)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from design_tools.document.layers import Container, Frame, Image, Layer, Text
-from design_tools.document.memo import KeyedMemo, memoized
+from design_tools.document.memo import Memo, memoized
 from design_tools.document.scaling import scaled
 from design_tools.document.type_styles import TextStyle
 from design_tools.layout.place import Scope, place
@@ -18,7 +18,8 @@ from design_tools.text.story import story_of
 
 FEWEST_ROWS = 2  # of a table, on either side of a break
 TALLEST_FIGURE = 0.85  # of its frame, which leaves room for a caption
-SLICES = KeyedMemo[list["Slice"]]()
+SLICES = Memo[dict[object, list["Slice"]]]()
+KEPT_MEASURES = 4
 
 
 class Slice(NamedTuple):
@@ -57,7 +58,10 @@ def fitted(block: Layer, width: float, height: float, scope: Scope) -> Layer:
 def slices_of(rest: Rest, width: float, height: float, scope: Scope) -> list[Slice]:
     """As far as the first that passes `height`."""
     block, key = rest.block, (rest.start, width, height, scope)
-    if (slices := SLICES.get(block, key)) is None:
+    kept = SLICES.get(block) or SLICES.keep(block, {})
+    if (slices := kept.get(key)) is None:
+        if len(kept) >= KEPT_MEASURES:
+            kept.clear()
         if not block.visible:
             each: Iterable[Slice] = [Slice(0)]
         elif isinstance(block, Text):
@@ -71,8 +75,14 @@ def slices_of(rest: Rest, width: float, height: float, scope: Scope) -> list[Sli
             slices.append(one)
             if one.bottom > height:
                 break
-        slices = SLICES.keep(block, key, slices or [Slice(0)])
+        slices = kept[key] = slices or [Slice(0)]
     return slices
+
+
+def moved_to(block: Layer, y: float) -> Layer:
+    """It keeps its measures."""
+    SLICES.keep(moved := replace(block, y=y), SLICES.get(block) or {})
+    return moved
 
 
 def lines(text: Text, start: Cursor, width: float, scope: Scope) -> Iterator[Slice]:

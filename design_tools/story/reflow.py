@@ -7,12 +7,12 @@ from operator import is_
 from msgspec.structs import replace
 
 from design_tools.document.document import Document, Page
-from design_tools.document.layers import Layer, Shape, Text
+from design_tools.document.layers import MADE, Layer, Shape, Text
 from design_tools.layout.place import place, scope_of
 from design_tools.limits import MAX_PAGES, within
-from design_tools.story.blocks import MADE, gathered, heading_level
+from design_tools.story.blocks import gathered, heading_level, without_stale_rows
 from design_tools.story.frames import Slot, following_margins, is_spare, slots_without_end, stories_of
-from design_tools.story.measuring import SLICES
+from design_tools.story.measuring import moved_to
 from design_tools.story.paginating import Paginator, Put
 from design_tools.story.references import Numbering, title_of, with_contents
 from design_tools.story.theme import Theme, body_size, theme_of
@@ -30,9 +30,10 @@ def reflowed(before: Document, doc: Document, note: Note) -> Document:
         return doc
     earlier = {page.id: page for page in before.pages}
     doc = replace(doc, pages=tuple(following_margins(earlier.get(page.id), page) for page in doc.pages))
+    old_slots = [slot for story in stories_of(before) for slot in story]
     for number in range(len(stories_of(doc))):
         if number < len(stories := stories_of(doc)):
-            doc = Flow(doc, stories[number]).settled(note)
+            doc = Flow(doc, stories[number]).settled(old_slots, note)
     return doc
 
 
@@ -49,8 +50,8 @@ class Flow:
         self.em = body_size(doc, slots[0].page)
         self.too_tall = list[str]()
 
-    def settled(self, note: Note) -> Document:
-        layers = gathered(self.slots)
+    def settled(self, earlier: list[Slot], note: Note) -> Document:
+        layers = gathered(without_stale_rows(self.slots, earlier))
         footnotes = {one.id: one for one in layers if isinstance(one, Text) and one.style_name == "footnote"}
         blocks = [one for one in layers if one.id not in footnotes]
         doc, pages, said = self.doc, pages_of_blocks(self.doc), None
@@ -127,8 +128,7 @@ class Flow:
         if not isinstance(layer, Text) and layer.type != "frame":  # its own origin need not be its top
             y = round(y - place(replace(layer, y=0), width, None, self.scope).bounds.y, 3)
         if layer.y != y:
-            measured, layer = layer.__dict__.get(SLICES.slot), replace(layer, y=y)
-            layer.__dict__[SLICES.slot] = measured
+            layer = moved_to(layer, y)
         old = self.old.get(layer.id)
         return old if old is not None and (old is layer or old == layer) else layer
 

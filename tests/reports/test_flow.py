@@ -27,6 +27,7 @@ Last words.[^two]
 [^two]: Second note.
 """
 TABLE = "Table: Rows.\n\n| Name | Sum |\n|-|-|\n" + "\n".join(f"| row{n}x | {n} |" for n in range(60))
+TABLE = TABLE.replace("| 55 |", "| many^[In a cell.] |")
 
 
 def assert_true_to_itself(bench, *headings):
@@ -100,8 +101,9 @@ def test_a_table_breaks_with_its_header_and_stays_one_table(bench):
     assert [cell for page in pages for cell in page[2::2]] == names
     assert page_of(bench, "Table 1") == page_of(bench, "row0x")
     assert_sound(bench)
-    bench.edit_table(layer="table 1", style="striped")
-    assert [line for line in lines(bench) if line in names] == names
+    bench.edit_table(layer="table 1", delete_rows=[3])
+    assert [line for line in lines(bench) if line in names] == [names[0], *names[2:]]
+    assert page_of(bench, "1 In a cell.") == page_of(bench, "row55x")
     assert_sound(bench)
 
 
@@ -123,7 +125,7 @@ def test_styles_margins_and_columns_reflow_it(bench):
     assert shown(bench)[page_of(bench, "Gamma", "heading 1") - 1][0] == "Gamma"
     bench.define_style(name="body", size=16, font="Inter")
     bench.set_margins(margins=40)
-    bench.set_columns(count=2, gutter=20)
+    bench.set_column_grid(columns=2, gutter=20)
     assert bench.box("page 1/story 2").right == pytest.approx(bench.document.pages[0].width - 40)
     assert " ".join(lines(bench, "body")).split()[3:] == words
     assert_true_to_itself(bench, ("Alpha", 1), ("Beta", 2), ("Gamma", 1))
@@ -152,7 +154,7 @@ def test_it_flows_into_a_layout_in_that_layouts_styles(bench):
     assert_sound(bench)
 
 
-def test_a_page_with_the_users_own_layer_stays_and_a_stored_story_flows_on(bench, tmp_path):
+def test_a_page_with_the_users_own_layer_stays_and_a_stored_story_flows_on(bench):
     count = opened(bench, REPORT)["pages"]
     bench.add_ellipse(name="stamp", page=count, width=20, height=20)
     again = Bench(bench.home.parent)
@@ -167,6 +169,15 @@ def test_a_long_manuscript_gets_a_cover_and_contents(bench):
     pages = shown(bench)
     assert pages[0] == ["The title"] and pages[1][:2] == ["Contents", "Part 0\t3"] and pages[2][0] == "Part 0"
     assert bench.document.title == "The title" and bench.check_design()["errors"] == 0
+
+
+def test_a_copy_of_all_its_pages_is_a_story_of_its_own(bench):
+    count = opened(bench, f"{REPORT}\n> A quote.\n\n{TABLE}")["pages"]
+    notes, cells = lines(bench, "footnote"), lines(bench, "table text")
+    bench.localize_text(translations={"de": {"section 3": "Drei"}})
+    assert lines(bench, "footnote") == notes * 2 and lines(bench, "table text") == cells * 2
+    assert lines(bench, "contents 1")[-1] == f"Drei\t{page_of(bench, 'Gamma', 'heading 1') + count}"
+    assert_sound(bench)
 
 
 def test_unclear_places_are_refused(bench):

@@ -38,7 +38,9 @@ def test_markdown_figures_are_numbered_and_missing_ones_are_named(bench):
     chart = "```chart line format={}%\nYear,Share\n2025,4\n2026,7.5\n```\n\nFigure: Shares."
     reply = opened(bench, f'![Red](a%20b.png "A red field.")\n\n![far](https://example.org/x.png)\n\n{chart}')
     assert lines(bench, "caption") == ["Figure 1\u2002A red field.", "Figure 2\u2002Shares."]
-    assert bench.layer("figure 1").alt == "Red" and bench.box("figure 1").width == pytest.approx(bench.box("story").width)
+    assert bench.layer("figure 1").alt == "Red" and bench.box("figure 1").width == pytest.approx(
+        bench.box("story").width
+    )
     assert made_from(bench.document, "figure 2", "chart")[2]["series"][0]["values"] == [4, 7.5]
     assert "URLs are never fetched" in reply["flattened"][0]
     bench.delete_layers(layers=["figure 1", "caption 1"])
@@ -77,7 +79,8 @@ def test_word_structure_and_fields_become_live(bench):
     append(
         word.add_paragraph("See page "),
         field(r"PAGEREF _Ref1 \h", "77")
-        + "<w:del><w:r><w:delText>old</w:delText></w:r></w:del><w:ins><w:r><w:rPr><w:b/></w:rPr><w:t>!</w:t></w:r></w:ins>"
+        + "<w:del><w:r><w:delText>old</w:delText></w:r></w:del>"
+        + "<w:ins><w:r><w:rPr><w:b/></w:rPr><w:t>!</w:t></w:r></w:ins>"
         + '<w:r><w:rPr><w:vanish/></w:rPr><w:t>secret</w:t></w:r><w:r><w:footnoteReference w:id="7"/></w:r>',
     )
     note = '<w:footnote w:id="7"><w:p><w:r><w:footnoteRef/></w:r><w:r><w:t> A note.</w:t></w:r></w:p></w:footnote>'
@@ -98,7 +101,10 @@ def test_word_structure_and_fields_become_live(bench):
     assert lines(bench, "list") == ["1. one", "2. two", "• dot"] and lines(bench, "quote") == ["Aside"]
     assert lines(bench, "caption") == ["Table 1"] and reply["size"] == [816, 1056]
     assert made_from(bench.document, "table 1", "table")[2]["rows"] == [["Wide", "", "Sum"], ["", "", "12"]]
-    assert reply["flattened"] == ["tracked changes were accepted", "merged cells were split, with their words in the first"]
+    assert reply["flattened"] == [
+        "tracked changes were accepted",
+        "merged cells were split, with their words in the first",
+    ]
 
 
 def test_word_pictures_keep_their_crop_and_charts_their_data(bench):
@@ -109,7 +115,8 @@ def test_word_pictures_keep_their_crop_and_charts_their_data(bench):
     inline.find(".//{*}blip").addnext(parse_xml(f'<a:srcRect {nsdecls("a")} l="50000"/>'))
     points = '<c:pt idx="0"><c:v>{}</c:v></c:pt><c:pt idx="1"><c:v>{}</c:v></c:pt>'.format
     plot = f'<c:barChart><c:barDir val="bar"/><c:ser><c:cat>{points("a", "b")}</c:cat><c:val>{points(3, 4.5)}</c:val>'
-    key = attach(word, "chart", "chart", f"<c:chartSpace {nsdecls('c')}><c:plotArea>{plot}</c:ser></c:barChart></c:plotArea></c:chartSpace>")  # fmt: skip
+    space = f"<c:chartSpace {nsdecls('c')}><c:plotArea>{plot}</c:ser></c:barChart></c:plotArea></c:chartSpace>"
+    key = attach(word, "chart", "chart", space)
     append(word.add_paragraph(), f'<w:r><w:drawing><c:chart r:id="{key}"/></w:drawing></w:r>')
     word.save(bench.work / "a.docx")
     bench.open_document(path="a.docx", brief="A report")
