@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from operator import attrgetter
 
+from msgspec.structs import replace
+
 from design_tools.document.document import Document
 from design_tools.document.layers import MADE, Frame, Layer, Text, descendants
 from design_tools.document.tree import Found
@@ -10,6 +12,12 @@ from design_tools.story.frames import frames_on, is_story_frame
 from design_tools.story.references import is_entry
 
 SETTING = attrgetter("text", "style", "spans", "paragraph", "visible")
+
+
+def setting_of(text: Text) -> tuple[object, ...]:
+    """Without the numbers that the story writes itself."""
+    pieces = [(text.text[start:end], style) for start, end, style in text.runs() if not style.field]
+    return pieces, text.visible, replace(text.paragraph, marker="")
 
 
 def is_flowed(found: Found) -> bool:
@@ -28,7 +36,7 @@ def without_moved(before: Document, changed: Iterable[Found]) -> list[Found]:
         if MADE in layer.id or is_entry(layer) or is_story_frame(layer):
             return False
         if isinstance(layer, Text) and isinstance(was, Text):
-            return bool(SETTING(layer) != SETTING(was))
+            return SETTING(layer) != SETTING(was) and setting_of(layer) != setting_of(was)
         return was is None or (not isinstance(layer, Frame) and (was.width, was.height) != (layer.width, layer.height))
 
     return [found for found in changed if not is_flowed(found) or is_news(found.layer)]

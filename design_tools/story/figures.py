@@ -1,6 +1,8 @@
 """A manuscript's tables, pictures and charts as layers."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Iterator
+from itertools import zip_longest
 
 from msgspec.structs import replace
 
@@ -13,9 +15,11 @@ from design_tools.document.layers import Frame, Image, Layer, Text
 from design_tools.document.paint import Picture
 from design_tools.editing.importing import artwork, fitted
 from design_tools.limits import within
-from design_tools.story.manuscript import Figure, Run, Table, plain
+from design_tools.story.manuscript import LINE_BREAK, Figure, Run, Table, plain, trimmed
 
 MAX_CELLS = 50_000
+SHRUNK = 0.7  # of the body text: a table in larger type had room to spare
+TALLEST_ROW = 32  # lines, since a row is never cut between pages
 TALLEST = 1  # times the measure
 LEAST_PPI = 150  # a picture with no stated size is not enlarged past this
 
@@ -25,7 +29,9 @@ def table_layer(
 ) -> Frame:
     within(count := max(map(len, table.rows)), tables.MAX_COLUMNS, f"columns in {name}")
     within(count * len(table.rows), MAX_CELLS, f"cells in {name}")
-    rows = [row + [[]] * (count - len(row)) for row in table.rows]
+    most = round(TALLEST_ROW * 2 * width / count / model.style.size)  # a letter is about half an em wide
+    whole = ([list(in_parts(cell, most)) for cell in row + [[]] * (count - len(row))] for row in table.rows)
+    rows = [[cell or [] for cell in row] for cells in whole for row in zip_longest(*cells)]
     words = [[plain(cell) for cell in row] for row in rows]
     recipe = {
         "kind": "table",
@@ -49,6 +55,29 @@ def table_layer(
         return replace(row, children=tuple(map(write, cells, next(waiting))))
 
     return replace(frame, children=tuple(map(with_runs, frame.children)))
+
+
+def in_parts(cell: list[Run], most: int) -> Iterator[list[Run]]:
+    """A cell with more than `most` characters goes on in further rows, from the end of a sentence if it can."""
+    part, room = list[Run](), most
+    for run in cell:
+        while len(run.text) > room and not run.field:
+            cut = next(
+                (at + len(gap) for gap in (LINE_BREAK, ". ", " ") if (at := run.text.rfind(gap, 0, room)) >= 0), 0
+            )
+            cut = cut or (0 if part else max(1, room))
+            yield trimmed([*part, run._replace(text=run.text[:cut])])
+            part, room, run = [], most, run._replace(text=run.text[cut:])
+        part.append(run)
+        room = max(0, room - len(run.text))
+    yield part
+
+
+def is_crowded(table: Frame, look: Look, width: float) -> bool:
+    recipe = json.loads(table.recipe)
+    dress = tables.worn(table, tables.dress_for(look, "lines"))
+    least = tables.column_needs(recipe, dress, look)[0] if dress.body.size < look.size * SHRUNK else []
+    return sum(least) + dress.body.size * len(least) / 2 > width
 
 
 def figure_layer(figure: Figure, name: str, look: Look, measure: float) -> Layer:

@@ -25,7 +25,8 @@ def with_blocks(doc: Document, manuscript: Manuscript, slot: Slot, at: int, like
     theme, (width, height) = theme_of(doc, slot.page, like.style if like else None), slot.size(doc)
     if min(width, height) < NARROWEST * theme.look.size:
         raise DesignError(f"{slot.frame.name!r} is too small for a story in {theme.look.size:g}px type; enlarge it")
-    blocks, old = Setter(manuscript, doc, theme, width).blocks(), slot.frame.children
+    setter, old = Setter(manuscript, doc, theme, width), slot.frame.children
+    blocks, doc = setter.blocks(), replace(doc, fonts=setter.fonts)
     doc = replace(doc, styles=tuple(({style.name: style for style in doc.styles} | theme.styles).values()))
     return tree.update(doc, slot.frame.id, children=(*old[:at], *blocks, *old[at:]))
 

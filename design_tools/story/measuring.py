@@ -88,11 +88,14 @@ def moved_to(block: Layer, y: float) -> Layer:
 def lines(text: Text, start: Cursor, width: float, scope: Scope) -> Iterator[Slice]:
     each = Column(0, width, Surroundings()).rows(story_of(text, scope.fonts), start, math.inf)
     has_fields = bool(fields_in(text))
-    for row, after in pairwise(chain(each, [None])):
+    for count, (row, after) in enumerate(pairwise(chain(each, [None]))):
         assert row
         pieces = row.entry.body.between(row.cursor.offset, row.end.end) if has_fields else ()
         notes = notes_called(style for _, style in pieces)
-        yield Slice(row.bottom, notes, row.following, may_part(row, after)) if after else Slice(row.bottom, notes)
+        if after:  # not even a list leaves one line behind
+            yield Slice(row.bottom, notes, row.following, count > 0 and may_part(row, after))
+        else:
+            yield Slice(row.bottom, notes)
 
 
 def rows(table: Frame, start: int, width: float, scope: Scope) -> Iterator[Slice]:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from design_tools.document.document import Document, Page
 from design_tools.document.layers import MADE, Layer, Shape, Text
+from design_tools.document.type_styles import TextStyle
 from design_tools.layout.place import place, scope_of
 from design_tools.limits import MAX_PAGES, within
 from design_tools.story.blocks import gathered, heading_level, without_stale_rows
@@ -53,7 +54,7 @@ class Flow:
     def settled(self, earlier: list[Slot], note: Note) -> Document:
         layers = gathered(without_stale_rows(self.slots, earlier))
         footnotes = {one.id: one for one in layers if isinstance(one, Text) and one.style_name == "footnote"}
-        blocks = [one for one in layers if one.id not in footnotes]
+        blocks = [self.dressed(one) for one in layers if one.id not in footnotes]
         doc, pages, said = self.doc, pages_of_blocks(self.doc), None
         for _ in range(MOST_PASSES):
             numbering = Numbering(footnotes, pages)
@@ -71,6 +72,13 @@ class Flow:
         for name in self.too_tall:
             note(f"{name!r} has a line or a row that is taller than its frame")
         return doc
+
+    def dressed(self, block: Layer) -> Layer:
+        """Text that joined the story with no look of its own is body text."""
+        if block.style_name or not isinstance(block, Text) or block.spans:
+            return block
+        is_bare = block.style == TextStyle(language=block.style.language)
+        return replace(self.theme().text("body"), id=block.id, name=block.name, text=block.text) if is_bare else block
 
     def poured(self, paginator: Paginator) -> Document:
         own = {slot.page.id for slot in self.slots}

@@ -85,7 +85,8 @@ def report_of(manuscript: Manuscript) -> Document:
             theme.styles[name] = replace(chapter, starts_page=name == "heading 1")
     master = replace(page, children=furniture(page, theme))
     (frame,) = column_frames(page, Membership(new_id(), first=True))
-    blocks = Setter(manuscript, doc, theme, page.column_boxes[0].width).blocks()
+    setter = Setter(manuscript, doc, theme, page.column_boxes[0].width)
+    blocks, doc = setter.blocks(), replace(doc, fonts=setter.fonts)
     pages = [cover(page, theme, blocks[:front])] if has_cover else []
     frame = replace(frame, children=tuple(blocks[front * has_cover :]))
     pages.append(

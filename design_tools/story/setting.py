@@ -1,5 +1,6 @@
 """Turning a manuscript's parts into layers with named styles."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
@@ -10,9 +11,9 @@ from msgspec.structs import replace
 from design_tools.document import tree
 from design_tools.document.document import Document
 from design_tools.document.layers import Layer, Shape, Text, new_id
-from design_tools.document.type_styles import ParagraphStyle, TextStyle
+from design_tools.document.type_styles import FontFile, ParagraphStyle, TextStyle
 from design_tools.story.blocks import heading_level
-from design_tools.story.figures import figure_layer, table_layer
+from design_tools.story.figures import figure_layer, is_crowded, table_layer
 from design_tools.story.frames import frames_on
 from design_tools.story.manuscript import Figure, ListItem, Manuscript, Part, Passage, Run, Table, slug
 from design_tools.story.references import title_of
@@ -23,6 +24,8 @@ from design_tools.text.story import NUMBERED, numeral
 
 NAMES = {"body": "paragraph", "contents heading": "contents"}
 LIST_STEP, ITEM_GAP, SMALL = 1.3, 0.3, 0.68  # in ems
+LONGEST_WORD = 40  # past this, an address or a key may break rather than run off the page
+UNBROKEN = re.compile(rf"[!-,.0-~]{{{LONGEST_WORD}}}(?=[!-~]{{8}})")
 
 
 def grouped(parts: list[Part]) -> list[list[Part]]:
@@ -49,6 +52,11 @@ class Setter:
         self.ids = {id(part): new_id() for part in manuscript.parts}
         self.note_ids = {key: new_id() for key in manuscript.footnotes}
         self.targets = dict[str, str]()
+        drawings = (part.content for part in manuscript.parts if isinstance(part, Figure))
+        own = (
+            font for one in drawings if isinstance(one, Document) for font in one.fonts if isinstance(font, FontFile)
+        )
+        self.fonts = tuple(dict.fromkeys((*doc.fonts, *own)))
         self.groups = grouped(manuscript.parts)
         for group in self.groups:
             self.targets |= {anchor: self.ids[id(group[0])] for part in group for anchor in part.anchors}
@@ -81,6 +89,7 @@ class Setter:
     def pieces(self, runs: list[Run], base: TextStyle) -> Iterator[Piece]:
         after_mark = False
         for text, marks, link, field in runs:
+            text = UNBROKEN.sub("\\g<0>\u200b", text) if len(text) > LONGEST_WORD else text
             if field == "note":
                 style = self.marked(base, frozenset({"super", "link"}))
                 if link in self.note_ids:
@@ -125,6 +134,8 @@ class Setter:
             return self.written(replace(text, paragraph=replace(text.paragraph, **own)) if own else text, part.runs)
         if isinstance(part, Table):
             layer = table_layer(part, self.name("table"), self.blank("table text"), look, self.width, self.written)
+            if is_crowded(layer, look, self.width):
+                self.manuscript.lose(f"{layer.name!r} is too wide for its words; split it, or use wider pages")
             return replace(layer, id=key)
         if isinstance(part, Figure):
             return replace(figure_layer(part, self.name("figure"), look, self.width), id=key)

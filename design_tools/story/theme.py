@@ -37,9 +37,15 @@ def default_styles(look: Look, body: str, heading: str) -> list[Style]:
     em, ink, accent, muted, label = look.size, look.ink, look.accent, look.muted, look.font
 
     def text(name: str, font: str, size: float, leading: float, before: float, after: float, **own: Any) -> Style:
-        usual = {"fill": ink, "weight": 400, "italic": False, "keep_with_next": False, "starts_page": False}
-        spaces = {"space_before": round(before * em, 2), "space_after": round(after * em, 2)}
-        return Style(name=name, font=font, size=round(size * em, 2), line_height=leading, **spaces, **usual | own)
+        usual: dict[str, Any] = {
+            "fill": ink,
+            "weight": 400,
+            "italic": False,
+            "keep_with_next": False,
+            "starts_page": False,
+        }
+        usual |= {"space_before": round(before * em, 2), "space_after": round(after * em, 2)}
+        return Style(name=name, font=font, size=round(size * em, 2), line_height=leading, **usual | own)
 
     held: dict[str, Any] = {"keep_with_next": True, "weight": 600}
     return [

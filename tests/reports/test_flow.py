@@ -45,7 +45,7 @@ def test_pages_come_and_go_and_references_follow(bench):
     gamma = page_of(bench, "Gamma", "heading 1")
     assert f"See page {gamma}.1" in lines(bench) and page_of(bench, "2 Second note") == page_of(bench, "Last words")
     assert shown(bench, "running head")[2] == ["Alpha", "3"] and shown(bench, "running head")[-1][0] == "Gamma"
-    bench.replace_text(find="a1start " + FILLER * 40, replace="a1start")
+    assert list(bench.replace_text(find="a1start " + FILLER * 40, replace="a1start")["boxes"]) == ["paragraph 3"]
     assert shown(bench) == was
 
 
@@ -107,6 +107,13 @@ def test_a_table_breaks_with_its_header_and_stays_one_table(bench):
     assert_sound(bench)
 
 
+def test_a_cell_longer_than_a_page_and_a_word_wider_than_one_are_all_shown(bench):
+    opened(bench, f"{SMALL}{'abc123' * 30}\n\n| a | b |\n|-|-|\n| x | {FILLER * 60} |")
+    assert " ".join(lines(bench, "table text")).count("stone") == 60
+    assert "".join(lines(bench, "body")).replace("\u200b", "") == "abc123" * 30
+    assert_sound(bench)
+
+
 def test_a_list_counts_on_across_pages(bench):
     opened(bench, SMALL + "\n".join(f"1. item{n}" for n in range(1, 61)))
     assert lines(bench, "list") == [f"{n}. item{n}" for n in range(1, 61)] and len(bench.document.pages) > 1
@@ -137,6 +144,8 @@ def test_a_layer_put_below_a_block_joins_the_story(bench):
     chart, heading, text = map(bench.placed, ("chart", "section 2", "paragraph 6"))
     assert chart.ancestors[0].layer.id == heading.ancestors[0].layer.id and chart.bounds.y > heading.bounds.bottom
     assert text.ancestors[0].layer.id != chart.ancestors[0].layer.id or text.bounds.y > chart.bounds.bottom
+    bench.add_text(text="Added.", below="chart", name="added")
+    assert bench.layer("added").style == bench.layer("paragraph 6").style
     assert_sound(bench)
 
 

@@ -47,6 +47,11 @@ def test_markdown_figures_are_numbered_and_missing_ones_are_named(bench):
     assert lines(bench, "caption") == ["Figure 1\u2002Shares."]
 
 
+def test_what_cannot_be_set_is_named(bench):
+    reply = opened(bench, f"|{'Longheading|' * 15}\n|{'-|' * 15}\n|{'1|' * 15}\n\n[^spare]: Never called.")
+    assert "[^spare] is left out" in reply["flattened"][0] and "too wide" in reply["flattened"][1]
+
+
 def test_windows_line_ends_and_a_byte_order_mark_change_nothing(bench):
     text = "---\ntitle: Café\nauthor: [A, B]\nlang: fr\n---\n# Un\n\n```\na\nb\n```\n\n| x | y |\n|-|-|\n| 1 | 2 |\n"
     opened(bench, text)

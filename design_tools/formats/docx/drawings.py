@@ -25,7 +25,7 @@ def figures_in(drawing: Element, part: Any) -> list[Figure]:
     for source in drawing.iter("{*}blip", "{*}imagedata", "{*}chart"):
         relation = part.rels.get(source.get(R + "embed") or source.get(R + "id"))
         if not relation or relation.is_external:
-            raise DesignError("it is linked, and not in the file")
+            raise DesignError("the file holds no pixels of it; it may be linked")
         if source.tag.endswith("}chart"):
             figures.append(Figure(chart_of(parse_xml(relation.target_part.blob)), alt))
         else:

@@ -26,6 +26,7 @@ from design_tools.story.manuscript import (
     Manuscript,
     Part,
     Passage,
+    Rule,
     Run,
     Table,
     joined,
@@ -38,6 +39,7 @@ DAMAGE = (
     zipfile.BadZipFile, zlib.error, OpcError, LookupError, ValueError, TypeError, SyntaxError, AttributeError,
     EOFError, RuntimeError,
 )  # fmt: skip
+OFFICE = "{urn:schemas-microsoft-com:office:office}"
 TWIPS_IN_A_PIXEL, SIDES = 15, range(300, 4_000)
 ALIGNS: dict[str | None, CellAlign] = {"center": "center", "right": "right", "end": "right"}
 
@@ -158,6 +160,8 @@ class Reader:
         if role == "code" and last and isinstance(last[0], Passage) and last[0].style == role:
             last[0].runs += [Run(LINE_BREAK), *(Run(run.text) for run in runs)]
             return
+        if role.startswith("heading"):
+            runs = [run._replace(text=run.text.replace("\t", "\u2002")) for run in runs]
         if role == "caption" and (numbers := [at for at, run in enumerate(runs) if run.field and not run.link]):
             runs = [
                 run._replace(marks=frozenset({"label"})) if at <= numbers[0] else run for at, run in enumerate(runs)
@@ -169,6 +173,9 @@ class Reader:
             self.manuscript.lose("text boxes became paragraphs")
             for box in boxes:
                 self.blocks(box)
+            return
+        if drawing.find(f".//*[@{OFFICE}hr]") is not None:
+            self.add(Rule())
             return
         about = drawing.find(".//{*}docPr")
         name = "a drawing" if about is None else repr(about.get("name", "")[:40])

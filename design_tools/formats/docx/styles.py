@@ -103,7 +103,7 @@ class Styles:
         self.begun.add((key, depth))
         form, pattern = value(levels.get(depth), "numFmt"), value(levels.get(depth), "lvlText") or ""
         if form in ("bullet", None):
-            return Label(depth, BULLETS[depth % len(BULLETS)], 1, "")
+            return Label(depth, "" if pattern.isspace() else BULLETS[depth % len(BULLETS)], 1, "")
 
         def first(level: int) -> str:
             return FIRST_LABELS.get(value(levels.get(level), "numFmt") or "", "1")

@@ -61,9 +61,15 @@ def read_markdown(data: bytes, path: Path, workspace: Workspace) -> Manuscript:
     if "\0" in text:
         raise DesignError(f"{path.name} is not UTF-8 text; save it as UTF-8")
     within(text.count("\n"), 3 * MAX_PARTS, f"lines in {path.name}")
+    within(len(re.findall(r"\n\r?\n\S", text)), MAX_PARTS, f"paragraphs in {path.name}")
     parser = MarkdownIt("commonmark", {"typographer": True, "maxNesting": DEEPEST})
     parser.enable(["table", "strikethrough", "smartquotes"]).use(footnote_plugin).use(front_matter_plugin)
-    return Reader(parser, path, workspace).read(parser.parse(text.lstrip("\r\n")))
+    seen: dict[str, Any] = {}
+    manuscript = Reader(parser, path, workspace).read(parser.parse(text.lstrip("\r\n"), seen))
+    for label, number in seen.get("footnotes", {}).get("refs", {}).items():
+        if number < 0:
+            manuscript.lose(f"the footnote [^{label[1:40]}] is left out, since nothing calls it")
+    return manuscript
 
 
 class Reader:
@@ -92,7 +98,6 @@ class Reader:
                 self.add(Rule())
             elif token.type == "front_matter":
                 self.front_matter(token.content)
-        within(len(self.manuscript.parts), MAX_PARTS, f"paragraphs in {self.path.name}")
         return self.manuscript
 
     def add(self, part: Part) -> None:
