@@ -77,7 +77,7 @@ class Flow:
         """Text that joined the story with no look of its own is body text."""
         if block.style_name or not isinstance(block, Text) or block.spans:
             return block
-        is_bare = block.style == TextStyle(language=block.style.language)
+        is_bare = block.style == TextStyle(language=block.style.language, optical_scale=block.style.optical_scale)
         return replace(self.theme().text("body"), id=block.id, name=block.name, text=block.text) if is_bare else block
 
     def poured(self, paginator: Paginator) -> Document:

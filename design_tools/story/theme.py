@@ -16,6 +16,7 @@ from design_tools.document.type_styles import Hyphenation, ParagraphStyle, TabSt
 from design_tools.document.units import Percent
 from design_tools.editing.styles import styled
 from design_tools.story.frames import frames_on
+from design_tools.text.optical_size import optical_scale
 
 BODY_FONT, HEADING_FONT, LABEL_FONT, CODE_FONT = "Lora", "Fraunces", "Inter", "JetBrains Mono"
 INK, ACCENT, WARM = map(parse_color, ("#1d232b", "#14506b", "#c9772e"))
@@ -84,7 +85,7 @@ class Theme:
         """An empty paragraph."""
         em, language = self.look.size, self.look.doc.language
         paragraph = ParagraphStyle(inset=INSETS.get(name, 0) * em, balance=name in ("title", "subtitle"))
-        style = TextStyle(language=language)
+        style = TextStyle(language=language, optical_scale=self.look.optical_scale)
         if name in ("body", "list") and language:
             paragraph = replace(paragraph, hyphenation=Hyphenation(shortest_word=8, capitalized=False))
         elif name in CONTENTS_LEVELS:
@@ -111,7 +112,8 @@ def theme_of(doc: Document, page: Page, like: TextStyle | None = None) -> Theme:
     ink = first_legible(body and body.fill, *(color for color in doc.swatches if color.swatch == "ink"), INK)
     font = (body and body.font) or (kit and kit.body_font)
     size = (body and body.size) or body_size(doc, page)
-    look = Look(doc, ground, ink, ink, (own["caption"].font if "caption" in own else font) or LABEL_FONT, size)
+    label_font = (own["caption"].font if "caption" in own else font) or LABEL_FONT
+    look = Look(doc, ground, ink, ink, label_font, size, optical_scale(doc, page))
     hues = filter(look.stands_out, (*(kit.colors if kit else ()), *doc.swatches))
     look = look._replace(accent=first_legible("link" in own and own["link"].fill, *hues, ACCENT, ink))
     defaults = default_styles(look, font or BODY_FONT, (kit and kit.heading_font) or font or HEADING_FONT)
