@@ -83,7 +83,7 @@ def manuscript():
     for chapter, sections in CHAPTERS.items():
         parts += [f"# {chapter}", " ".join(dice.sample(SENTENCES, 4))]
         for section in sections:
-            text = [" ".join(dice.sample(SENTENCES, dice.randint(3, 6))) for _ in range(4)]
+            text = [" ".join(dice.sample(SENTENCES, dice.randint(3, 5))) for _ in range(4)]
             parts += [f"## {section}", text[0], extras.get(section, ""), *text[1:]]
     return "\n\n".join([*parts, NOTES])
 

@@ -36,7 +36,7 @@ class Slot(NamedTuple):
         width, height = self.frame.width, self.frame.height
         if isinstance(width, int | float) and isinstance(height, int | float):
             return width, height
-        box = arranged(doc, self.page).child(self.frame.id).box
+        box = arranged(doc, without_text(self.page)).child(self.frame.id).box
         return box.width, box.height
 
 
@@ -54,6 +54,12 @@ def frames_on(page: Page) -> tuple[Frame, ...]:
     if page.section is None or page.linked_to:
         return ()
     return tuple(layer for layer in page.children if isinstance(layer, Frame) and is_story_frame(layer))
+
+
+@memoized
+def without_text(page: Page) -> Page:
+    """For finding where its frames lie, since one of them may hold a whole book that has yet to flow."""
+    return replace(page, children=tuple(tree.alone(one) if is_story_frame(one) else one for one in page.children))
 
 
 def stories_of(doc: Document) -> list[list[Slot]]:
@@ -97,7 +103,7 @@ def slots_without_end(doc: Document, slots: list[Slot]) -> Iterator[Slot]:
     last, names = slots[-1].page, {page.name for page in doc.pages + doc.masters}
     recipe = Membership(membership(slots[-1].frame.recipe).story, added=True).recipe
     models = [slot.frame for slot in slots if slot.page is last]
-    boxes = [arranged(doc, last).child(frame.id).bounds for frame in models]
+    boxes = [arranged(doc, without_text(last)).child(frame.id).bounds for frame in models]
     if any(last.insets) and len(last.children) > len(models):  # what they made room for is not on the new pages
         inside = last.trim_box.inset(last.insets)
         is_stacked = any(a.x < b.right and b.x < a.right for a, b in combinations(boxes, 2))
