@@ -189,6 +189,12 @@ def test_a_copy_of_all_its_pages_is_a_story_of_its_own(bench):
     assert_sound(bench)
 
 
+def test_a_new_accent_reaches_what_each_flow_makes_afresh(bench):
+    opened(bench, f"{SMALL}# Head\n\n> Quoted.\n\n# Other")
+    bench.define_swatch(name="accent", color="#880022")
+    assert bench.layer("quote rule").fill.hex == bench.layer("section 1").style.fill.hex == "#880022"
+
+
 def test_unclear_places_are_refused(bench):
     opened(bench, REPORT)
     assert "blocks say 'the mill'" in bench.refusal("flow_story", markdown="x", after="the mill")
