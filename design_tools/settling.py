@@ -22,8 +22,6 @@ from design_tools.layout.repositioning import keep_followers
 from design_tools.limits import MAX_DOCUMENT_LAYERS, MAX_LAYERS, MAX_NESTING, MAX_PAGES, within
 from design_tools.render.images import picture_box
 from design_tools.storage.lost_assets import naming_lost_assets
-from design_tools.story.changes import story_news, without_moved
-from design_tools.story.reflow import reflowed
 from design_tools.text.embedding import embed_fonts
 
 BOXES_SHOWN, LAYERS_WATCHED = 16, 200
@@ -37,7 +35,12 @@ def settle(ctx: Context, before: Document, after: Document) -> Document:
         after = tree.edit_as(after, stale, Text, lambda text: replace(text, saved=None))
         changed = list(changed_layers(before, after))
     with naming_lost_assets(after):
-        return follow_links(ctx, before, reflowed(before, embed_fonts(ctx, after, changed), ctx.note))
+        after = embed_fonts(ctx, after, changed)
+        if after.has_story:
+            from design_tools.story.reflow import reflowed
+
+            after = reflowed(before, after, ctx.note)
+        return follow_links(ctx, before, after)
 
 
 def require_limits(before: Document, after: Document) -> None:
@@ -62,7 +65,11 @@ def describe_change(ctx: Context, before: Document | None, after: Document) -> d
     if before is None:
         return {}
     changed = [found for found in changed_layers(before, after) if not found.page.linked_to]
-    changed = sorted(without_moved(before, changed or changed_layers(before, after)), key=listing_order)
+    changed, news = sorted(changed or changed_layers(before, after), key=listing_order), dict[str, int]()
+    if after.has_story:
+        from design_tools.story.changes import story_news, without_moved
+
+        news = story_news(before, after, changed := without_moved(before, changed))
     for page in {found.page.id: found.page for found in changed[:LAYERS_WATCHED]}.values():
         with naming_lost_assets(after):
             lay_out(after, page)
@@ -74,7 +81,7 @@ def describe_change(ctx: Context, before: Document | None, after: Document) -> d
             name = short_reference(after, found) if found.drawings_around else found.layer.name
             boxes[found.path if name in boxes else name] = here.bounds.rounded()
     cut = {"more_boxes": len(changed) - len(boxes)} if len(changed) > len(boxes) else {}
-    return ({"boxes": boxes} | cut if boxes else {}) | story_news(before, after, changed)
+    return ({"boxes": boxes} | cut if boxes else {}) | news
 
 
 def is_nameless_part(found: Found) -> bool:

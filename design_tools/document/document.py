@@ -89,6 +89,10 @@ class Document(Node, frozen=True, kw_only=True, tag="document"):
         return tuple(root for root in roots if isinstance(root, Frame))
 
     @cached_property
+    def has_story(self) -> bool:
+        return any(page.section is not None for page in self.pages)
+
+    @cached_property
     def page_numbers(self) -> dict[str, int]:
         """By page id. Another size of a page is not counted."""
         return {p.id: number for number, p in enumerate((p for p in self.pages if not p.linked_to), self.first_number)}

@@ -1,6 +1,5 @@
 """What a reply says of an edit to a story, which may have moved everything after it."""
 
-from collections.abc import Iterable
 from operator import attrgetter
 
 from msgspec.structs import replace
@@ -24,9 +23,8 @@ def is_flowed(found: Found) -> bool:
     return found.page.section is not None and is_story_frame((found.ancestors or (found.layer,))[0])
 
 
-def without_moved(before: Document, changed: Iterable[Found]) -> list[Found]:
+def without_moved(before: Document, changed: list[Found]) -> list[Found]:
     """Leaves out what a story's flow has only moved or remade."""
-    changed = list(changed)
     if not any(map(is_flowed, changed)):
         return changed
     old = {layer.id: layer for page in before.pages for layer in descendants(frames_on(page))}
@@ -44,8 +42,6 @@ def without_moved(before: Document, changed: Iterable[Found]) -> list[Found]:
 
 def story_news(before: Document, after: Document, changed: list[Found]) -> dict[str, int]:
     """The page of the first block that changed, and the number of pages if that did."""
-    if all(page.section is None for page in after.pages):
-        return {}
     first = next(filter(is_flowed, changed), None)
     news = {"on_page": after.places[first.page.id] + 1} if first else {}
     return news | ({"page_count": len(after.pages)} if len(after.pages) != len(before.pages) else {})

@@ -24,8 +24,6 @@ Note = Callable[[str], None]
 
 
 def reflowed(before: Document, doc: Document, note: Note) -> Document:
-    if all(page.section is None for page in doc.pages):
-        return doc
     is_same = len(before.pages) == len(doc.pages) and all(map(is_, before.pages, doc.pages))
     if is_same and (before.fonts, before.first_number, before.styles) == (doc.fonts, doc.first_number, doc.styles):
         return doc

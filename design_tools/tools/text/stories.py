@@ -39,8 +39,7 @@ def flow_story(
         raise DesignError("give only one of into, page, after and before")
     source = ctx.workspace.existing(path) if path is not None else ctx.workspace.resolve("the text.md")
     manuscript = manuscript_of(source.read_bytes() if markdown is None else markdown.encode(), source, ctx.workspace)
-    has_story = any(sheet.section is not None for sheet in doc.pages)
-    if after is not None or before is not None or (has_story and into is None and page is None):
+    if after is not None or before is not None or (doc.has_story and into is None and page is None):
         doc = with_passage(doc, manuscript, before if after is None else after, is_before=before is not None)
     else:
         doc = with_new_story(doc, manuscript, into, page)
