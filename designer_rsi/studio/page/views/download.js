@@ -13,6 +13,11 @@ const FORMATS = {
     ["pdf", "PDF", "For the screen"],
     ["ico", "ICO", "A favicon"],
   ],
+  "To play": [
+    ["gif", "GIF", "Plays anywhere"],
+    ["mp4", "MP4", "For stories and reels"],
+    ["html", "HTML5", "A banner ad"],
+  ],
   "To print": [
     ["print", "PDF/X-4", "CMYK, with any bleed"],
     ["tif", "TIFF", "Lossless pixels"],
