@@ -39,6 +39,7 @@ class Page(Node, frozen=True, kw_only=True, tag="page"):
     guides: tuple[Guide, ...] = ()
     master: str | None = None  # the id of the master whose layers show behind this page's
     numbered: bool = True  # shows its master's page number
+    section: str | None = None  # only where a story flows: what {section} on its master shows
     is_component: bool = False  # among the masters: holds one component's frame
     timing: Timing | None = None  # as a scene of a film
 
@@ -88,6 +89,10 @@ class Document(Node, frozen=True, kw_only=True, tag="document"):
     def components(self) -> tuple[Frame, ...]:
         roots = (layer for sheet in self.masters if sheet.is_component for layer in sheet.children)
         return tuple(root for root in roots if isinstance(root, Frame))
+
+    @cached_property
+    def has_story(self) -> bool:
+        return any(page.section is not None for page in self.pages)
 
     @cached_property
     def page_numbers(self) -> dict[str, int]:

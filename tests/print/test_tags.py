@@ -231,3 +231,18 @@ def test_style_names_say_what_a_paragraph_is(page):
     path = export(page)
     assert spoken(path) == ('P "T" TOC TOCI P "C" TOC TOCI P "C" H1 "H" BlockQuote P "Q" H2 "H" Caption "C" Note P "F"')
     assert pypdf.PdfReader(path).metadata.title == "T"
+
+
+def test_a_markdown_report_passes_with_bookmarks_and_contents_links(bench):
+    rows = "".join(f"| Pool {number} | {number} |\n" for number in range(60))
+    source = f"---\ntitle: Year\ntoc: true\n---\n\n# Fish\n\n{LONG}[^1]\n\n| Place | Trout |\n|---|---|\n{rows}\n"
+    (bench.work / "year.md").write_text(f"{source}# Birds\n\n{LONG}\n\n[^1]: Counted.\n", encoding="utf-8")
+    bench.open_document(path="year.md", brief="A test")
+    reader = pypdf.PdfReader(path := export(bench))
+    pages = [reader.get_destination_page_number(one) for one in reader.outline]
+    assert [one.title for one in reader.outline] == ["Fish", "Birds"] and pages[1] > pages[0]
+    assert [one["/Dest"][0].idnum for one in links(path)[:2]] == [
+        reader.pages[at].indirect_reference.idnum for at in pages
+    ]
+    assert [len(elements(path, tag)) for tag in ("Table", "TH", "TR", "Note")] == [1, 2, 61, 1]
+    assert broken_ua_rules(path) == {"out.pdf": []}
