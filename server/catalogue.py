@@ -6,11 +6,11 @@ from functools import cache
 from design_tools import manifest
 from design_tools.manifest import Entry
 from design_tools.registry import TOOLS
-from server import skill_tools  # noqa: F401  (registers them)
+from server import comment_tools, skill_tools  # noqa: F401  (registers them)
 from server.settings import Profile
 from skill_store.search import Index
 
-SKILL_TOOLS = ("find_tools", "find_skills", "load_skill", "suggest_skill", "give_feedback")
+SKILL_TOOLS = ("find_tools", "find_skills", "load_skill", "suggest_skill", "give_feedback", "resolve_comment")
 COMPACT = (
     "create_document", "open_document", "start_revision", "draw", "batch", "preview", "check_design", "export",
     "describe_document", "find_tools", "find_skills", "load_skill", "give_feedback",

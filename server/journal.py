@@ -47,12 +47,19 @@ MIGRATIONS = [
     alter table signals add column pair text;
     update signals set about = (select id from episodes where brief = comment and abs(started - at) < 60)
         where kind = 'next brief';
+    create table hand_edits (doc text not null, before integer not null, after integer not null, changes text not null,
+        names text not null, episode text, at real not null, told integer not null, primary key (doc, before));
+    create table comments (doc text not null, text text not null, page text not null, x real not null, y real not null,
+        layer text, across real not null, down real not null, place text not null, number integer not null,
+        episode text, at real not null, told integer not null, done integer not null, reply text not null,
+        primary key (doc, number));
     alter table suggestions add column seen text
     """,
 ]
 Origin = Literal["client", "agent", "suite", "generated"]
-SignalKind = Literal["good", "bad", "undo", "export", "next brief", "pick", "withdrawn"]
-WORDS: tuple[SignalKind, ...] = ("good", "bad", "withdrawn", "next brief", "pick")  # the user's own verdicts
+SignalKind = Literal["good", "bad", "undo", "export", "next brief", "pick", "withdrawn", "hand edit", "comment"]
+CORRECTIONS: tuple[SignalKind, ...] = ("next brief", "comment", "hand edit")
+WORDS: tuple[SignalKind, ...] = ("good", "bad", "withdrawn", "pick", *CORRECTIONS)  # the user's own verdicts
 
 
 class Pick(NamedTuple):
@@ -190,10 +197,11 @@ class Journal:
         source: Literal["client", "studio"] = "client",
         about: str | None = None,
         pair: Pick | None = None,
+        at: float | None = None,
     ) -> None:
         """`about` is another episode whose words or design it brings in. The user's word is new evidence, so the
         episode is graded again. "withdrawn" cancels the studio's earlier thumbs."""
-        row = [episode, kind, comment, source, time.time(), about, pair and json.dumps(pair)]
+        row = [episode, kind, comment, source, at or time.time(), about, pair and json.dumps(pair)]
         self.db.execute("insert into signals values (?, ?, ?, ?, ?, ?, ?)", row)
         if kind in WORDS:
             self.db.execute("update episodes set grade = null where id = ?", [episode])
@@ -293,6 +301,6 @@ class Journal:
                 quoting = "id in (select episode from signals where about = ?)"
                 self.db.execute(f"update episodes set grade = null where {quoting}", [episode.id])
                 self.db.execute("delete from signals where about = ?", [episode.id])
-                for table in ("calls", "signals", "documents", "suggestions"):
+                for table in ("calls", "signals", "documents", "suggestions", "hand_edits", "comments"):
                     self.db.execute(f"delete from {table} where episode = ?", [episode.id])
                 self.db.execute("delete from episodes where id = ?", [episode.id])

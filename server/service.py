@@ -16,10 +16,12 @@ from design_tools.outcome import NOTHING_APPLIED, STARTERS, Answers, Outcome
 from design_tools.registry import TOOLS, require_text
 from design_tools.storage.database import is_damage, transaction
 from server import catalogue
+from server.hand_news import names_changed_untold, require_no_erasure, take_news
+from server.handwork import Handwork
 from server.heartbeat import Report
 from server.journal import Journal, Origin
 from server.recovery import bank_on_disk, mend
-from server.replies import how_to_work, skills_in_reply
+from server.replies import compact, how_to_work, skills_in_reply
 from server.request_briefs import unquoted, with_briefs
 from server.retries import Retries
 from server.settings import Settings
@@ -68,22 +70,26 @@ class Service:
         require_text(arguments)  # the journal and the pipe meet them before any tool does
         episode, retries, retry = None, Retries(self.settings.home), name == "batch" and arguments.get("retry")
         arguments = retries.resumed(arguments) if retry else arguments
-        if name not in STARTERS and arguments.get("doc"):
+        doc, by_hand = str(arguments.get("doc") or ""), set[str]()
+        if name not in STARTERS and doc:
             with self.surviving("journal"):
-                episode = self.journal.episode_of(arguments["doc"])
+                episode, by_hand = self.journal.episode_of(doc), names_changed_untold(Handwork(self.journal), doc)
         call_episode.set(episode or (None if self.shared else self.latest_episode))
         try:
+            require_no_erasure(by_hand, name, arguments)
             outcome = await self.dispatch(name, arguments, report)
         except DesignError as error:
             if episode:
                 with self.surviving("journal"):
                     self.journal.record(episode, name, arguments, str(error))
-            error.args = (retries.offered(name, arguments, str(error)),)
+            said = retries.offered(name, arguments, str(error))
+            error.args = (f"{compact(news)}\n{said}" if (news := self.news(doc, name)) else said,)
             raise
         # The call is stored, so nothing from here on may raise.
         if retry:
             retries.forget(retry)
         if name in STARTERS:
+            outcome.data |= self.news(doc, name)  # first, so that the skills leave room for it
             outcome.data["how"] = how_to_work(outcome.data["size"])
             with self.surviving("skills"):
                 advice = self.bank.advise(str(arguments["brief"]))
@@ -93,10 +99,18 @@ class Service:
         elif episode:
             with self.surviving("journal"):
                 self.journal.record(episode, name, arguments, outcome)
+        if name not in STARTERS:
+            outcome.data |= self.news(doc, name)
         for notice in [notice for notice, is_said in self.notices.items() if not is_said]:
             outcome.data.setdefault("notes", []).append(notice)
             self.notices[notice] = True
         return outcome
+
+    def news(self, doc: str, tool: str) -> dict[str, Any]:
+        """What the person has done to the document in the studio."""
+        with self.surviving("journal"):
+            return take_news(Handwork(self.journal), doc, tool) if doc else {}
+        return {}
 
     def begin_episode(self, starter: str, arguments: dict[str, Any], outcome: Outcome, advice: Advice) -> None:
         def begin() -> None:

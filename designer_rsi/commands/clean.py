@@ -13,10 +13,13 @@ def clean(keep_days: float) -> None:
     """Drop old revisions, deleted documents and unused assets. Checkpoints and what episodes need are kept."""
     from design_tools.storage import cleaning
     from design_tools.storage.store import Store
+    from server.handwork import Handwork
     from server.journal import Journal
 
-    episodes = Journal(default_home()).episodes("not private")
+    episodes = (journal := Journal(default_home())).episodes("not private")
     revisions = {pin for e in episodes for pin in ((e.doc, e.start_revision), (e.final_doc, e.final_revision))}
+    by_hand = Handwork(journal).edits("episode in (select id from episodes where not private)")
+    revisions |= {(edit.doc, number) for edit in by_hand for number in (edit.before, edit.after)}
     assets = {digest for episode in episodes for digest in episode.inputs.values()}
     dropped = cleaning.clean(Store(default_home()), time.time() - keep_days * 86_400, revisions, assets)
     click.echo("Dropped " + ", ".join(f"{count:,} {what}" for what, count in dropped.items()))

@@ -13,6 +13,7 @@ from designer_rsi.options import workspace_option
 from server.settings import Settings
 from server.workers import Workers
 
+WORKER = "designer_rsi.studio.worker"
 USUAL_PORT = 7341  # the same each time, so that a bookmark or an open tab goes on working
 
 
@@ -21,15 +22,16 @@ USUAL_PORT = 7341  # the same each time, so that a bookmark or an open tab goes 
 @click.option("--port", type=click.IntRange(0, 65535), help=f"Default: {USUAL_PORT}, or a free one if that is taken.")
 @click.option("--no-browser", is_flag=True, help="Only print the link.")
 def studio(workspaces: tuple[Path, ...], port: int | None, no_browser: bool) -> None:
-    """Open a local page to watch documents, give feedback and steer skills."""
+    """Open a local page to watch and edit documents, give feedback and steer skills."""
     with (
         tempfile.TemporaryDirectory(prefix="designer-rsi-studio-", ignore_cleanup_errors=True) as scratch,
-        Workers(most=3, module="designer_rsi.studio.worker") as workers,
+        Workers(most=3, module=WORKER) as workers,
+        Workers(most=2, module=WORKER) as stage,  # its own, so that an edit never waits behind the checks
     ):
         from designer_rsi.studio.app import build_studio
         from server.http_listener import Listener
 
-        guard = build_studio(Settings.of(workspaces), Path(scratch), workers)
+        guard = build_studio(Settings.of(workspaces), Path(scratch), workers, stage)
         try:
             listener = Listener(guard, USUAL_PORT if port is None else port)
         except DesignError:

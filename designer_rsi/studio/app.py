@@ -9,6 +9,7 @@ from starlette.routing import Route
 
 from design_tools.text.packaged import packaged_cuts
 from designer_rsi.studio.briefs import brief_routes
+from designer_rsi.studio.comments import comment_routes
 from designer_rsi.studio.documents import Documents
 from designer_rsi.studio.endpoints import REFUSALS, refused
 from designer_rsi.studio.inbox import inbox_routes
@@ -17,6 +18,7 @@ from designer_rsi.studio.learning import Learning
 from designer_rsi.studio.looking import FOR_GOOD, Looking
 from designer_rsi.studio.pulse import pulse_routes
 from designer_rsi.studio.skills import Skills
+from designer_rsi.studio.stage import Stage
 from server.http_files import file_routes
 from server.http_guard import LINK_SECONDS, Guard, refusal_for
 from server.settings import Settings
@@ -57,12 +59,14 @@ def static_route() -> Route:
     return Route("/{name:path}", send)
 
 
-def build_studio(settings: Settings, scratch: Path, workers: Workers) -> Guard:
+def build_studio(settings: Settings, scratch: Path, workers: Workers, stage: Workers) -> Guard:
     home, workspace = settings.home, settings.workspaces[0]
     routes = [
         *Documents(home).routes(),
         *brief_routes(home),
         *Looking(home, scratch, workers).routes(),
+        *Stage(settings, stage).routes(),
+        *comment_routes(home),
         *Skills(home).routes(),
         *Learning(home).routes(),
         *inbox_routes(workspace),

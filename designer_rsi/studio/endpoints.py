@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Sequence
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import anyio
 import msgspec
@@ -18,6 +18,7 @@ from skill_store.errors import SkillError
 Item = TypeVar("Item")
 Number = Annotated[int, msgspec.Meta(ge=0, le=10**9)]
 Ordinal = Annotated[int, msgspec.Meta(ge=1, le=10**9)]
+Coordinate = Annotated[float, msgspec.Meta(ge=-1e7, le=1e7)]
 Json = dict[str, Any]
 LONGEST_SEARCH = 200
 REFUSALS = (DesignError, SkillError, msgspec.MsgspecError, UnicodeError, OSError, sqlite3.OperationalError, Timeout)
@@ -37,6 +38,11 @@ class Asked(msgspec.Struct):
     version: Number | None = None
     proposal: Number = 0
     case: str = ""
+    layers: str = ""  # ids, with commas between
+    part: Literal["alone", "without"] = "alone"
+    number: Number = 0
+    spot: tuple[Coordinate, Coordinate] = (0, 0)
+    within: tuple[Coordinate, Coordinate] = (0, 0)  # the same spot, in the unit square of a layer
     choice: str = ""
     comment: Annotated[str, msgspec.Meta(max_length=4000)] = ""
     search: str = ""

@@ -27,31 +27,23 @@ from server.request_briefs import briefs_of
 from server.settings import Settings
 from server.workers import Workers
 
-CACHE_BYTES = 96_000_000
+CACHE_BYTES = 64_000_000
+REVISION = "/api/documents/{doc}/{revision}"
 FOR_GOOD = "private, max-age=86400, immutable"  # a revision never changes
 FORMATS = {suffix[1:]: suffix for suffix in WRITERS} | {"print": ".pdf", "package": ".zip"}
 
 
-class Looking:
-    def __init__(self, home: Path, scratch: Path, workers: Workers) -> None:
-        """Downloads are written in `scratch`, which is all the workspace that these workers have."""
-        self.store, self.scratch, self.workers = Store(home), scratch, workers
-        self.settings, self.journal = Settings(home, (scratch,)), Journal(home)
+class Viewer:
+    """Asks some workers for views of revisions, and keeps the answers."""
+
+    def __init__(self, settings: Settings, workers: Workers) -> None:
+        self.settings, self.workers = settings, workers
+        self.store, self.journal = Store(settings.home), Journal(settings.home)
         self.seen: LRUCache[bytes, Outcome] = LRUCache(CACHE_BYTES, lambda one: len(msgspec.msgpack.encode(one)))
 
-    def routes(self) -> list[Route]:
-        revision = "/api/documents/{doc}/{revision}"
-        return [
-            Route(revision + "/pages/{page}/picture", self.view("picture", "page", "size")),
-            Route(revision + "/pages/{page}/layers", self.view("layers", "page", "search", "offset", "limit")),
-            Route(revision + "/pages/{page}/findings", self.view("findings", "page", "offset", "limit", briefed=True)),
-            Route(revision + "/tallies", self.view("tallies", "offset", "limit", briefed=True)),
-            Route(revision + "/download", self.download),
-        ]
-
-    async def call(self, view: str, arguments: Json) -> Outcome:
+    async def call(self, tool: str, arguments: Json) -> Outcome:
         try:
-            return await self.workers.call(self.settings, f"view_{view}", arguments)
+            return await self.workers.call(self.settings, tool, arguments)
         except asyncio.CancelledError:  # only Ctrl-C does that, and it should print no traceback
             raise DesignError("the studio is stopping") from None
 
@@ -63,10 +55,26 @@ class Looking:
             if briefed:
                 arguments["brief"] = briefs_of(asked.doc, self.journal)
             if (outcome := self.seen.get(key := msgspec.json.encode([name, arguments]))) is None:
-                outcome = self.seen[key] = await self.call(name, arguments)
+                outcome = self.seen[key] = await self.call(f"view_{name}", arguments)
             return picture_response(outcome.pictures[0], FOR_GOOD) if outcome.pictures else json_response(outcome.data)
 
         return endpoint
+
+
+class Looking(Viewer):
+    def __init__(self, home: Path, scratch: Path, workers: Workers) -> None:
+        """Downloads are written in `scratch`, which is all the workspace that these workers have."""
+        super().__init__(Settings(home, (scratch,)), workers)
+        self.scratch = scratch
+
+    def routes(self) -> list[Route]:
+        return [
+            Route(REVISION + "/pages/{page}/picture", self.view("picture", "page", "size")),
+            Route(REVISION + "/pages/{page}/layers", self.view("layers", "page", "search", "offset", "limit")),
+            Route(REVISION + "/pages/{page}/findings", self.view("findings", "page", "offset", "limit", briefed=True)),
+            Route(REVISION + "/tallies", self.view("tallies", "offset", "limit", briefed=True)),
+            Route(REVISION + "/download", self.download),
+        ]
 
     async def download(self, request: Request) -> Response:
         asked = await asked_in(request)
@@ -90,7 +98,7 @@ class Looking:
         arguments: Json = {"doc": asked.doc, "revision": asked.revision, "page": asked.page}
         arguments["path"] = str(folder / "files" / f"{stem}{FORMATS[asked.format]}")
         arguments["profile"] = "print" if asked.format == "print" else "screen"
-        outcome = await self.call("download", arguments)
+        outcome = await self.call("view_download", arguments)
         file = outcome.files[0]
         if len(outcome.files) > 1:
             archive = str(folder / f"{stem}-{asked.format}")

@@ -1,16 +1,23 @@
-"""Tells the page what has changed, in any process. The page polls: an event stream for each tab would soon take all
-six connections that a browser allows."""
+"""Tells the page what has changed, in any process. A browser's tabs share one event stream, since one for each would
+soon take all six connections that it allows."""
 
 import contextlib
 import secrets
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import AsyncIterator, Iterable
+from itertools import count
 from pathlib import Path
 
+import anyio
+from sse_starlette import EventSourceResponse
+from starlette.requests import Request
 from starlette.routing import Route
 
 from designer_rsi.studio.endpoints import Asked, Json, in_turn
 from designer_rsi.studio.inbox import handed_over
+
+LOOK_SECONDS = 0.04
+LOOKS_PER_SCAN = 12  # listing folders costs more than asking a database
 
 
 def fingerprint(paths: Iterable[Path]) -> int:
@@ -41,4 +48,21 @@ def pulse_routes(home: Path, workspace: Path) -> list[Route]:
             "files": f"{run} {fingerprint(handed_over(workspace))}",
         }
 
-    return in_turn(("GET", "pulse", pulse))
+    def stored() -> object:
+        return [db.execute("pragma data_version").fetchall() for db in dbs.values()]
+
+    async def changes() -> AsyncIterator[str]:
+        """Each event only says to take the pulse."""
+        said, files = None, None
+        for look in count():
+            if look % LOOKS_PER_SCAN == 0:
+                files = await anyio.to_thread.run_sync(lambda: (skill_files(home), fingerprint(handed_over(workspace))))
+            if (now := (await anyio.to_thread.run_sync(stored), files)) != said:
+                said = now
+                yield "changed"
+            await anyio.sleep(LOOK_SECONDS)
+
+    async def stream(request: Request) -> EventSourceResponse:
+        return EventSourceResponse(changes())
+
+    return [*in_turn(("GET", "pulse", pulse)), Route("/api/changes", stream)]

@@ -27,7 +27,10 @@ def laid_out(doc: Document, page: int) -> PlacedPage:
 
 @tool({}, kind="read")
 def view_picture(ctx: Context, doc: Document, revision: int, page: int, size: int) -> Reply:
-    placed = laid_out(stored(ctx, doc, revision), page)
+    return picture_of(laid_out(stored(ctx, doc, revision), page), size)
+
+
+def picture_of(placed: PlacedPage, size: int) -> Reply:
     picture = to_pillow(render_page(placed, size / max(placed.page.width, placed.page.height)))
     if picture.mode == "RGB":
         picture.save(data := io.BytesIO(), "JPEG", quality=93, subsampling=0)  # subsampling smears coloured type

@@ -12,5 +12,6 @@ if __name__ == "__main__":
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before the views load numpy
     with contextlib.suppress(DesignError):  # if Skia cannot load, each call says how to mend that
         supply_missing()
-        importlib.import_module("designer_rsi.studio.views")
+        for module in ("views", "stage_views", "hand_edit"):
+            importlib.import_module(f"designer_rsi.studio.{module}")
     main()

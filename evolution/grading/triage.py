@@ -7,6 +7,7 @@ import msgspec
 
 from design_tools.errors import DesignError
 from evolution.faults import Void
+from evolution.grading.authorship import agents_design
 from evolution.grading.blame import LABELS_SHOWN, attribute
 from evolution.grading.critique import Critique, critique_of, with_critique
 from evolution.grading.grader import Exhibit
@@ -14,7 +15,7 @@ from evolution.grading.grades import Grade, Shortfall, graded, to_grade
 from evolution.grading.inspection import Inspection, inspect
 from evolution.grading.word import Signal, remarks, with_user_verdict
 from evolution.models.model import Question, ask
-from evolution.rollouts.cases import Case, at_revision
+from evolution.rollouts.cases import Case, with_document
 from evolution.rollouts.scratch import scratch
 from evolution.sidecar import Sidecar
 from server.journal import Episode
@@ -111,6 +112,8 @@ class Pending:
 
 
 async def look_at(sidecar: Sidecar, episode: Episode, doc: str, revision: int) -> Inspection:
-    case = at_revision(sidecar.documents, Case(id=episode.id, brief=episode.brief), doc, revision)
+    store, is_final = sidecar.documents, (doc, revision) == (episode.final_doc, episode.final_revision)
+    document = agents_design(store, sidecar.journal, episode) if is_final else store.load(store.revision(doc, revision))
+    case = with_document(store, Case(id=episode.id, brief=episode.brief), document)
     with scratch(case, Bank(()), sidecar.workers) as (desk, copy):
         return await inspect(desk, copy or "", episode.brief)

@@ -1,4 +1,4 @@
-"""The user's word on a design: thumbs, complaints, change requests and picks."""
+"""The user's word on a design: thumbs, complaints, change requests, hand edits and picks."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ import msgspec
 
 from evolution.grading.grades import Grade, Shortfall
 from evolution.rollouts.cases import Remark
-from server.journal import Episode
+from server.journal import CORRECTIONS, Episode
 
 Signal = dict[str, Any]
 
@@ -37,7 +37,11 @@ def remarks(episode: Episode, signals: list[Signal]) -> list[Remark]:
     said = [
         Remark("complaint" if kind == "bad" else "praise", s["comment"]) for s in thumbs(signals) if s["kind"] == kind
     ]
-    said += [Remark("change request", signal["comment"]) for signal in signals if signal["kind"] == "next brief"]
+    said += [
+        Remark("changed by hand" if signal["kind"] == "hand edit" else "change request", signal["comment"])
+        for signal in signals
+        if signal["kind"] in CORRECTIONS
+    ]
     said = [remark for remark in said if remark.words]
     for pick in (signal for signal in signals if signal["kind"] == "pick"):
         said.append(
@@ -47,11 +51,11 @@ def remarks(episode: Episode, signals: list[Signal]) -> list[Remark]:
 
 
 def is_content(episode: Episode, signals: list[Signal]) -> bool:
-    """True unless the user complained, asked for changes, or chose the work of another episode."""
+    """True unless the user complained, asked for or made changes, or chose the work of another episode."""
     passed_over = any(
         s["kind"] == "pick" and s["about"] != episode.id and s["pair"].other == episode.final_doc for s in signals
     )
-    return not (complains(signals) or passed_over or any(signal["kind"] == "next brief" for signal in signals))
+    return not (complains(signals) or passed_over or any(signal["kind"] in CORRECTIONS for signal in signals))
 
 
 def with_user_verdict(result: Grade, signals: list[Signal]) -> Grade:

@@ -24,7 +24,7 @@ SUITE = Path(__file__).with_name("suite")
 class Remark(msgspec.Struct, frozen=True):
     """What the user said or did after a design."""
 
-    kind: Literal["complaint", "praise", "change request", "chose it", "chose another"]
+    kind: Literal["complaint", "praise", "change request", "changed by hand", "chose it", "chose another"]
     words: str
 
 
@@ -68,8 +68,7 @@ def brief_case(brief: str, preset: str | None = None, origin: Origin = "agent") 
     return Case(id=f"{origin}-{digest}", brief=brief, origin=origin, canvas={"preset": preset} if preset else {})
 
 
-def at_revision(store: Store, case: Case, doc: str, number: int) -> Case:
-    document: Document = store.load(store.revision(doc, number))
+def with_document(store: Store, case: Case, document: Document) -> Case:
     assets = {asset.digest: (store.assets / asset.digest).read_bytes() for asset in set(parts(document, Asset))}
     return msgspec.structs.replace(case, document=msgspec.json.encode(document), assets=assets)
 
@@ -80,7 +79,7 @@ def frozen(store: Store, episode: Episode) -> Case:
     case = Case(id=episode.id, brief=episode.brief, origin=episode.origin, files=files)
     if episode.starter == "create_document":
         return msgspec.structs.replace(case, canvas={k: v for k, v in episode.arguments.items() if k != "brief"})
-    return at_revision(store, case, episode.doc, episode.start_revision)
+    return with_document(store, case, store.load(store.revision(episode.doc, episode.start_revision)))
 
 
 @cache

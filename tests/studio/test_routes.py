@@ -32,7 +32,7 @@ def test_the_studio_loads_neither_skia_nor_a_model_client(tmp_path):
         "import pathlib, sys, designer_rsi.commands.studio\n"
         "from designer_rsi.studio.app import Settings, build_studio\n"
         "folder = pathlib.Path(sys.argv[1])\n"
-        "build_studio(Settings(folder, (folder,)), folder, None)\n"
+        "build_studio(Settings(folder, (folder,)), folder, None, None)\n"
         "assert not {'skia', 'anthropic'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", script, tmp_path], check=True)

@@ -2,7 +2,8 @@
 
 import { redraw } from "./dom.js";
 
-const PULSE_MS = 600;
+const RETRY_MS = 600;
+const nudges = new BroadcastChannel(`changes ${location.pathname}`);
 const slots = new Map();
 let versions = {};
 /** `trouble` is "offline" or "locked". `visit` counts connections, so that what failed while away is asked again. */
@@ -84,7 +85,38 @@ async function takePulse() {
   if (JSON.stringify([versions, connection]) !== before) redraw();
 }
 
+let looks = Promise.resolve(),
+  isLookDue = false;
+
+/** One at a time, and a burst of changes costs one more. A hidden tab catches up when it is shown. */
+function look() {
+  if (isLookDue || document.hidden) return looks;
+  isLookDue = true;
+  return (looks = looks.then(() => {
+    isLookDue = false;
+    return takePulse();
+  }));
+}
+
+/** Holds the event stream for all of this browser's tabs. When this tab closes, the lock passes to another. */
+function listen() {
+  const events = new EventSource("api/changes");
+  const passOn = () => {
+    nudges.postMessage("");
+    look();
+  };
+  events.onmessage = passOn;
+  events.onerror = () => {
+    events.close();
+    passOn();
+    setTimeout(listen, RETRY_MS);
+  };
+}
+
 export async function watch() {
-  if (!document.hidden) await takePulse();
-  setTimeout(watch, PULSE_MS);
+  nudges.onmessage = look;
+  document.addEventListener("visibilitychange", look);
+  setInterval(() => connection.trouble && look(), RETRY_MS);
+  navigator.locks.request(nudges.name, () => new Promise(listen));
+  await look();
 }

@@ -9,6 +9,7 @@ import { command, empty } from "./parts.js";
 import { loadMore } from "./pictures.js";
 import { keepPlaces, listAddress, returnToPlace } from "./places.js";
 import { route } from "./route.js";
+import { onStageKey } from "./stage/shortcuts.js";
 import { documentView } from "./views/document.js";
 import { documentsView } from "./views/documents.js";
 import { acceptDrops, dropVeil, filesView } from "./views/files.js";
@@ -110,7 +111,9 @@ localStorage.setItem("folder", new URL(".", location).pathname); // a later visi
 keepPlaces();
 addEventListener("hashchange", closeQuestions);
 addEventListener("click", onClick, { capture: true });
+addEventListener("keydown", onStageKey);
 addEventListener("keydown", onKey);
+addEventListener("resize", redraw);
 systemIsDark.addEventListener("change", redraw);
 setInterval(redraw, CLOCK_MS);
 acceptDrops();

@@ -49,7 +49,7 @@ async function load(image, state) {
 }
 
 /** A page's picture, as large as fits its mount. */
-export function sheet(document, page, size, { alt = "", isUrgent = false, marks = null } = {}) {
+export function sheet(document, page, size) {
   const url = `api/documents/${document.doc}/${document.revision}/pages/${page.number}/picture?size=${size}`;
-  return h("div.sheet", { key: page.id, "--ratio": page.width / page.height }, picture(url, alt, isUrgent), marks);
+  return h("div.sheet", { key: page.id, "--ratio": page.width / page.height }, picture(url, ""));
 }

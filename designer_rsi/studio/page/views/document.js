@@ -8,13 +8,13 @@ import { badge, crumb, facts, loaded, stepper, when } from "../parts.js";
 import { sheet } from "../pictures.js";
 import { listAddress } from "../places.js";
 import { adjust, linkWith, route, setting } from "../route.js";
+import { design, onStage, stageButtons } from "../stage/stage.js";
 import { downloadMenu } from "./download.js";
 import { feedback } from "./feedback.js";
 import { inspect } from "./inspector.js";
+import { properties } from "./properties.js";
 
-const STRIP = 20,
-  FITTED = 1800,
-  ZOOMED = 3600;
+const STRIP = 20;
 const toPage = (page, id = null) => ({ page, id, layer: null, finding: null, from: null });
 
 /**
@@ -92,9 +92,7 @@ function turner({ page, pages }) {
 }
 
 function stage(document, marks) {
-  const isZoomed = Boolean(route().query.zoom),
-    { page } = document;
-  const alt = `${document.title}, page ${page.number}, revision ${document.revision}`;
+  const isZoomed = Boolean(route().query.zoom);
   return h(
     "section.stage",
     { "aria-label": "The design" },
@@ -104,13 +102,10 @@ function stage(document, marks) {
         `Revision ${number(document.revision)} of ${number(document.head)}`,
         h("a.link", { href: linkWith({ revision: null }) }, "Back to the latest"),
       ),
-    h(
-      "div.mount",
-      { class: isZoomed && "zoomed", tabindex: isZoomed ? 0 : null, role: "group", "aria-label": page.name },
-      sheet(document, page, isZoomed ? ZOOMED : FITTED, { alt, isUrgent: true, marks }),
-    ),
+    design(isZoomed, marks),
     h(
       "div.controls",
+      stageButtons(),
       document.pages > 1 && turner(document),
       h(
         "button.bare",
@@ -127,7 +122,7 @@ export function documentView(doc) {
   const slot = use(`document ${doc}`, address(`documents/${doc}`, asked), "documents");
   if (!slot.data) return h("div.page", crumb("#/documents", "Documents"), loaded(slot));
   if (slot.answered === slot.url) holdPage(slot.data);
-  const document = slot.data,
+  const document = onStage(slot.data),
     { tabs, panel, marks } = inspect(document);
   return h(
     "div.desk",
@@ -154,6 +149,6 @@ export function documentView(doc) {
     ),
     stage(document, marks),
     document.pages > 1 && strip(document),
-    h("aside.inspector", { "aria-label": "About the design" }, tabs, panel, feedback(document)),
+    h("aside.inspector", { "aria-label": "About the design" }, tabs, panel, properties() ?? feedback(document)),
   );
 }

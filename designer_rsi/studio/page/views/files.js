@@ -17,6 +17,21 @@ let isHovering = false,
 
 const fileUrl = (path, query) => address(`files/${path.split("/").map(encodeURIComponent).join("/")}`, query);
 
+const numbered = (path, copy) => (copy ? path.replace(/(\.[^./]*)?$/, `-${copy}$1`) : path);
+const visibleName = (file) => file.name.replace(/^\.+/, "");
+
+/** Puts a file in the inbox under the first free name, and gives that. */
+export async function addBeside(file, copy = 0) {
+  const path = numbered(`inbox/${visibleName(file)}`, copy);
+  try {
+    await request(fileUrl(path), { method: "PUT", body: file });
+    return path;
+  } catch (error) {
+    if (error.status === 409) return addBeside(file, (copy || 1) + 1);
+    throw error;
+  }
+}
+
 const DAMAGED = "This cannot be read as a font, or part of it is missing. Ask for the file again.";
 const familiesOf = ({ families }) => families.map((family) => `“${family}”`).join(", ");
 
@@ -31,7 +46,7 @@ function settle(upload, outcome) {
 async function send(upload, { overwrite = false, copy = 0 } = {}) {
   Object.assign(upload, { isTaken: false, error: null, retry: null });
   redraw();
-  const path = copy ? upload.path.replace(/(\.[^./]*)?$/, `-${copy}$1`) : upload.path;
+  const path = numbered(upload.path, copy);
   try {
     await upload.file
       .slice(0, 1)
@@ -62,7 +77,7 @@ const add = (files) =>
   attempt(async () => {
     const uploads = files.map((file) => {
       const isFont = launch.font_suffixes.some((suffix) => file.name.toLowerCase().endsWith(suffix));
-      return { file, key: uploadsMade++, path: `${isFont ? "fonts" : "inbox"}/${file.name.replace(/^\.+/, "")}` };
+      return { file, key: uploadsMade++, path: `${isFont ? "fonts" : "inbox"}/${visibleName(file)}` };
     });
     for (const upload of uploads) pending.add(upload);
     for (const upload of uploads) await send(upload);

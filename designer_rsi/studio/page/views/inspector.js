@@ -1,4 +1,4 @@
-// A document's brief, layers, findings and history, and the marks that they put on the picture.
+// A document's brief, layers, findings, comments and history, and the marks that they put on the picture.
 
 import { address, use } from "../data.js";
 import { h, reveal } from "../dom.js";
@@ -6,7 +6,10 @@ import { counted, number, sentence } from "../format.js";
 import { icon } from "../icons.js";
 import { badge, choices, empty, facts, loaded, noMatch, pager, searchBox, when } from "../parts.js";
 import { adjust, linkWith, route, setting } from "../route.js";
+import { commentsOn } from "../stage/pins.js";
+import { stage } from "../stage/state.js";
 import { briefs } from "./briefs.js";
+import { comments } from "./comments.js";
 import { mark } from "./marks.js";
 
 const LIMIT = 50;
@@ -36,7 +39,7 @@ function layers(document) {
       { key: layer.id, "--depth": search ? 0 : Math.min(layer.depth, 8) },
       h(
         "button.row",
-        { ...toggle("layer", layer.id, ".zoomed .mark"), class: layer.hidden && "muted" },
+        { ...toggle("layer", layer.id, ".zoomed .handle"), class: layer.hidden && "muted" },
         icon(layer.type),
         h("span.name", layer.name || spoken(layer.type)),
         h("span.unseen", `, ${layer.type}, level ${layer.depth + 1}`),
@@ -52,7 +55,7 @@ function layers(document) {
     return [h("ul.layers", { "data-arrows": true }, items.map(row)), pager("layers", total, LIMIT, "from")];
   };
   const marks = slot.data?.items
-    .filter(({ id }) => id === chosen)
+    .filter(({ id }) => id === chosen && stage.scene && !stage.parts.has(id))
     .map(({ box }) => mark(document.page, box, { class: "chosen" }));
   return { panel: [searchBox("Find a layer", "from"), loaded(slot, list)], marks };
 }
@@ -143,6 +146,7 @@ const PANELS = new Map([
   ["brief", briefs],
   ["layers", layers],
   ["findings", findings],
+  ["comments", comments],
   ["history", revisions],
 ]);
 
@@ -155,13 +159,15 @@ export function inspect(document) {
   const count =
     checked.data?.total > 0 &&
     h("span.count", { class: checked.data.errors ? "error" : "warning" }, number(checked.data.total));
+  const open = commentsOn(document.doc).data?.items.filter((one) => !one.done).length;
+  const counts = { findings: count, comments: open > 0 && h("span.count.accent", number(open)) };
   const { panel, marks } = PANELS.get(tab)(document, checked);
   return {
     tabs: choices(
       "Inspector",
       "tab",
       tab,
-      [...PANELS.keys()].map((name) => [name, sentence(name), name === "findings" && count]),
+      [...PANELS.keys()].map((name) => [name, sentence(name), counts[name]]),
       { from: null, search: null },
     ),
     panel: h("div.panel", { key: tab }, panel),
