@@ -71,7 +71,7 @@ def measure(folder):
             "one of them": "skills/flyer",
             "30 of 2,500 proposals": "proposals?limit=30",
             "500 rounds, 100,000 episodes": "rounds",
-            "the page's poll": "pulse",
+            "what has changed": "pulse",
         }
         print(f"{'ms':32}{'first':>8}{'again':>8}")
         for name, path in paths.items():

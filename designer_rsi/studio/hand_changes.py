@@ -107,7 +107,7 @@ def geometry(old: OnPage, new: OnPage, is_scaled: bool) -> Iterator[str]:
     has_new_size = old.placed.box[2:] != new.placed.box[2:]
     has_new_copy = isinstance(first, Text) and isinstance(last, Text) and first.text != last.text
     if is_scaled or (extent(first) != extent(last) and has_new_size):
-        yield f"resized from {old.bounds.width:.0f}x{old.bounds.height:.0f}, {box}"
+        yield f"resized from {old.bounds.rounded()} to {new.bounds.rounded()}"
     elif position(first) != position(last):
         dx, dy = (round(end - start) for start, end in zip(old.bounds.center, new.bounds.center, strict=True))
         ways = [f"{abs(dx)} px {'right' if dx > 0 else 'left'}"] * bool(dx)

@@ -70,7 +70,9 @@ class Looking(Viewer):
     def routes(self) -> list[Route]:
         return [
             Route(REVISION + "/pages/{page}/picture", self.view("picture", "page", "size")),
-            Route(REVISION + "/pages/{page}/layers", self.view("layers", "page", "search", "offset", "limit")),
+            Route(
+                REVISION + "/pages/{page}/layers", self.view("layers", "page", "search", "offset", "limit", "layers")
+            ),
             Route(REVISION + "/pages/{page}/findings", self.view("findings", "page", "offset", "limit", briefed=True)),
             Route(REVISION + "/tallies", self.view("tallies", "offset", "limit", briefed=True)),
             Route(REVISION + "/download", self.download),

@@ -1,6 +1,5 @@
 """What the page needs in order to select, drag and retype without asking the engine at each move of the pointer."""
 
-import math
 from collections import Counter, deque
 from typing import Any, Literal
 
@@ -151,7 +150,7 @@ def view_properties(ctx: Context, doc: Document, revision: int, page: int, layer
     weights = Counter[str]()
     for here in placed.walk():
         for color in tree.parts(paints_of(here.layer), Color):
-            weights[color.hex[:7]] += round(math.sqrt(here.bounds.area))
+            weights[color.hex[:7]] = max(weights[color.hex[:7]], round(here.bounds.area * color.alpha))
     palette = [color.hex[:7] for color in (*doc.swatches, *tree.parts(placed.page.background, Color))]
     return {
         "colors": list(dict.fromkeys(color.hex for color in colors_in(doc, free, None)))[:MOST_COLORS] if free else [],

@@ -59,16 +59,18 @@ def layer_row(here: OnPage) -> dict[str, Any]:
 
 @tool({})
 def view_layers(
-    ctx: Context, doc: Document, revision: int, page: int, search: str, offset: int, limit: int
+    ctx: Context, doc: Document, revision: int, page: int, search: str, offset: int, limit: int, layers: str
 ) -> dict[str, Any]:
-    """As design programs list them: under their parent, top first, but in reading order within a stack or grid."""
-    layers = list(laid_out(stored(ctx, doc, revision), page).walk(hidden=True))
-    flowing = {id(here) for here in layers if here.ancestors and getattr(here.ancestors[-1].layer, "flow", None)}
-    rank = {id(here): order if id(here) in flowing else -order for order, here in enumerate(layers)}
-    layers.sort(key=lambda here: [rank[id(one)] for one in (*here.ancestors, here)])
+    """As design programs list them: under their parent, top first, but in reading order within a stack or grid.
+    `chosen_at` is where the layer with the id `layers` is in the whole list."""
+    rows = list(laid_out(stored(ctx, doc, revision), page).walk(hidden=True))
+    flowing = {id(here) for here in rows if here.ancestors and getattr(here.ancestors[-1].layer, "flow", None)}
+    rank = {id(here): order if id(here) in flowing else -order for order, here in enumerate(rows)}
+    rows.sort(key=lambda here: [rank[id(one)] for one in (*here.ancestors, here)])
     if search:
-        layers = [one for one in layers if search in f"{one.layer.name}\n{getattr(one.layer, 'text', '')}".casefold()]
-    return {"total": len(layers), "items": [layer_row(here) for here in layers[offset : offset + limit]]}
+        rows = [one for one in rows if search in f"{one.layer.name}\n{getattr(one.layer, 'text', '')}".casefold()]
+    at = next((at for at, here in enumerate(rows) if here.layer.id == layers), None)
+    return {"total": len(rows), "items": [layer_row(here) for here in rows[offset : offset + limit]], "chosen_at": at}
 
 
 @tool({})

@@ -12,6 +12,7 @@ from evolution.grading.word import with_user_verdict
 from evolution.records import Proposal, Records
 from evolution.round import run_round
 from evolution.status import status
+from server.handwork import HandEdit, Handwork
 from server.journal import Journal
 from tests.evolution.lab import DARK, Spy, briefs, do, plant, poster_skill, sidecar_in
 from tests.evolution.test_learning import client_of
@@ -129,3 +130,16 @@ async def test_failures_that_are_only_slips_earn_no_proposal(home):
         spy.requests.clear()
         await run_round(sidecar)
     assert not spy.requests and "3 failed designs came out sound when replayed" in str(status(home)["waits"])
+
+
+async def test_a_mistake_that_the_user_mended_by_hand_still_fails_the_agents_design(home):
+    plant(home)
+    async with sidecar_in(home, spy := Spy(), max_proposals=0) as sidecar:
+        doc = await made(client := client_of(sidecar), text="Sumer Sale", name="title")
+        await sidecar.workers.call(client.settings, "set_text", {"doc": doc, "layer": "title", "text": "Summer Sale"})
+        Handwork(sidecar.journal).record(HandEdit(doc, 2, 3, ["'title': retyped"], ["title"]))
+        await client.call("move_layer", {"doc": doc, "layer": "title", "dx": 4})
+        sidecar.journal.close_all()
+        await run_round(sidecar)
+        assert [grade.passed for _, grade in graded(sidecar.journal)] == [False]
+    assert spy.asked("weaknesses")[0][0]["user_said"] == [{"kind": "changed by hand", "words": "'title': retyped"}]

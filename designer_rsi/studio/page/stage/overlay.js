@@ -2,6 +2,7 @@
 
 import { h } from "../dom.js";
 import { CORNERS, MIDDLE, boundsOf, cornersOf, inBox, minus, plus, pointOf, sizeOf } from "./geometry.js";
+import { isWrapper } from "./picking.js";
 import { editable, placedAt, selection, stage, zoom } from "./state.js";
 
 const ROOMY = 28, // screen pixels that a side needs for a handle in its middle
@@ -60,7 +61,7 @@ export function overlay() {
     h(
       "svg",
       { viewBox: `0 0 ${width} ${height}`, preserveAspectRatio: "none" },
-      outer && !gesture && polygon("outer", cornersOf(outer)),
+      outer && !gesture && !isWrapper(outer) && polygon("outer", cornersOf(outer)),
       lit && !chosen.includes(lit) && polygon("hover", cornersOf(lit)),
       shown.map((part) => [polygon("halo", cornersOf(part)), polygon("chosen", cornersOf(part))]),
       gesture?.guides?.map((ends) => polygon("guide", ends)),

@@ -26,12 +26,24 @@ const toggle = (name, value, ...counterparts) => ({
 const pageUrl = ({ doc, revision, page }, what, query) =>
   address(`documents/${doc}/${revision}/pages/${page.number}/${what}`, { ...query, limit: LIMIT });
 
+let followed;
+
+/** Turns to a newly chosen layer's row once, and leaves the list to the user after that. */
+function follow(chosen, at) {
+  if (chosen === followed || at == null) return void (followed = chosen);
+  const from = at - (at % LIMIT);
+  if (from !== setting("from")) return adjust({ from: from || null });
+  followed = chosen;
+  reveal(".layers [aria-pressed=true]");
+}
+
 function layers(document) {
   const { search, layer: chosen } = route().query;
   const slot = use(
     `layers ${document.doc} ${document.page.id}`,
-    pageUrl(document, "layers", { search, offset: setting("from") }),
+    pageUrl(document, "layers", { search, offset: setting("from"), layers: chosen }),
   );
+  if (slot.answered === slot.url) follow(chosen, slot.data?.chosen_at);
   const row = (layer) => {
     const [x, y, width, height] = layer.box.map(Math.round);
     return h(

@@ -97,6 +97,7 @@ function colors({ colors, palette }, layers) {
     redraw();
   };
   return [
+    h("small", colors.length > 1 ? "Colours: choose one, then what it becomes" : "Colour"),
     colors.length > 1 &&
       h(
         "div.chips.own",
