@@ -32,7 +32,7 @@ class Changes:
             self.prefix = f"{page.name}/" if len(now) > 1 else ""
             if key not in was or key not in now:
                 self.note((), page.name, "page put back" if key in now else "page removed")
-            elif was[key] != page and not page.linked_to:
+            elif was[key] != page and was.get(source := page.linked_to or "") == now.get(source):  # or it only follows
                 if fields := ", ".join(differences(was[key], page)):
                     self.note((), page.name, f"page's {fields} changed")
                 self.compare(arranged(before, was[key]).children, arranged(after, page).children, (), (), False)
@@ -106,7 +106,11 @@ def geometry(old: OnPage, new: OnPage, is_scaled: bool) -> Iterator[str]:
         yield f"rotated from {first.rotation:.4g}° to {last.rotation:.4g}°"
     has_new_size = old.placed.box[2:] != new.placed.box[2:]
     has_new_copy = isinstance(first, Text) and isinstance(last, Text) and first.text != last.text
-    if is_scaled or (extent(first) != extent(last) and has_new_size):
+    if (
+        is_scaled
+        or not math.isclose(first.matrix.scale, last.matrix.scale)
+        or (extent(first) != extent(last) and has_new_size)
+    ):
         yield f"resized from {old.bounds.rounded()} to {new.bounds.rounded()}"
     elif position(first) != position(last):
         dx, dy = (round(end - start) for start, end in zip(old.bounds.center, new.bounds.center, strict=True))

@@ -21,7 +21,7 @@ from designer_rsi.studio.hand_changes import Changes
 Pair = Annotated[list[float], Field(min_length=2, max_length=2)]
 HandTool = Literal[
     "move_layer", "resize_layer", "scale_layer", "rotate_layer", "set_layout_item", "set_text", "format_text",
-    "replace_color", "replace_image", "reorder_layer", "delete_layers", "undo", "redo",
+    "replace_color", "replace_image", "reorder_layer", "delete_layers", "lock_layer", "undo", "redo",
 ]  # fmt: skip
 
 

@@ -1,5 +1,7 @@
 """The open page's routes: what the pointer needs, and edits by hand."""
 
+import sqlite3
+
 import anyio
 import msgspec
 from starlette.requests import Request
@@ -54,5 +56,8 @@ class Stage(Viewer):
             data = (await self.call("hand_edit", {"doc": doc, **msgspec.to_builtins(edit), **run})).data
             if "revision" in data:
                 done = HandEdit(doc, data["since"], data["revision"], data["changes"], data["names"])
-                await anyio.to_thread.run_sync(self.handwork.record, done)
+                try:
+                    await anyio.to_thread.run_sync(self.handwork.record, done)
+                except sqlite3.Error as error:  # the edit is stored, so this is no refusal
+                    data["notes"] = [f"the edit is kept, but the agent will not be told of it: {error}"]
         return json_response({"revision": data.get("revision", data["since"]), "notes": data.get("notes", [])})

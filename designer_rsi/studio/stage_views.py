@@ -152,8 +152,10 @@ def view_properties(ctx: Context, doc: Document, revision: int, page: int, layer
         for color in tree.parts(paints_of(here.layer), Color):
             weights[color.hex[:7]] = max(weights[color.hex[:7]], round(here.bounds.area * color.alpha))
     palette = [color.hex[:7] for color in (*doc.swatches, *tree.parts(placed.page.background, Color))]
+    fills = {color.rgb for color in tree.parts(paints_of(lifted[0].layer)[0], Color)}
+    colors = sorted(colors_in(doc, free, None) if free else [], key=lambda color: color.rgb not in fills)
     return {
-        "colors": list(dict.fromkeys(color.hex for color in colors_in(doc, free, None)))[:MOST_COLORS] if free else [],
+        "colors": list(dict.fromkeys(color.hex for color in colors))[:MOST_COLORS],
         "palette": list(dict.fromkeys([*palette, *(color for color, _ in weights.most_common())]))[:MOST_COLORS],
         "setting": setting_of(doc, lifted[0]) if len(lifted) == 1 else None,
     }

@@ -160,3 +160,16 @@ def test_a_pin_follows_its_layer_and_shows_the_agents_answer(page, studio, agent
     expect(page.locator("button.pin")).to_have_attribute("style", re.compile(r"--x: 5(4\.9|5)"))
     agent("resolve_comment", doc=desk.doc, comment=1, reply="It is <b>navy</b> now")
     expect(page.locator(".comment.done")).to_contain_text("<i>Blue</i>, pleaseIt is <b>navy</b> now")
+
+
+def test_in_a_stack_a_drag_changes_places_until_the_layer_is_freed(page, studio, agent):
+    row = ("add_frame", {"name": "row", "direction": "row", "spacing": 20, "x": 40, "y": 40})
+    tiles = [("add_rectangle", {"name": f"tile {n}", "parent": "row", "width": 60, "height": 60}) for n in "abc"]
+    desk = Desk(page, studio, agent, row, *tiles)
+    assert [desk.click(70, 70), desk.click(60, 60)] == ["row", "tile a"]
+    desk.drag((70, 70), (225, 75))
+    assert desk.box("tile a") == [200, 40, 60, 60]
+    press(page, "Free from the stack")
+    desk.settle()
+    desk.drag((230, 70), (260, 215))
+    assert desk.box("tile a") == [230, 185, 60, 60]

@@ -68,8 +68,9 @@ def test_the_open_page_stays_open_as_others_come_and_go_and_its_download_is_its_
 
 def test_going_back_to_a_list_finds_its_search_scroll_and_focus(page):
     visit(page, "documents")
-    page.get_by_label("Search titles").fill("post")
-    expect(page.locator(".lede")).to_contain_text("best match")
+    with page.expect_response("**/documents?*search=post*") as found:
+        page.get_by_label("Search titles").fill("post")
+    expect(page.locator(".lede")).to_contain_text(f"{found.value.json()['total']} documents, best match")
     for go_back in page.go_back, lambda: press(page, "All documents", "link"):
         (card := page.locator(".card").nth(16)).scroll_into_view_if_needed()
         top = card.evaluate("card => (card.click(), scrollY)")  # Playwright's own click may scroll again

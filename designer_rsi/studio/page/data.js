@@ -2,7 +2,8 @@
 
 import { redraw } from "./dom.js";
 
-const RETRY_MS = 600;
+const RETRY_MS = 600,
+  QUIET_MS = 250;
 const nudges = new BroadcastChannel(`changes ${location.pathname}`);
 const slots = new Map();
 let versions = {};
@@ -52,6 +53,15 @@ async function ask(slot) {
   redraw();
 }
 
+let quiet = null;
+
+/** Holds back other questions for a moment, so that an edit and its picture have the machine to themselves. */
+export function hush(isOn) {
+  clearTimeout(quiet);
+  quiet = isOn && setTimeout(hush, QUIET_MS, false);
+  redraw();
+}
+
 /** Asks for what the last drawing used and does not have, and gives up on the rest. */
 export function refresh() {
   for (const [name, slot] of slots) {
@@ -59,7 +69,7 @@ export function refresh() {
     if (!slot.isUsed) {
       slot.stop.abort();
       slots.delete(name);
-    } else if (slot.asked !== wanted && !slot.isBusy) {
+    } else if (slot.asked !== wanted && !slot.isBusy && !quiet) {
       slot.asked = wanted;
       ask(slot);
     }

@@ -2,7 +2,7 @@
 
 import { tell } from "../notices.js";
 import { edit } from "./edits.js";
-import { MIDDLE, boundsOf, inBox, isMirrored, minus, shift } from "./geometry.js";
+import { MIDDLE, boundsOf, holds, inBox, isMirrored, minus, shift } from "./geometry.js";
 import { carry, editable, idsOf, isStacked, select, siblingsOf } from "./state.js";
 
 const each = (parts, tool, args) => parts.map((part) => [tool, { layer: part.id, ...args }]);
@@ -26,12 +26,14 @@ export function swapPlaces(part, point) {
   const row = siblingsOf(part).filter(isStacked),
     distance = (one) => Math.hypot(...minus(inBox(boundsOf(one), MIDDLE), point));
   const [nearest] = row.toSorted((one, other) => distance(one) - distance(other));
-  if (nearest === part) return tell("Its stack keeps it there. Drag it past a neighbour, or free it from the stack.");
+  if (nearest === part || holds(boundsOf(part), point))
+    return tell("Its stack keeps it there. Drag it past a neighbour, or free it from the stack.");
   edit(each([part], "reorder_layer", { [row.indexOf(nearest) > row.indexOf(part) ? "above" : "below"]: nearest.id }));
   return true;
 }
 
-export const scale = (parts, factor, still = MIDDLE) => edit(each(parts, "scale_layer", { factor }), holding(parts, still));
+export const scale = (parts, factor, still = MIDDLE) =>
+  edit(each(parts, "scale_layer", { factor }), holding(parts, still));
 export const resize = (part, sides, still) => edit(each([part], "resize_layer", sides), holding([part], still));
 
 /** By degrees clockwise as it is seen, which is the other way inside something mirrored. */

@@ -1,7 +1,6 @@
 // Edits go to the engine one at a time, in the order in which they were made.
 
-import { request } from "../data.js";
-import { redraw } from "../dom.js";
+import { hush, request } from "../data.js";
 import { sentence } from "../format.js";
 import { attempt, tell } from "../notices.js";
 import { change, stage } from "./state.js";
@@ -22,7 +21,7 @@ export function edit(calls, { holds = [], series, join } = {}) {
     { doc, revision } = stage.document;
   if (series && last.series === series) last.calls = join(last.calls);
   else if (waiting.push({ doc, revision, calls, holds, series, lifted: stage.lifted }) === 1) drain();
-  redraw();
+  hush(true);
 }
 
 async function drain() {
@@ -58,6 +57,7 @@ function land() {
 function noticePicture({ target }) {
   if (!target.matches?.(".stage .sheet > img")) return;
   shown = target.src;
+  if (isSettled()) hush(false);
   land();
 }
 

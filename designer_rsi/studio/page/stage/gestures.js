@@ -17,7 +17,8 @@ export function moving(parts, start) {
   return (point, keys) => {
     const step = minus(point, start).map(Math.round);
     const stacked = parts.find(isStacked);
-    if (stacked) return { matrix: shift(step), finish: () => swapPlaces(stacked, plus(pointOf(stacked, MIDDLE), step)) };
+    if (stacked)
+      return { matrix: shift(step), finish: () => swapPlaces(stacked, plus(pointOf(stacked, MIDDLE), step)) };
     const axes = keys.shiftKey ? [Math.abs(step[0]) >= Math.abs(step[1]) ? 0 : 1] : [0, 1];
     if (keys.shiftKey) step[1 - axes[0]] = 0;
     const box = () => [...plus(bounds, step), bounds[2], bounds[3]];

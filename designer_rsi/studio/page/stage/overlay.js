@@ -18,7 +18,14 @@ function handlesOf(part) {
   if (!wide || !tall) return part.type === "group" ? [] : wide ? SIDES.x : SIDES.y;
   if (Math.max(wide, tall) < ROOMY) return [[1, 1]];
   if (part.type === "group") return CORNERS;
-  if (part.type === "text") return tall < ROOMY ? [[0, 0], [0, 1], [1, 0.5]] : [...CORNERS, ...SIDES.x];
+  if (part.type === "text")
+    return tall < ROOMY
+      ? [
+          [0, 0],
+          [0, 1],
+          [1, 0.5],
+        ]
+      : [...CORNERS, ...SIDES.x];
   if (tall < ROOMY / 2) return SIDES.x;
   if (wide < ROOMY / 2) return SIDES.y;
   return [...CORNERS, ...(tall >= ROOMY ? SIDES.x : []), ...(wide >= ROOMY ? SIDES.y : [])];
@@ -65,7 +72,11 @@ export function overlay() {
       lit && !chosen.includes(lit) && polygon("hover", cornersOf(lit)),
       shown.map((part) => [polygon("halo", cornersOf(part)), polygon("chosen", cornersOf(part))]),
       gesture?.guides?.map((ends) => polygon("guide", ends)),
-      gesture?.lasso && polygon("lasso", CORNERS.map((unit) => inBox(gesture.lasso, unit))),
+      gesture?.lasso &&
+        polygon(
+          "lasso",
+          CORNERS.map((unit) => inBox(gesture.lasso, unit)),
+        ),
     ),
     hasHandles && handles(chosen[0]),
     gesture?.label && shown[0] && h("span.measure", placedAt(inBox(boundsOf(...shown), [0.5, 1])), gesture.label),

@@ -69,7 +69,8 @@ export function pick(leaf) {
 }
 
 export const deeper = (part, leaf) =>
-  levelsOf(leaf).find((one) => one !== part && chainOf(one).includes(part)) ?? (chainOf(leaf).includes(part) ? leaf : part);
+  levelsOf(leaf).find((one) => one !== part && chainOf(one).includes(part)) ??
+  (chainOf(leaf).includes(part) ? leaf : part);
 
 /** The things that a click can choose without going into any. */
 export const things = (parts = stage.top) =>

@@ -67,7 +67,8 @@ function onpointermove(event) {
     const hover = part && !isBackdrop(part) ? part : null;
     return hover !== stage.hover && change({ hover });
   }
-  if (!press.drag || (!stage.gesture && Math.hypot(event.clientX - press.x, event.clientY - press.y) < DRAG_PIXELS)) return;
+  if (!press.drag || (!stage.gesture && Math.hypot(event.clientX - press.x, event.clientY - press.y) < DRAG_PIXELS))
+    return;
   const gesture = press.drag(onPage(event), event);
   if (gesture.matrix) {
     press.lifted ??= lift(editable());

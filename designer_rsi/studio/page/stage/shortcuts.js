@@ -57,7 +57,8 @@ const KEYS = new Map([
 /** False if the key is not the stage's. */
 function act(event) {
   const { key, target, shiftKey } = event,
-    isOnDesign = target === surface();
+    isOnDesign = target === surface(),
+    mayNudge = target.closest(".stage, .properties") && !target.closest("[data-arrows]");
   if (isPressed()) return key === "Escape" && cancelDrag();
   if (stage.typing) return key.length === 1 && !event.ctrlKey && !event.metaKey && (stage.typing.early += key);
   if ((event.ctrlKey || event.metaKey) && !event.altKey) {
@@ -67,7 +68,7 @@ function act(event) {
     else return false;
   } else if (isOnDesign && key === "Tab") return step(shiftKey ? -1 : 1);
   else if (isOnDesign && key === "Enter") shiftKey ? select([selection()[0]?.parent].filter(Boolean)) : goIn();
-  else if (isOnDesign && key in ARROWS && editable().length) nudge(ARROWS[key].map((way) => way * (shiftKey ? 10 : 1)));
+  else if (mayNudge && key in ARROWS && editable().length) nudge(ARROWS[key].map((way) => way * (shiftKey ? 10 : 1)));
   else if (KEYS.has(key) && target.closest(".stage, .layers, .properties")) KEYS.get(key)();
   else return false;
   return true;

@@ -10,14 +10,18 @@ import { commentsOn } from "../stage/pins.js";
 export function comments({ doc }) {
   const row = ({ number, text, page, place, at, told, done, reply }) => {
     const isChosen = route().query.comment === `${number}`;
-    const decide = (choice) => () => attempt(async () => void (await post(`documents/${doc}/comments/${number}`, { choice })));
+    const decide = (choice) => () =>
+      attempt(async () => void (await post(`documents/${doc}/comments/${number}`, { choice })));
     const state = done ? "Done" : told ? "The agent has it" : "Waiting for the agent";
     return h(
       "li.comment",
       { key: number, class: [done && "done", isChosen && "chosen"].filter(Boolean).join(" ") },
       h(
         "button.words",
-        { "aria-pressed": isChosen, onclick: () => adjust(isChosen ? { comment: null } : { comment: number, id: page }) },
+        {
+          "aria-pressed": isChosen,
+          onclick: () => adjust(isChosen ? { comment: null } : { comment: number, id: page }),
+        },
         h("span.pin", { class: done && "done" }, number),
         h("span", h("p", text), reply && h("p.reply", reply), facts(place.layer ?? place.page, state, when(at))),
       ),
@@ -27,8 +31,13 @@ export function comments({ doc }) {
       stepper(`Delete number ${number}`, "bin", true, decide("delete")),
     );
   };
-  const advice = h("p", "Choose Comment under the design, then click a layer or a spot. Ask your chat to go on, and the agent reads them.");
+  const advice = h(
+    "p",
+    "Choose Comment under the design, then click a layer or a spot. Ask your chat to go on, and the agent reads them.",
+  );
   const list = ({ items }) =>
-    items.length ? h("ol", items.toSorted((one, other) => one.done - other.done).map(row)) : empty("No comments yet", advice);
+    items.length
+      ? h("ol", items.toSorted((one, other) => one.done - other.done).map(row))
+      : empty("No comments yet", advice);
   return { panel: loaded(commentsOn(doc), list) };
 }

@@ -5,11 +5,11 @@ import { h, redraw } from "../dom.js";
 import { counted, sentence } from "../format.js";
 import { icon } from "../icons.js";
 import { attempt } from "../notices.js";
-import { badge, stepper } from "../parts.js";
+import { stepper } from "../parts.js";
 import { apply, move, recolor, remove, resize, restack, scale } from "../stage/actions.js";
 import { edit } from "../stage/edits.js";
 import { MIDDLE, boundsOf, sizeOf } from "../stage/geometry.js";
-import { editable, idsOf, isLatest, isStacked, pageAddress, selection, stage } from "../stage/state.js";
+import { chainOf, editable, idsOf, isLatest, isStacked, pageAddress, selection, stage } from "../stage/state.js";
 import { startTyping } from "../stage/typing.js";
 import { addBeside } from "./files.js";
 
@@ -33,7 +33,12 @@ function field(label, value, onchange, props) {
 function measure(sign, label, value, set, { min, disabled = false } = {}) {
   const shown = +value.toFixed(1),
     onchange = (text) => Number(text) !== shown && set(Number(text));
-  return h("label.field", { title: label }, h("span", sign), field(label, shown, onchange, { type: "number", step: "any", min, disabled }));
+  return h(
+    "label.field",
+    { title: label },
+    h("span", sign),
+    field(label, shown, onchange, { type: "number", step: "any", min, disabled }),
+  );
 }
 
 function geometry(parts) {
@@ -46,12 +51,17 @@ function geometry(parts) {
       part.type === "group" ? scale(parts, wanted / length, [0, 0]) : resize(part, { [name]: wanted }, [0, 0]);
     return measure(sign, sentence(name), length, set, { min: 1 });
   };
-  const rotate = (angle) => edit([["rotate_layer", { layer: part.id, angle }]], { holds: [{ layer: part.id, at: MIDDLE }] });
+  const rotate = (angle) =>
+    edit([["rotate_layer", { layer: part.id, angle }]], { holds: [{ layer: part.id, at: MIDDLE }] });
   return h(
     "div.fields.place",
     measure("X", "Left", x, (wanted) => move(parts, [wanted - x, 0]), placing),
     measure("Y", "Top", y, (wanted) => move(parts, [0, wanted - y]), placing),
-    parts.length === 1 && [side("W", "width", 0), side("H", "height", 1), measure("°", "Angle", part.rotation ?? 0, rotate)],
+    parts.length === 1 && [
+      side("W", "width", 0),
+      side("H", "height", 1),
+      measure("°", "Angle", part.rotation ?? 0, rotate),
+    ],
   );
 }
 
@@ -64,7 +74,9 @@ function type({ font, weight, size }) {
       {
         "aria-label": label,
         onchange: ({ target }) => set(target.value),
-        after: (list) => list.dataset.shown === `${value} ${list.length}` || ((list.value = value), (list.dataset.shown = `${value} ${list.length}`)),
+        after: (list) =>
+          list.dataset.shown === `${value} ${list.length}` ||
+          ((list.value = value), (list.dataset.shown = `${value} ${list.length}`)),
       },
       options,
     );
@@ -73,7 +85,13 @@ function type({ font, weight, size }) {
     menu("Font", font, (font) => apply("format_text", { font }), [
       !Object.values(families).flat().includes(font) && option(font),
       Object.entries(families).map(
-        ([origin, names]) => names.length > 0 && h("optgroup", { label: ORIGINS[origin] }, names.map((name) => option(name))),
+        ([origin, names]) =>
+          names.length > 0 &&
+          h(
+            "optgroup",
+            { label: ORIGINS[origin] },
+            names.map((name) => option(name)),
+          ),
       ),
     ]),
     menu(
@@ -90,8 +108,10 @@ function type({ font, weight, size }) {
 function colors({ colors, palette }, layers) {
   const index = colorAt.layers === layers ? Math.min(colorAt.index, colors.length - 1) : 0,
     current = colors[index];
-  const set = (color) => color !== current && recolor(current, /^([\da-f]{3}){1,2}$/i.test(color) ? `#${color}` : color);
-  const chip = (color, label, props) => h("button.chip", { "--color": color, "aria-label": label, title: color, ...props });
+  const set = (color) =>
+    color !== current && recolor(current, /^([\da-f]{3}){1,2}$/i.test(color) ? `#${color}` : color);
+  const chip = (color, label, props) =>
+    h("button.chip", { "--color": color, "aria-label": label, title: color, ...props });
   const choose = (index) => () => {
     colorAt = { layers, index };
     redraw();
@@ -102,7 +122,9 @@ function colors({ colors, palette }, layers) {
       h(
         "div.chips.own",
         { "data-arrows": true },
-        colors.map((color, at) => chip(color, `Change ${color}`, { "aria-pressed": at === index, onclick: choose(at) })),
+        colors.map((color, at) =>
+          chip(color, `Change ${color}`, { "aria-pressed": at === index, onclick: choose(at) }),
+        ),
       ),
     h(
       "div.fields.color",
@@ -135,6 +157,11 @@ function pictureSwap(part) {
   );
 }
 
+function unlock() {
+  const locks = selection().flatMap((part) => chainOf(part).filter((one) => one.locked));
+  edit(locks.map((part) => ["lock_layer", { layer: part.id, locked: false }]));
+}
+
 export function properties() {
   const chosen = selection(),
     parts = editable();
@@ -156,11 +183,12 @@ export function properties() {
             stepper("Send backward", "lower", true, () => restack("backward")),
             stepper("Delete", "bin", true, remove),
           ]
-        : badge("plain", icon("lock"), "Locked"),
+        : h("button.button", { onclick: unlock }, icon("lock"), "Unlock"),
     ),
     parts.length > 0 && [
       geometry(parts),
-      h("div.rows", data?.setting && type(data.setting), data?.colors.length > 0 && colors(data, layers)),
+      data?.setting && type(data.setting),
+      data?.colors.length > 0 && colors(data, layers),
       isOne &&
         h(
           "div.actions",
