@@ -6,7 +6,7 @@ from typing import Any
 
 from design_tools.errors import DesignError
 from design_tools.outcome import NOTHING_APPLIED, STARTERS
-from server.handwork import Handwork
+from server.handwork import Comment, Handwork
 from server.request_briefs import unquoted
 
 KEY = "from_the_user"
@@ -25,7 +25,7 @@ def take_news(handwork: Handwork, doc: str, tool: str) -> dict[str, Any]:
     """What no reply has said yet. Comments that do not fit wait for the next."""
     edits, news = handwork.untold_edits(doc), dict[str, Any]()
     waiting = [one for one in handwork.comments(doc) if not one.done and (tool in ORIENTING or not one.told)]
-    comments, room = [], COMMENT_CHARACTERS
+    comments, room = list[Comment](), COMMENT_CHARACTERS
     for comment in sorted(waiting, key=lambda one: one.told):
         if (room := room - len(comment.text) - len(comment.place) - 50) < 0 and comments:
             break

@@ -69,7 +69,7 @@ def view_layers(
     rows.sort(key=lambda here: [rank[id(one)] for one in (*here.ancestors, here)])
     if search:
         rows = [one for one in rows if search in f"{one.layer.name}\n{getattr(one.layer, 'text', '')}".casefold()]
-    chosen = {"chosen_at": at for at, here in enumerate(rows) if here.layer.id == layers}
+    chosen = next(({"chosen_at": at} for at, here in enumerate(rows) if here.layer.id == layers), {})
     return {"total": len(rows), "items": [layer_row(here) for here in rows[offset : offset + limit]]} | chosen
 
 
