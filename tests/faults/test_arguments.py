@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from design_tools import manifest, registry
 from design_tools.errors import DesignError
 from server import catalogue
+from server.handwork import Comment, Handwork
 from server.service import Service
 from server.settings import Settings
 from server.workers import Workers
@@ -130,6 +131,7 @@ async def test_the_servers_own_tools_take_any_argument(tmp_path):
     with Workers() as workers:
         service = Service(Settings(tmp_path / "home", (tmp_path,)), workers)
         doc = (await service.call("create_document", {"brief": "A test", "width": 9, "height": 9})).data["doc"]
+        Handwork(service.journal).pin(Comment(doc, "Bolder", "page", 1, 1))
         for name in catalogue.SKILL_TOOLS:
             entry = catalogue.everything()[name]
             names = registry.TOOLS[name].schema["properties"]
