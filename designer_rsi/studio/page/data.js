@@ -2,7 +2,9 @@
 
 import { redraw } from "./dom.js";
 
-const PULSE_MS = 600;
+const RETRY_MS = 600,
+  QUIET_MS = 250;
+const nudges = new BroadcastChannel(`changes ${location.pathname}`);
 const slots = new Map();
 let versions = {};
 /** `trouble` is "offline" or "locked". `visit` counts connections, so that what failed while away is asked again. */
@@ -51,6 +53,15 @@ async function ask(slot) {
   redraw();
 }
 
+let quiet = null;
+
+/** Holds back other questions for a moment, so that an edit and its picture have the machine to themselves. */
+export function hush(isOn) {
+  clearTimeout(quiet);
+  quiet = isOn && setTimeout(hush, QUIET_MS, false);
+  redraw();
+}
+
 /** Asks for what the last drawing used and does not have, and gives up on the rest. */
 export function refresh() {
   for (const [name, slot] of slots) {
@@ -58,7 +69,7 @@ export function refresh() {
     if (!slot.isUsed) {
       slot.stop.abort();
       slots.delete(name);
-    } else if (slot.asked !== wanted && !slot.isBusy) {
+    } else if (slot.asked !== wanted && !slot.isBusy && !quiet) {
       slot.asked = wanted;
       ask(slot);
     }
@@ -84,7 +95,38 @@ async function takePulse() {
   if (JSON.stringify([versions, connection]) !== before) redraw();
 }
 
+let looks = Promise.resolve(),
+  isLookDue = false;
+
+/** One at a time, and a burst of changes costs one more. A hidden tab catches up when it is shown. */
+function look() {
+  if (isLookDue || document.hidden) return looks;
+  isLookDue = true;
+  return (looks = looks.then(() => {
+    isLookDue = false;
+    return takePulse();
+  }));
+}
+
+/** Holds the event stream for all of this browser's tabs. When this tab closes, the lock passes to another. */
+function listen() {
+  const events = new EventSource("api/changes");
+  const passOn = () => {
+    nudges.postMessage("");
+    look();
+  };
+  events.onmessage = passOn;
+  events.onerror = () => {
+    events.close();
+    passOn();
+    setTimeout(listen, RETRY_MS);
+  };
+}
+
 export async function watch() {
-  if (!document.hidden) await takePulse();
-  setTimeout(watch, PULSE_MS);
+  nudges.onmessage = look;
+  document.addEventListener("visibilitychange", look);
+  setInterval(() => connection.trouble && look(), RETRY_MS);
+  navigator.locks.request(nudges.name, () => new Promise(listen));
+  await look();
 }

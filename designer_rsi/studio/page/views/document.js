@@ -8,14 +8,14 @@ import { badge, crumb, facts, loaded, stepper, when } from "../parts.js";
 import { sheet } from "../pictures.js";
 import { listAddress } from "../places.js";
 import { adjust, linkWith, route, setting } from "../route.js";
+import { design, onStage, stageButtons } from "../stage/stage.js";
 import { downloadMenu } from "./download.js";
 import { feedback } from "./feedback.js";
 import { inspect } from "./inspector.js";
 import { player } from "./player.js";
+import { properties } from "./properties.js";
 
-const STRIP = 20,
-  FITTED = 1800,
-  ZOOMED = 3600;
+const STRIP = 20;
 const toPage = (page, id = null) => ({ page, id, layer: null, finding: null, from: null });
 
 /**
@@ -94,9 +94,7 @@ function turner({ page, pages }) {
 
 function stage(document, marks) {
   const isZoomed = Boolean(route().query.zoom),
-    { page } = document;
-  const film = player(document);
-  const alt = `${document.title}, page ${page.number}, revision ${document.revision}`;
+    film = player(document);
   return h(
     "section.stage",
     { "aria-label": "The design" },
@@ -106,13 +104,10 @@ function stage(document, marks) {
         `Revision ${number(document.revision)} of ${number(document.head)}`,
         h("a.link", { href: linkWith({ revision: null }) }, "Back to the latest"),
       ),
-    h(
-      "div.mount",
-      { class: isZoomed && "zoomed", tabindex: isZoomed ? 0 : null, role: "group", "aria-label": page.name },
-      sheet(document, page, isZoomed ? ZOOMED : FITTED, { alt, isUrgent: true, marks: [marks, film.frame] }),
-    ),
+    design(isZoomed, [marks, film.frame]),
     h(
       "div.controls",
+      stageButtons(),
       document.pages > 1 && turner(document),
       film.controls,
       h(
@@ -130,7 +125,7 @@ export function documentView(doc) {
   const slot = use(`document ${doc}`, address(`documents/${doc}`, asked), "documents");
   if (!slot.data) return h("div.page", crumb("#/documents", "Documents"), loaded(slot));
   if (slot.answered === slot.url) holdPage(slot.data);
-  const document = slot.data,
+  const document = onStage(slot.data),
     { tabs, panel, marks } = inspect(document);
   return h(
     "div.desk",
@@ -157,6 +152,6 @@ export function documentView(doc) {
     ),
     stage(document, marks),
     document.pages > 1 && strip(document),
-    h("aside.inspector", { "aria-label": "About the design" }, tabs, panel, feedback(document)),
+    h("aside.inspector", { "aria-label": "About the design" }, tabs, panel, properties() ?? feedback(document)),
   );
 }
