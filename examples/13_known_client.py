@@ -1,11 +1,20 @@
-"""Last week's chat gave a kit and three rules. A new chat's post for that client obeys them."""
+"""Last week's chat gave a kit and three rules. A new chat's post for that client obeys them.
+
+A person then nudges it and pins a comment in the studio, and the agent follows.
+"""
 
 import asyncio
+import os
+import re
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+import httpx2
 from client import connect, step
+
+from server.token_file import load_token
 
 LOGO = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 300 64">
   <path d="M4 60 C4 24 24 4 60 4 C60 40 40 60 4 60 Z" fill="#e4572e"/>
@@ -47,7 +56,7 @@ POST = """<svg viewBox="0 0 1080 1350">
 </svg>"""
 
 
-async def last_week(designer):
+async def last_week(designer, home):
     for name, ink in (("logo.svg", "#17352b"), ("logo-reversed.svg", "#f8efe0")):
         (designer.folder / name).write_text(LOGO.replace("INK", ink), encoding="utf-8")
     await designer.save_brand_kit(**KIT)
@@ -55,13 +64,38 @@ async def last_week(designer):
         await designer.remember(rule=rule, client="Fernway", check=check)
 
 
-async def today(designer):
+def in_the_studio(home, folder, doc, revision):
+    """The requests that the page sends for a drag and a comment."""
+    command = [sys.executable, "-P", "-m", "designer_rsi", "studio", "--workspace", folder, "--port=0", "--no-browser"]
+    with subprocess.Popen(
+        command, env=os.environ | {"DESIGNER_RSI_HOME": home}, stdout=subprocess.PIPE, text=True
+    ) as studio:
+        try:
+            address = re.search(r"http://[^/]+", studio.stdout.readline())[0] + f"/api/documents/{doc}/"
+            headers = {"Authorization": f"Bearer {load_token(Path(home))}"}
+            with httpx2.Client(base_url=address, headers=headers, timeout=60, trust_env=False) as page:
+                drag = {"calls": [step("move_layer", layer="notes", dy=10)], "seen": revision}
+                page.post("edits", json=drag).raise_for_status()
+                page.post("comments", json={"comment": "Make this honey", "layers": "date"}).raise_for_status()
+        finally:
+            studio.terminate()
+
+
+async def today(designer, home):
     started = await designer.create_document(brief=BRIEF, width=1080, height=1350, margins=72)
     print(started["client"], list(started["rules"].values()), sep=": ")
     calls = [step("draw", svg=POST, name="post"), step("place_logo", at="top left", width=300), step("check_design")]
     drawn = await designer.batch(doc=started["doc"], calls=calls, preview=True)
     print(drawn["results"]["1 place_logo"], drawn["results"]["2 check_design"])
-    await designer.export(doc=started["doc"], path="winter-blend.png", overwrite=True)
+    in_the_studio(home, designer.folder, started["doc"], drawn["revision"])
+    news = (await designer.preview(doc=started["doc"]))["from_the_user"]
+    print(news["changed"], news["comments"])
+    calls = [
+        step("format_text", layer="date", color="honey"),
+        step("resolve_comment", comment=news["comments"][0]["comment"], reply="The date is now honey."),
+        step("export", path="winter-blend.png", overwrite=True),
+    ]
+    await designer.batch(doc=started["doc"], calls=calls)
 
 
 async def main():
@@ -69,7 +103,7 @@ async def main():
     with tempfile.TemporaryDirectory() as home:
         for chat in (last_week, today):
             async with connect(folder, home) as designer:
-                await chat(designer)
+                await chat(designer, home)
     print(f"{designer.calls} calls, {designer.characters:,} characters of replies; see {folder}")
 
 

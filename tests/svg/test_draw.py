@@ -5,6 +5,8 @@ import pypdfium2
 import pytest
 from PIL import Image
 
+from design_tools.document.geometry import Box, union
+
 RED, BLUE, GREEN, WHITE = [255, 0, 0], [0, 0, 255], [0, 128, 0], [255, 255, 255]
 SCENE = """<svg viewBox="0 0 100 100">
 <rect id="sky" width="100" height="100" fill="blue"/>
@@ -199,3 +201,11 @@ def test_paths_take_caps_and_joins_and_text_takes_axes(bench):
     for name, axes in (("wide", {"wdth": 125}), ("narrow", {"width": 62})):
         bench.add_text(name=name, text="Hill", font="Archivo", axes=axes)
     assert bench.box("wide").width > 1.5 * bench.box("narrow").width
+
+
+@pytest.mark.parametrize("height", ["1.5", "150%", "30px"])
+def test_a_break_starts_a_line_in_text_that_does_not_wrap(bench, height):
+    text = '<text id="t" x="100" y="40" font-size="20" text-anchor="middle" line-height="{}">HH<br/><br/>{}</text>'
+    drawn = bench.new(200, 200).draw(svg=text.format(height, "<tspan>HH</tspan>"), look=False)
+    left, top, width, tall = map(float, np.ravel(union(Box(*box) for box in drawn["ink"].values())))
+    assert (left + width / 2, top + tall) == pytest.approx((100, 100), abs=1) and width < 32

@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 
 from lxml import etree
@@ -70,6 +71,8 @@ class InlineSvg:
         loader.notes += (f"left out, as not supported: {LEFT_OUT[element.tag]}" for element in root.iter(*LEFT_OUT))
         for text in root.xpath("//text[@inline-size]"):
             break_lines(text)
+        for text in root.xpath("//text[.//br]"):
+            step_lines(text)
         self.lent: dict[Element, set[str]] = {stand_in(use): set() for use in uses_of_layers(root)}
         self.doc, self.root = doc, loader.linked(root, workspace.roots[0])
         typefaces = Typefaces(workspace, loader.notes, doc.fonts)
@@ -194,3 +197,15 @@ def break_lines(text: Element) -> None:
             child.addprevious(etree.Element("flowLine"))
             if step := place.get("dy"):
                 text.set("line-height", text.get("line-height") or (step if step[-1].isalpha() else f"{step}px"))
+
+
+def step_lines(text: Element) -> None:
+    """In text that does not wrap, what follows each <br/> is a <tspan> one line further down."""
+    given = text.get("line-height", "normal").replace("normal", "1.2")
+    step = given if given[-1:].isalpha() else f"{given[:-1]}e-2em" if given.endswith("%") else f"{given}em"
+    for line in list(text.iter("br")):
+        line.tag, line.text, line.tail = "tspan", line.tail, None
+        line.attrib.update({"x": next(iter(values.words(text.get("x"))), "0"), "dy": step})
+        line.extend(list(takewhile(lambda one: one.tag != "br", line.itersiblings())))
+        if not "".join(line.itertext()).strip():
+            line.text = "\N{NO-BREAK SPACE}"  # only a character takes a position
