@@ -7,7 +7,7 @@ from typing import Any
 
 from design_tools.document.document import Document
 from design_tools.errors import DesignError
-from design_tools.outcome import Answers
+from design_tools.outcome import Answers, Choice
 from design_tools.storage.staging import StagedFiles
 from design_tools.storage.store import Draft, Store, new_draft
 from design_tools.storage.workspace import Workspace
@@ -36,6 +36,8 @@ class Context:
     notes: list[str] = field(default_factory=list)
     exported: dict[Path, None] = field(default_factory=dict)  # those of the files that are the user's, in order
     answered: Answers = field(default_factory=dict)
+    choices: list[Choice] = field(default_factory=list)
+    unlogged: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.files = StagedFiles(self.store.home)

@@ -84,7 +84,8 @@ class Engine:
         if ctx.notes:
             data["notes"] = ctx.notes[:12] + [f"and {len(ctx.notes) - 12} more"] * (len(ctx.notes) > 12)
         heads = {doc: Head(draft.head, draft.is_changed, draft.document.private) for doc, draft in ctx.drafts.items()}
-        return Outcome(data, reply.pictures, heads, [str(path) for path in ctx.exported], inputs)
+        files = [str(path) for path in ctx.exported]
+        return Outcome(data, reply.pictures, heads, files, inputs, choices=ctx.choices, unlogged=ctx.unlogged)
 
     def prepare(self, ctx: Context) -> Commit | None:
         revisions = {doc: draft.head for doc, draft in ctx.drafts.items() if draft.is_changed}

@@ -22,6 +22,17 @@ class Head(msgspec.Struct):
     private: bool
 
 
+class Choice(msgspec.Struct):
+    """The user's pick among a document's directions."""
+
+    among: str
+    carried: str  # the document that goes on with it
+    label: str
+    page: str  # its id, and those of the directions that were passed over
+    others: list[str]
+    comment: str
+
+
 class Outcome(msgspec.Struct, tag=True):
     data: dict[str, Any]
     pictures: list[bytes] = []
@@ -29,6 +40,8 @@ class Outcome(msgspec.Struct, tag=True):
     files: list[str] = []  # those written
     inputs: dict[str, str] = {}  # those read: the path within its workspace, and the asset that holds a copy
     spent: bool = False  # the worker holds too much memory, and is to be replaced
+    choices: list[Choice] = []
+    unlogged: list[str] = []  # notes that draw on private work, for the user's own client alone
 
 
 class Failure(msgspec.Struct, tag=True):

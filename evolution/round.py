@@ -5,6 +5,7 @@ from typing import Any
 
 from evolution import control
 from evolution.faults import Void
+from evolution.gate.agreement import judge_new_picks
 from evolution.gate.hearing import Hearing, Rules
 from evolution.gate.monitor import roll_back_regressions
 from evolution.grading.grades import graded
@@ -26,6 +27,7 @@ async def run_round(sidecar: Sidecar, rules: Rules | None = None) -> dict[str, A
     log.info("round %d", number := records.begin_round())
 
     await Grading(sidecar, number).grade_new()
+    await judge_new_picks(sidecar)
     work = graded(sidecar.journal)
     roll_back_regressions(sidecar, work)
     control.take_in(sidecar.journal, sidecar.skills, records)

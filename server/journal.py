@@ -56,10 +56,15 @@ WORDS: tuple[SignalKind, ...] = ("good", "bad", "withdrawn", "next brief", "pick
 
 
 class Pick(NamedTuple):
-    """Two documents that the user chose between."""
+    """Two documents that the user chose between. Or two directions: then `other` holds both, at `revision`, and `chosen`
+    carries the pick on."""
 
     chosen: str
     other: str
+    revision: int = 0
+    label: str = ""
+    page: str = ""
+    other_page: str = ""
 
 
 class Suggestion(NamedTuple):
@@ -263,6 +268,13 @@ class Journal:
         for row in self.tables.table("signals").rows_where(where, values, order_by="rowid"):
             found[row["episode"]].append(row | {"pair": row["pair"] and Pick(*json.loads(row["pair"]))})
         return found
+
+    def picks(self) -> list[dict[str, Any]]:
+        """Oldest first, and none that touches private work."""
+        query = "select distinct episode from signals join episodes on id = episode where kind = 'pick' and not private"
+        episodes = [episode for (episode,) in self.db.execute(query)]
+        found = (signal for signals in self.words(episodes).values() for signal in signals if signal["pair"])
+        return sorted(found, key=lambda signal: signal["at"])
 
     def quoting(self, episodes: Iterable[str]) -> set[str]:
         """The episodes whose signals bring in any of these."""

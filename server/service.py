@@ -18,6 +18,7 @@ from design_tools.storage.database import is_damage, transaction
 from server import catalogue
 from server.heartbeat import Report
 from server.journal import Journal, Origin
+from server.picks import log_choices, unheard_pick
 from server.recovery import bank_on_disk, mend
 from server.replies import how_to_work, skills_in_reply
 from server.request_briefs import unquoted, with_briefs
@@ -71,6 +72,10 @@ class Service:
         if name not in STARTERS and arguments.get("doc"):
             with self.surviving("journal"):
                 episode = self.journal.episode_of(arguments["doc"])
+        news = list[str]()
+        if arguments.get("doc"):
+            with self.surviving("journal"):
+                news = unheard_pick(self.journal, arguments["doc"])
         call_episode.set(episode or (None if self.shared else self.latest_episode))
         try:
             outcome = await self.dispatch(name, arguments, report)
@@ -93,6 +98,12 @@ class Service:
         elif episode:
             with self.surviving("journal"):
                 self.journal.record(episode, name, arguments, outcome)
+        if self.origin == "client":  # a designer who works alone has no user to pick, and its replies are sent out
+            if outcome.choices:
+                with self.surviving("journal"):
+                    log_choices(self.journal, outcome, "client")
+            for note in news + outcome.unlogged:
+                outcome.data.setdefault("notes", []).append(note)
         for notice in [notice for notice, is_said in self.notices.items() if not is_said]:
             outcome.data.setdefault("notes", []).append(notice)
             self.notices[notice] = True

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
+from skill_store.request import asks_for_several
 from skill_store.search import Index, Match
 from skill_store.skill import Skill
 
@@ -64,10 +65,12 @@ class Bank:
         return ALWAYS_CHARACTERS - sum(len(skill.body) for skill in self.always.delivered if skill.name != name)
 
     def advise(self, brief: str) -> Advice:
-        matches = [m for m in self.index.rank(brief) if not self.skills[m.name].is_for_every_brief][:LISTED]
+        beside = [skill for skill in self.skills.values() if asks_for_several(brief, skill.several)]
+        ranked = ((match, self.skills[match.name]) for match in self.index.rank(brief))
+        matches = [match for match, skill in ranked if not (skill.is_for_every_brief or skill in beside)][:LISTED]
         found = [self.skills[match.name] for match in matches]
         delivered = self.with_prerequisites(found[0]) if matches and clearly_fits(*matches[:2]) else []
-        delivered += [skill for skill in self.always.delivered if skill not in delivered]
+        delivered += [skill for skill in (*beside, *self.always.delivered) if skill not in delivered]
         return Advice(delivered, [skill for skill in (*found, *self.always.listed) if skill not in delivered])
 
 

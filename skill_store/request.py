@@ -22,6 +22,10 @@ DENIALS = frozenset({"no", "not", "without", "never", "nothing"})
 QUOTED = re.compile(r"""("[^"]*"|“[^”]*”|«[^»]*»|「[^」]*」|(?<!\w)['‘]\S[^\n]{0,200}?['’](?!\w))""")
 PICTURE_FILE = re.compile(r"(?<![\w-])[\w-]+\.(?:jpe?g|png|webp|heic|tiff?)\b", re.IGNORECASE)
 ADDRESS = re.compile(r"(?<!\S)(?:\S*(?:@|://)|www\.)\S+|#[0-9a-f]{6}\b", re.IGNORECASE)
+SEVERAL = (
+    r"[2-9]|two|three|four|five|six|few|some|several|couple|multiple|different|distinct|unlike|alternative|rival"
+    r"|design|creative|logo|(?:give|show|send|offer) (?:me|us)|explore|pitch|want|need|like"
+)
 
 
 class Request(NamedTuple):
@@ -43,6 +47,13 @@ class Request(NamedTuple):
 
 def tells_kind(term: Term) -> bool:
     return term.kind != "hint" and term.text not in thesaurus().common
+
+
+def asks_for_several(text: str, things: Collection[str]) -> bool:
+    """As "three logo concepts" and "options to choose from" do, and "vegan options" and quoted copy do not."""
+    noun = "|".join(map(re.escape, things))
+    asking = rf"\b(?:{SEVERAL}) (?:[\w-]+ ){{0,2}}(?:{noun})\b|^(?:{noun})\b|\b(?:{noun}) to (?:choose|pick|compare)"
+    return bool(things and re.search(asking, " ".join(QUOTED.sub(".", text[:MAX_CHARACTERS]).split()), re.IGNORECASE))
 
 
 def understand(text: str) -> Request:

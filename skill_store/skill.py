@@ -35,6 +35,11 @@ class Skill:
         return self.metadata.get("prerequisites", "").replace(",", " ").split()
 
     @property
+    def several(self) -> list[str]:
+        """The things that bring it along when a brief asks for more than one of them."""
+        return self.metadata.get("several", "").replace(",", " ").split()
+
+    @property
     def is_for_every_brief(self) -> bool:
         return self.metadata.get("scope", "").strip().casefold() == "always"
 

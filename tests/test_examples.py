@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 JOBS = sorted((Path(__file__).parents[1] / "examples").glob("[01]*.py"))
-CALLS = [3, 3, 4, 4, 5, 5, 4, 4, 4, 5, 3, 10]
+CALLS = [3, 3, 4, 4, 5, 5, 4, 4, 4, 5, 3, 10, 4, 5]
 
 
 @pytest.mark.parametrize("job", JOBS, ids=lambda job: job.stem)

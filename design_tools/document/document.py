@@ -65,6 +65,13 @@ class Page(Node, frozen=True, kw_only=True, tag="page"):
         return keys_of(self.children)
 
 
+class Direction(Node, frozen=True, kw_only=True):
+    """One of the answers to a brief that a client chooses among."""
+
+    page: str  # an id
+    idea: str
+
+
 class Document(Node, frozen=True, kw_only=True, tag="document"):
     title: str = ""
     private: bool = False
@@ -72,6 +79,7 @@ class Document(Node, frozen=True, kw_only=True, tag="document"):
     dpi: float = CSS_DPI  # how many of its pixels make an inch
     pages: tuple[Page, ...] = ()
     masters: tuple[Page, ...] = ()  # never exported themselves
+    directions: tuple[Direction, ...] = ()
     swatches: tuple[Color, ...] = ()
     fonts: Fonts = ()
     styles: tuple[Style, ...] = ()

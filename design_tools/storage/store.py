@@ -87,6 +87,14 @@ class Store:
         """Most recently changed first."""
         return [doc for (doc,) in self.db.execute("select id from documents where not deleted order by updated desc")]
 
+    def with_directions(self) -> list[str]:
+        """Most recently changed first."""
+        query = (
+            "select id from documents join revisions on doc = id and number = head join nodes on digest = root "
+            "where not deleted and json_array_length(cast(body as text), '$.directions') > 1 order by updated desc"
+        )
+        return [doc for (doc,) in self.db.execute(query)]
+
     def head(self, doc: str) -> Revision:
         query = (
             "select r.* from documents d join revisions r on doc = id and number = head where id = ? and not deleted"
@@ -101,6 +109,12 @@ class Store:
         ):
             raise DesignError(f"document {doc} has no revision {number}; see list_history")
         return Revision(*row)
+
+    def at_time(self, doc: str, moment: float) -> Revision:
+        """The revision that was the head then."""
+        query = "select min(number) - 1 from revisions where doc = ? and created > ?"
+        (number,) = self.db.execute(query, [doc, moment]).fetchone()
+        return self.head(doc) if number is None else self.revision(doc, number)
 
     def history(self, doc: str, limit: int = -1, offset: int = 0) -> list[Revision]:
         """Newest first."""

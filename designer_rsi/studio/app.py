@@ -9,6 +9,7 @@ from starlette.routing import Route
 
 from design_tools.text.packaged import packaged_cuts
 from designer_rsi.studio.briefs import brief_routes
+from designer_rsi.studio.directions import Directions
 from designer_rsi.studio.documents import Documents
 from designer_rsi.studio.endpoints import REFUSALS, refused
 from designer_rsi.studio.inbox import inbox_routes
@@ -62,7 +63,8 @@ def build_studio(settings: Settings, scratch: Path, workers: Workers) -> Guard:
     routes = [
         *Documents(home).routes(),
         *brief_routes(home),
-        *Looking(home, scratch, workers).routes(),
+        *(looking := Looking(home, scratch, workers)).routes(),
+        *Directions(home, looking).routes(),
         *Skills(home).routes(),
         *Learning(home).routes(),
         *inbox_routes(workspace),

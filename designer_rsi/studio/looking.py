@@ -90,7 +90,7 @@ class Looking:
         arguments: Json = {"doc": asked.doc, "revision": asked.revision, "page": asked.page}
         arguments["path"] = str(folder / "files" / f"{stem}{FORMATS[asked.format]}")
         arguments["profile"] = "print" if asked.format == "print" else "screen"
-        outcome = await self.call("download", arguments)
+        outcome = await self.call("download", arguments | {"directions": asked.choice == "directions"})
         file = outcome.files[0]
         if len(outcome.files) > 1:
             archive = str(folder / f"{stem}-{asked.format}")

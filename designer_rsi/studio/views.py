@@ -5,6 +5,9 @@ from typing import Any
 
 from design_tools.checks.design import check_page
 from design_tools.context import Context, Reply
+from design_tools.directions.advice import compared
+from design_tools.directions.choosing import drawn_options
+from design_tools.directions.features import features_of
 from design_tools.document.document import Document
 from design_tools.document.layers import Text
 from design_tools.document.summary import clipped
@@ -15,6 +18,7 @@ from design_tools.registry import tool
 from design_tools.render.page import render_page
 from design_tools.render.surface import to_pillow
 from design_tools.tools.delivery.files import Profile, export, package_document
+from design_tools.tools.review.directions import export_directions
 
 
 def stored(ctx: Context, doc: Document, revision: int) -> Document:
@@ -97,9 +101,27 @@ def view_tallies(ctx: Context, doc: Document, revision: int, offset: int, limit:
 
 @tool({})
 def view_download(
-    ctx: Context, doc: Document, revision: int, path: str, page: int | None = None, profile: Profile = "screen"
+    ctx: Context,
+    doc: Document,
+    revision: int,
+    path: str,
+    page: int | None = None,
+    profile: Profile = "screen",
+    directions: bool = False,
 ) -> dict[str, Any]:
     doc = stored(ctx, doc, revision)
+    if directions:
+        return export_directions(ctx, doc, path)
     if path.endswith(".zip"):
         return package_document(ctx, doc, path)
     return export(ctx, doc, path, page=page, profile=profile)
+
+
+@tool({})
+def view_directions(ctx: Context, doc: Document, revision: int) -> dict[str, Any]:
+    """What is too alike, without the remedies, which are for a model; and each direction's colours and typefaces."""
+    options = drawn_options(doc := stored(ctx, doc, revision))
+    _, too_alike, local = compared(ctx, doc, options, None, remedies=False)
+    seen = {option.page.id: features_of(lay_out(doc, option.page)) for option in options}
+    pages = {key: {"colors": [c.hex for c, _ in one.palette], "fonts": one.families[:3]} for key, one in seen.items()}
+    return {"too_alike": too_alike + local, "pages": pages}

@@ -64,7 +64,7 @@ class Pending:
             return
         try:
             before = None if is_new else await look_at(self.sidecar, episode, episode.doc, episode.start_revision)
-            after = await look_at(self.sidecar, episode, episode.final_doc, episode.final_revision)
+            after = await look_at(self.sidecar, episode, *self.answer())
         except (Void, DesignError, FileNotFoundError) as fault:
             self.seen = Grade("abandoned", False, shortfalls=[Shortfall(f"can be opened: {fault}", cause="engine")])
             return
@@ -72,9 +72,14 @@ class Pending:
         if self.sidecar.config.grader == "model":
             self.question = critique_of(self.seen, await self.rivals(), self.grading.subjects)
 
+    def answer(self) -> tuple[str, int]:
+        """A brief for directions is answered by all of them, though the work went on with one."""
+        offered = [(s["pair"].other, s["pair"].revision) for s in self.words if s["pair"] and s["pair"].label]
+        return offered[-1] if offered else (self.episode.final_doc, self.episode.final_revision)
+
     async def rivals(self) -> list[tuple[str, bytes]]:
         """The other designs of the user's picks."""
-        picks = [signal["pair"] for signal in self.words if signal["pair"]]
+        picks = [signal["pair"] for signal in self.words if signal["pair"] and not signal["pair"].label]
         labels = {p.other: "a design that the user passed over" for p in picks}
         labels |= {p.chosen: "the design that the user chose" for p in picks}
         labels.pop(self.episode.final_doc, None)

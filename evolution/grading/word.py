@@ -40,16 +40,19 @@ def remarks(episode: Episode, signals: list[Signal]) -> list[Remark]:
     said += [Remark("change request", signal["comment"]) for signal in signals if signal["kind"] == "next brief"]
     said = [remark for remark in said if remark.words]
     for pick in (signal for signal in signals if signal["kind"] == "pick"):
-        said.append(
-            Remark("chose it" if pick["pair"].chosen == episode.final_doc else "chose another", pick["comment"])
-        )
+        if label := pick["pair"].label:
+            said.append(Remark("chose a direction", ": ".join(filter(None, [label, pick["comment"]]))))
+        else:
+            is_chosen = pick["pair"].chosen == episode.final_doc
+            said.append(Remark("chose it" if is_chosen else "chose another", pick["comment"]))
     return list(dict.fromkeys(said))
 
 
 def is_content(episode: Episode, signals: list[Signal]) -> bool:
     """True unless the user complained, asked for changes, or chose the work of another episode."""
     passed_over = any(
-        s["kind"] == "pick" and s["about"] != episode.id and s["pair"].other == episode.final_doc for s in signals
+        s["pair"] and not s["pair"].label and s["about"] != episode.id and s["pair"].other == episode.final_doc
+        for s in signals
     )
     return not (complains(signals) or passed_over or any(signal["kind"] == "next brief" for signal in signals))
 

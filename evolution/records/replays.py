@@ -10,6 +10,7 @@ from evolution.rollouts.cases import Case
 
 Arm = Literal["incumbent", "candidate"]
 TRIAL = 0  # the proposal number of a rollout that only sorts a case into failure or success
+PICKS = -1  # and of a duel between designs that the user chose between
 
 
 class Attempt(NamedTuple):
@@ -133,6 +134,16 @@ class Replays:
         """Those against a bank or a solver that has since changed."""
         self.db.execute("delete from duels where proposal = ? and context != ?", [proposal, but])
 
+    def judged_picks(self) -> dict[str, float]:
+        """For each pair, the margin of its first side."""
+        rows = self.db.execute("select context, body from duels where proposal = ?", [PICKS])
+        return {pair: float(margin) for pair, margin in rows}
+
+    def add_judged_pick(self, pair: str, episodes: list[str], margin: float) -> None:
+        """Under each episode that the judge was shown, so that forgetting any of them erases it."""
+        rows = [(PICKS, pair, episode, str(margin)) for episode in episodes]
+        self.db.executemany("insert or replace into duels values (?, ?, ?, ?)", rows)
+
     def generated(self, item: str | None = None, proposal: int | None = None) -> list[Case]:
         query = (
             "select body from generated where id = coalesce(?, id) and proposal = coalesce(?, proposal) order by rowid"
@@ -151,5 +162,7 @@ class Replays:
         self.db.execute("delete from results where instr(context, ?) = 1", [candidates_of(proposal)])
 
     def erase_case(self, item: str) -> None:
+        pairs = "select context from duels where proposal = ?1 and item = ?2"
+        self.db.execute(f"delete from duels where proposal = ?1 and context in ({pairs})", [PICKS, item])
         for table in ("rollouts", "results", "duels"):
             self.db.execute(f"delete from {table} where item = ?", [item])

@@ -24,7 +24,7 @@ SUITE = Path(__file__).with_name("suite")
 class Remark(msgspec.Struct, frozen=True):
     """What the user said or did after a design."""
 
-    kind: Literal["complaint", "praise", "change request", "chose it", "chose another"]
+    kind: Literal["complaint", "praise", "change request", "chose it", "chose another", "chose a direction"]
     words: str
 
 

@@ -12,6 +12,7 @@ import { route } from "./route.js";
 import { documentView } from "./views/document.js";
 import { documentsView } from "./views/documents.js";
 import { acceptDrops, dropVeil, filesView } from "./views/files.js";
+import { directionsView, optionsView } from "./views/options.js";
 import { progressView } from "./views/progress.js";
 import { skillView } from "./views/skill.js";
 import { skillsView } from "./views/skills.js";
@@ -21,6 +22,7 @@ import { verdictsView } from "./views/verdicts.js";
 const CLOCK_MS = 10_000; // keeps "2 min ago" true
 const SECTIONS = new Map([
   ["documents", { label: "Documents", all: documentsView, one: documentView }],
+  ["options", { label: "Options", all: optionsView, one: directionsView }],
   ["files", { label: "Files", all: filesView }],
   ["skills", { label: "Skills", all: skillsView, one: skillView }],
   ["verdicts", { label: "Verdicts", all: verdictsView, one: verdictView }],

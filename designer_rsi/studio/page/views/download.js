@@ -31,7 +31,11 @@ let onePageOf = null, // the document for which one page was chosen
 async function save({ doc, revision, title, page, pages }, format) {
   const isPart = pages > 1 && onePageOf === doc && format !== "package";
   const asked = { format, name: [...title].slice(0, 80).join(""), page: isPart ? page.number : null };
-  const response = await request(address(`api/documents/${doc}/${revision}/download`, asked));
+  await saveFrom(address(`api/documents/${doc}/${revision}/download`, asked));
+}
+
+export async function saveFrom(url) {
+  const response = await request(url);
   const [download, notes] = ["X-Name", "X-Notes"].map((header) =>
     decodeURIComponent(response.headers.get(header) ?? ""),
   );
