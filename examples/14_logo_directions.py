@@ -3,8 +3,8 @@
 from client import run, step
 
 BRIEF = (
-    "Three logo concepts to choose from, on one sheet, for a bakery that works through the night: "
-    '"Night Oven", "Bread by dawn".'
+    "Three logo concepts to choose from, for a bakery that works through the night: "
+    '"Night Oven", "Bread by dawn". Put them on one sheet.'
 )
 CRESCENT = """<svg viewBox="0 0 1200 1000">
 <rect id="ground" width="1200" height="1000" fill="#141c3a"/>
@@ -25,7 +25,7 @@ CRESCENT = """<svg viewBox="0 0 1200 1000">
 </g></svg>"""
 HEARTH = """<svg viewBox="0 0 1200 1000">
 <rect id="ground" width="1200" height="1000" fill="#f6efe6"/>
-<g id="logo" data-role="logo">
+<g id="logo" data-role="logo" transform="translate(-25 -30)">
   <path id="arch" d="M215 680V500a180 180 0 0 1 360 0V680Z" fill="#1c1715"/>
   <path id="fire" d="M395 410C410 480 490 520 490 600C490 640 470 666 448 680H342C318 664 300 638 300 602C300 566 320 540
         342 520C346 544 354 556 366 562C360 510 368 452 395 410Z" fill="#ee4423"/>
@@ -34,13 +34,13 @@ HEARTH = """<svg viewBox="0 0 1200 1000">
   <text id="line" x="628" y="752" font-family="Work Sans" font-weight="600" font-size="46"
         fill="#c5300f">Bread by dawn</text>
 </g></svg>"""
-RAYS = "".join(f'<path d="M0-150V-205" transform="rotate({angle})"/>' for angle in range(-72, 73, 24))
+RAYS = "".join(f'<path d="M0-148V-196" transform="rotate({angle})"/>' for angle in range(-72, 73, 24))
 SUNRISE = f"""<svg viewBox="0 0 1200 1000">
-<defs><path id="over" d="M320 500a280 280 0 0 1 560 0"/><path id="under" d="M274 500a326 326 0 0 0 652 0"/></defs>
+<defs><path id="over" d="M344 500a256 256 0 0 1 512 0"/><path id="under" d="M274 500a326 326 0 0 0 652 0"/></defs>
 <rect id="ground" width="1200" height="1000" fill="#f7c6c0"/>
 <g id="logo" data-role="logo">
   <circle id="seal" cx="600" cy="500" r="385" fill="#0f5a4a"/>
-  <g id="rays" transform="translate(600 560)" stroke="#f7c6c0" stroke-width="14" stroke-linecap="round">{RAYS}</g>
+  <g id="rays" transform="translate(600 570)" stroke="#f7c6c0" stroke-width="14" stroke-linecap="round">{RAYS}</g>
   <path id="loaf" d="M470 610C440 520 510 445 600 445S760 520 730 610Z" fill="#fffaf2"/>
   <path id="scores" d="M535 545l30-48M585 550l32-56M638 550l28-48" stroke="#0f5a4a" stroke-width="14"
         stroke-linecap="round"/>
@@ -52,7 +52,7 @@ SUNRISE = f"""<svg viewBox="0 0 1200 1000">
 </g></svg>"""
 DIRECTIONS = [
     ("Crescent", "A croissant is the moon that the bakers work under. Quiet, warm and a little grand.", CRESCENT),
-    ("Hearth", "The oven's mouth is the one light on in the street. Blunt enough for a van or a flour sack.", HEARTH),
+    ("Hearth", "The oven’s mouth is the one light on in the street. Blunt enough for a van or a flour sack.", HEARTH),
     ("Sunrise", "A loaf comes up like the sun, in a friendly seal to stamp on every paper bag.", SUNRISE),
 ]
 
@@ -67,7 +67,7 @@ async def job(designer):
     sheets = [step("export_directions", path=f"directions.{kind}", overwrite=True) for kind in ("pdf", "png")]
     await designer.batch(doc=doc, calls=sheets)
 
-    await designer.start_revision(doc=doc, brief="We'll go with B. Send it as logo files, also for dark grounds.")
+    # The client: "We'll go with B. Send it as logo files, also for dark grounds."
     await designer.batch(
         doc=doc,
         calls=[

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from skill_store.request import asks_for_several
+from skill_store.request import asks_for_several, for_one
 from skill_store.search import Index, Match
 from skill_store.skill import Skill
 
@@ -66,6 +66,8 @@ class Bank:
 
     def advise(self, brief: str) -> Advice:
         beside = [skill for skill in self.skills.values() if asks_for_several(brief, skill.several)]
+        if beside:
+            brief = for_one(brief, [thing for skill in beside for thing in skill.several])
         ranked = ((match, self.skills[match.name]) for match in self.index.rank(brief))
         matches = [match for match, skill in ranked if not (skill.is_for_every_brief or skill in beside)][:LISTED]
         found = [self.skills[match.name] for match in matches]

@@ -22,10 +22,8 @@ DENIALS = frozenset({"no", "not", "without", "never", "nothing"})
 QUOTED = re.compile(r"""("[^"]*"|“[^”]*”|«[^»]*»|「[^」]*」|(?<!\w)['‘]\S[^\n]{0,200}?['’](?!\w))""")
 PICTURE_FILE = re.compile(r"(?<![\w-])[\w-]+\.(?:jpe?g|png|webp|heic|tiff?)\b", re.IGNORECASE)
 ADDRESS = re.compile(r"(?<!\S)(?:\S*(?:@|://)|www\.)\S+|#[0-9a-f]{6}\b", re.IGNORECASE)
-SEVERAL = (
-    r"[2-9]|two|three|four|five|six|few|some|several|couple|multiple|different|distinct|unlike|alternative|rival"
-    r"|design|creative|logo|(?:give|show|send|offer) (?:me|us)|explore|pitch|want|need|like"
-)
+AMOUNTS = "[2-9]|two|three|four|five|six|few|some|several|couple|multiple|different|distinct|unlike|alternative|rival"
+SEVERAL = rf"{AMOUNTS}|design|creative|logo|(?:give|show|send|offer) (?:me|us)|explore|pitch|want|need|like"
 
 
 class Request(NamedTuple):
@@ -54,6 +52,18 @@ def asks_for_several(text: str, things: Collection[str]) -> bool:
     noun = "|".join(map(re.escape, things))
     asking = rf"\b(?:{SEVERAL}) (?:[\w-]+ ){{0,2}}(?:{noun})\b|^(?:{noun})\b|\b(?:{noun}) to (?:choose|pick|compare)"
     return bool(things and re.search(asking, " ".join(QUOTED.sub(".", text[:MAX_CHARACTERS]).split()), re.IGNORECASE))
+
+
+def for_one(text: str, things: Collection[str]) -> str:
+    """The request without its asking for several, so that "three logo concepts for us" reads as "logo for us"."""
+    noun = rf"(?:{'|'.join(map(re.escape, things))})(?: to (?:choose|pick|compare)(?: from| between)?)?"
+    amount = rf"(?:(?:a |{AMOUNTS})\b\s*)*"
+    return re.sub(
+        rf"\b{amount}(?:{noun} (?:for|of|on)(?: one)?\b|((?:[\w-]+ ){{0,2}}){noun}\b)",
+        r"\1",
+        text[:MAX_CHARACTERS],
+        flags=re.IGNORECASE,
+    )
 
 
 def understand(text: str) -> Request:

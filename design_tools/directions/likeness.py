@@ -16,8 +16,8 @@ TOO_ALIKE = 0.7
 SAME_COLOR, GROUND_WEIGHT = 24, 0.35  # in Lab; and the commonest colour's say, however much of the page it covers
 MIRRORED = 0.9
 FILLER = frozenset(
-    ["that", "this", "with", "from", "into", "their", "which", "over", "under", "like", "made", "drawn", "name"]
-)
+    ["the", "and", "for", "its", "that", "this", "with", "from", "into", "their", "which", "over", "under", "like", "made", "drawn", "name"]
+)  # fmt: skip
 
 
 class Design(NamedTuple):
@@ -53,9 +53,10 @@ def shared_words(one: Design, other: Design) -> float:
     """Of the stated ideas, leaving out the copy, which all of them have."""
 
     def stems(text: str) -> set[str]:
-        return {word.removesuffix("s")[:5] for word in re.findall(r"\w{3,}", text.casefold()) if word not in FILLER}
+        words = (word for word in re.findall(r"\w{3,}", text.casefold()) if word not in FILLER)
+        return {re.sub(r"(.)\1?(?:ing|ed|s)$", r"\1", word)[:5] for word in words}
 
-    a, b = (stems(design.idea) - stems(f"the and for its {design.features.copy}") for design in (one, other))
+    a, b = (stems(design.idea) - stems(design.features.copy) for design in (one, other))
     return len(a & b) / min(len(a), len(b)) if a and b else 0
 
 
