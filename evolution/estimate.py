@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
+from design_tools.storage.store import Store
 from evolution.config import Config, Endpoint
+from evolution.gate.picks import MOST_IN_A_ROUND, agreement
 from evolution.grading.grades import graded, to_grade
 from evolution.models.budget import Budget
 from evolution.proposing.agenda import RECURS_AT, current_agenda
@@ -39,8 +41,8 @@ def times(*parts: tuple[float, Cost]) -> Cost:
     return Cost(round(tokens), dollars, round(jobs))
 
 
-def typical_costs(budget: Budget) -> tuple[Cost, Cost]:
-    """Of one critique, and of the first proposal against a bank, which pays for both designs of each duel."""
+def typical_costs(budget: Budget) -> tuple[Cost, Cost, Cost]:
+    """Of one critique, one judgement, and the first proposal against a bank, which pays for both sides of a duel."""
     config = budget.config
 
     def job(model: str, usage: dict[str, int]) -> Cost:
@@ -52,18 +54,19 @@ def typical_costs(budget: Budget) -> tuple[Cost, Cost]:
         for usage in (CRITIQUE, GRADE, JUDGEMENT)
     )
     duel = times((2, job(config.solver_model, DESIGN)), (2, grade), (2, judgement))
-    return critique, times((DUELS, duel), (DRAFTS, job(config.proposer_model, DRAFT)), (1, grade))
+    return critique, judgement, times((DUELS, duel), (DRAFTS, job(config.proposer_model, DRAFT)), (1, grade))
 
 
 def estimate(home: Path, config: Config, endpoint: Endpoint) -> str:
     journal, records, skills = Journal(home), Records(home), SkillStore(home)
     waiting, due = len(to_grade(journal, config)), len(current_agenda(graded(journal), skills, records).due())
     proposals = len(records.proposals(*IN_THE_GATE)) + min(config.max_proposals, max(due, waiting >= RECURS_AT))
-    critique, verdict = typical_costs(Budget(records.ledger, config, endpoint.is_local))
+    pairs = min(MOST_IN_A_ROUND, agreement(journal, Store(home), records)["waiting"])
+    critique, judgement, verdict = typical_costs(Budget(records.ledger, config, endpoint.is_local))
     past = [records.ledger.spent(f"proposal/{p.id}/") for p in records.proposals("shipped", "refused") if p.rollouts]
     if past := [cost for cost in past if bool(cost.jobs) == bool(config.agent)]:
         verdict = times(*((1 / len(past), cost) for cost in past))
-    cost = times((waiting, critique), (proposals, verdict))
+    cost = times((waiting, critique), (2 * pairs, judgement), (proposals, verdict))
     price = f"{cost.jobs} agent jobs" if config.agent else f"${cost.dollars:.2f}"
     basis = f"this home's {len(past)} earlier verdicts" if past else "a capable model's measured round"
     passed = [f"--run-{unit}" for unit, amount in cost._asdict().items() if amount > getattr(config, f"run_{unit}")]

@@ -66,14 +66,15 @@ def cell(doc: Document, option: Option, art: Frame, width: float, height: float)
         facts.append(words("typefaces", " · ".join(features.families[:3]), 17, measure, MUTED))
     caption = column("caption", [row("label", name, 14), words("idea", option.idea, 21, measure)], 8)
     mount = Frame(name="mount", width=width, height=height, children=(art, edge))
-    return column(option.letter, [mount, caption, column("facts", facts, 12)], 24)
+    parts = column("direction", [mount, caption], 24), column("facts", facts, 12)
+    return Frame(name=option.letter, flow=Stack(gap=24, justify="space-between"), children=parts)
 
 
 def words(
     name: str, text: str, size: float, width: float | None, ink: Color = INK, weight: int = 400, tracking: float = 0
 ) -> Text:
     style = TextStyle(size=size, weight=weight, fill=ink, letter_spacing=tracking)
-    setting = ParagraphStyle(line_height=1.2 if size > 24 else 1.45)
+    setting = ParagraphStyle(align="left", line_height=1.2 if size > 24 else 1.45)
     return Text(name=name, text=text, style=style, width=width, paragraph=setting)
 
 

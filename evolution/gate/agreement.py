@@ -9,7 +9,7 @@ from design_tools.document.document import Document
 from design_tools.errors import DesignError
 from evolution.faults import Halt, Void
 from evolution.gate.judge import judge, release
-from evolution.gate.picks import Pair, Side, pairs_picked
+from evolution.gate.picks import MOST_IN_A_ROUND, Pair, Side, pairs_picked
 from evolution.grading.grades import Rollout
 from evolution.grading.inspection import inspect
 from evolution.rollouts.cases import Case, at_revision
@@ -18,7 +18,6 @@ from evolution.sidecar import Sidecar
 from skill_store.bank import Bank
 
 log = logging.getLogger(__name__)
-MOST_IN_A_ROUND = 24  # so that a backlog cannot take a run's whole allowance
 
 
 async def judge_new_picks(sidecar: Sidecar) -> None:

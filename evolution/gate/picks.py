@@ -10,6 +10,8 @@ from evolution.records import Records
 from server.journal import Journal, Pick
 from server.picks import makers
 
+MOST_IN_A_ROUND = 24  # pairs, so that a backlog cannot take a run's whole allowance
+
 
 class Side(NamedTuple):
     doc: str
