@@ -27,8 +27,8 @@ HEARTH = """<svg viewBox="0 0 1200 1000">
 <rect id="ground" width="1200" height="1000" fill="#f6efe6"/>
 <g id="logo" data-role="logo" transform="translate(-25 -30)">
   <path id="arch" d="M215 680V500a180 180 0 0 1 360 0V680Z" fill="#1c1715"/>
-  <path id="fire" d="M395 410C410 480 490 520 490 600C490 640 470 666 448 680H342C318 664 300 638 300 602C300 566 320 540
-        342 520C346 544 354 556 366 562C360 510 368 452 395 410Z" fill="#ee4423"/>
+  <path id="fire" d="M395 410C410 480 490 520 490 600C490 640 470 666 448 680H342C318 664 300 638 300 602C300 566
+        320 540 342 520C346 544 354 556 366 562C360 510 368 452 395 410Z" fill="#ee4423"/>
   <text id="name" x="625" y="490" font-family="Anton" font-size="196" line-height="0.97" inline-size="480"
         fill="#1c1715">NIGHT<br/>OVEN</text>
   <text id="line" x="628" y="752" font-family="Work Sans" font-weight="600" font-size="46"

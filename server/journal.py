@@ -56,8 +56,8 @@ WORDS: tuple[SignalKind, ...] = ("good", "bad", "withdrawn", "next brief", "pick
 
 
 class Pick(NamedTuple):
-    """Two documents that the user chose between. Or two directions: then `other` holds both, at `revision`, and `chosen`
-    carries the pick on."""
+    """Two documents that the user chose between. Or two directions: then `other` holds both, at `revision`, and
+    `chosen` carries the pick on."""
 
     chosen: str
     other: str

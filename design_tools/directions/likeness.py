@@ -16,7 +16,8 @@ TOO_ALIKE = 0.7
 SAME_COLOR, GROUND_WEIGHT = 24, 0.35  # in Lab; and the commonest colour's say, however much of the page it covers
 MIRRORED = 0.9
 FILLER = frozenset(
-    ["the", "and", "for", "its", "that", "this", "with", "from", "into", "their", "which", "over", "under", "like", "made", "drawn", "name"]
+    ["the", "and", "for", "its", "that", "this", "with", "from", "into", "their",
+     "which", "over", "under", "like", "made", "drawn", "name"]
 )  # fmt: skip
 
 

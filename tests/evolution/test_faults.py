@@ -234,6 +234,6 @@ async def test_a_designer_that_starts_again_leaves_one_episode(home):
 @pytest.mark.parametrize("agent", [None, "mine"])
 def test_the_default_caps_cover_the_longest_test_of_one_proposal(home, agent):
     config = Config(agent=agent)
-    critique, verdict = estimate.typical_costs(Budget(Records(home).ledger, config, is_local=False))
+    critique, _, verdict = estimate.typical_costs(Budget(Records(home).ledger, config, is_local=False))
     cost = estimate.times((16, critique), (MOST_CASES / estimate.DUELS, verdict))
     assert 0 < cost.tokens < config.run_tokens and cost.dollars < config.run_dollars and cost.jobs < config.run_jobs
