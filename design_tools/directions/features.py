@@ -1,5 +1,6 @@
 """What a page looks like at a glance: its colours, its main type, where things sit, and the shape of its artwork."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from design_tools.render.surface import to_pillow
 
 Map = npt.NDArray[np.float32]
 SIDE, GRID, MOTIF_GRID, COLORS = 384, 16, 32, 5
+SAME_INK, INK_SHARE = 48, 0.005  # a distance in RGB levels, and a share of the page
 EDGE = 8  # a step in Lab between neighbouring pixels, which no gradient makes
 
 
@@ -61,7 +63,7 @@ def features_of(placed: PlacedPage) -> Features:
             pen.rectangle([box.x * scale, box.y * scale, box.right * scale, box.bottom * scale], 255)
     view = centred_view([words, art])
     return Features(
-        palette=main_colors(on_white(placed, scale), COLORS),
+        palette=with_inks(main_colors(on_white(placed, scale), COLORS), texts[:3]),
         lead=next(filter(None, map(lead_of, texts)), None),
         families=list(dict.fromkeys(text.runs[0].face.family for text in texts)),
         copy=" ".join(text.words for text in texts),
@@ -69,6 +71,14 @@ def features_of(placed: PlacedPage) -> Features:
         art_map=coarse(art.filter(ImageFilter.MaxFilter(9)).crop(view), GRID),
         motif=coarse(art.crop(art.getbbox()), MOTIF_GRID),
     )
+
+
+def with_inks(palette: list[tuple[Color, float]], texts: list[Lettering]) -> list[tuple[Color, float]]:
+    """Slender type is all edge in a small picture, so its colour is read from the layer."""
+    for ink in (text.runs[0].style.fill for text in texts):
+        if isinstance(ink, Color) and all(math.dist(ink.rgb, color.rgb) > SAME_INK for color, _ in palette):
+            palette = [*palette, (replace(ink, alpha=1), INK_SHARE)]
+    return palette
 
 
 def without_text(layers: tuple[Placed, ...]) -> tuple[Placed, ...]:

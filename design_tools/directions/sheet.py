@@ -18,17 +18,18 @@ from design_tools.document.units import CSS_DPI
 from design_tools.layout.pages import lay_out
 from design_tools.production.flat_pages import pages_as_frames
 
-WIDTH, MARGIN, GUTTER, TALLEST, CHIP = 1920, 96, 48, 760, 28
+WIDTH, MARGIN, GUTTER, TALLEST, NARROWEST, CHIP = 1920, 96, 48, 900, 360, 28
 # Neutral, so that the sheet favours no direction.
 PAPER, INK, MUTED, RULE = map(parse_color, ("#f3f3f2", "#18181b", "#5b5b61", "#00000024"))
 COUNTS = {2: "Two", 3: "Three", 4: "Four"}
 
 
 def sheet_of(doc: Document, options: list[Option], title: str = "", note: str | None = None) -> Document:
-    """The artwork stays vectors and live text. The page is as tall as its content needs."""
-    pages, room = [option.page for option in options], WIDTH - 2 * MARGIN
-    columns = columns_for(pages)
-    width = (room - GUTTER * (columns - 1)) / columns
+    """The artwork stays vectors and live text. The page is as large as its content needs."""
+    columns = columns_for(pages := [option.page for option in options])
+    needed = max(NARROWEST, *(TALLEST * page.width / page.height for page in pages))
+    width = math.floor(min(needed, (WIDTH - 2 * MARGIN - GUTTER * (columns - 1)) / columns))
+    room = columns * (width + GUTTER) - GUTTER
     height = min(TALLEST, max(width * page.height / page.width for page in pages))
     frames = pages_as_frames(doc, pages, [page.trim_box for page in pages])
     cells = [cell(doc, option, frame, width, height) for option, frame in zip(options, frames, strict=True)]
@@ -38,7 +39,7 @@ def sheet_of(doc: Document, options: list[Option], title: str = "", note: str | 
         heading.append(words("note", note, 24, room * 2 / 3, MUTED))
     grid = Frame(name="directions", flow=Grid(tracks=(width,) * columns, gap=GUTTER, row_gap=64), children=tuple(cells))
     body = replace(column("sheet", [column("heading", heading, 4), grid], 48), x=MARGIN, y=MARGIN - 16)
-    page = Page(name="directions", width=WIDTH, height=WIDTH, background=PAPER, children=(body,))
+    page = Page(name="directions", width=room + 2 * MARGIN, height=WIDTH, background=PAPER, children=(body,))
     sheet = replace(doc, title=title or count, pages=(page,), masters=(), directions=(), medium="screen", dpi=CSS_DPI)
     return sheet.with_page(replace(page, height=math.ceil(lay_out(sheet, page).children[0].bounds.bottom + MARGIN)))
 

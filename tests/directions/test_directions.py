@@ -60,7 +60,7 @@ def test_the_sheet_has_each_direction_as_live_text_under_its_letter(bench):
         "Lido Round <1> Late Lido A Levels Falling levels Anton Late Lido B Water Quiet water Fraunces"
     )
     picture = page.render(96 / 72).to_pil().convert("RGB")
-    assert [picture.getpixel((x, 600)) for x in (110, 1000)] == [(0xD8, 0xF3, 0xDC), (0x14, 0x21, 0x3D)]
+    assert [picture.getpixel((x, 600)) for x in (110, 900)] == [(0xD8, 0xF3, 0xDC), (0x14, 0x21, 0x3D)]
 
 
 def test_wrong_calls_say_what_is_wrong(bench):

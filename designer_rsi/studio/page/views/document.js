@@ -11,6 +11,7 @@ import { adjust, linkWith, route, setting } from "../route.js";
 import { downloadMenu } from "./download.js";
 import { feedback } from "./feedback.js";
 import { inspect } from "./inspector.js";
+import { player } from "./player.js";
 
 const STRIP = 20,
   FITTED = 1800,
@@ -94,6 +95,7 @@ function turner({ page, pages }) {
 function stage(document, marks) {
   const isZoomed = Boolean(route().query.zoom),
     { page } = document;
+  const film = player(document);
   const alt = `${document.title}, page ${page.number}, revision ${document.revision}`;
   return h(
     "section.stage",
@@ -107,11 +109,12 @@ function stage(document, marks) {
     h(
       "div.mount",
       { class: isZoomed && "zoomed", tabindex: isZoomed ? 0 : null, role: "group", "aria-label": page.name },
-      sheet(document, page, isZoomed ? ZOOMED : FITTED, { alt, isUrgent: true, marks }),
+      sheet(document, page, isZoomed ? ZOOMED : FITTED, { alt, isUrgent: true, marks: [marks, film.frame] }),
     ),
     h(
       "div.controls",
       document.pages > 1 && turner(document),
+      film.controls,
       h(
         "button.bare",
         { "aria-pressed": isZoomed, onclick: () => adjust({ zoom: isZoomed ? null : 1 }) },
