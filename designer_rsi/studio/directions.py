@@ -9,11 +9,13 @@ from starlette.routing import Route
 
 from design_tools.directions.choosing import options_of
 from design_tools.errors import DesignError
+from design_tools.outcome import Outcome
 from design_tools.storage.store import Store
 from designer_rsi.studio.endpoints import Asked, Json, asked_in, in_turn, json_response
 from designer_rsi.studio.looking import Looking
 from evolution.gate.picks import agreement
 from evolution.records import Records
+from server.client_memory.briefing import follow
 from server.journal import Journal
 from server.picks import latest_pick, log_choices
 
@@ -65,5 +67,9 @@ class Directions:
                 raise DesignError("the directions have just changed; look again, and then pick")
             arguments = {"doc": asked.doc, "name": asked.page_id, "comment": asked.comment.strip()}
             outcome = await self.looking.workers.call(self.looking.settings, "pick_direction", arguments)
-            await anyio.to_thread.run_sync(log_choices, self.picks, outcome, "studio")
+            await anyio.to_thread.run_sync(self.record, outcome, asked.doc)
         return json_response({"doc": outcome.data["doc"]})
+
+    def record(self, outcome: Outcome, doc: str) -> None:
+        follow(self.looking.settings, outcome, doc, None)
+        log_choices(self.picks, outcome, "studio")

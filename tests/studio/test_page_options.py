@@ -9,7 +9,7 @@ expect = pytest.importorskip("playwright.sync_api", reason="the page's tests nee
 
 
 def test_a_pick_in_the_studio_is_carried_on_logged_and_told_to_the_agent(page, studio, agent):
-    doc = agent.new(*offering(FIRST, SECOND | {"type": "Fraunces"}), height=500, title="Lido")
+    doc = agent.new(*offering(FIRST, SECOND | {"type": "Fraunces"}), height=500, title="Lido", client="Lido Trust")
     visit(page, "options")
     page.get_by_role("link", name="Lido").click()
     expect(page.get_by_text("A (Glow) and B (Levels) are alike in type.")).to_be_visible()
@@ -26,6 +26,7 @@ def test_a_pick_in_the_studio_is_carried_on_logged_and_told_to_the_agent(page, s
         f"in the studio the user picked B (Levels), saying 'Fresher'; go on with it in document {carried}"
     ]
     assert "notes" not in agent("describe_document", doc=doc)
+    assert agent("start_revision", doc=carried, brief="Bolder")["client"] == "Lido Trust"
     stale = studio.http.post(f"/api/options/{doc}/pick", json={"page_id": "A", "revision": 1})
     assert stale.status_code == 400 and "just changed" in stale.text
     visit(page, "options")

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from design_tools.checks.design import check_page
+from design_tools.checks.for_client import ForClient
 from design_tools.context import Context, Reply
 from design_tools.directions.advice import compared
 from design_tools.directions.choosing import carried_on, drawn_options, option_named, options_of, with_direction
@@ -48,8 +49,9 @@ def compare_directions(ctx: Context, doc: Document, shared: list[Aspect] | None 
     scores, too_alike, local = compared(ctx, doc, options, shared)
     ctx.unlogged += local
     data: dict[str, Any] = {"too_alike": too_alike, "likeness": scores}
-    errors = {one.page.name: sum(f.severity == "error" for f in check_page(doc, one.page, "")) for one in options}
-    if failing := [name for name, count in errors.items() if count]:
+    client = ForClient(ctx, doc, "")
+    found = {one.page.name: client.findings(one.page, check_page(doc, one.page, "")) for one in options}
+    if failing := [name for name, findings in found.items() if any(one.severity == "error" for one in findings)]:
         ctx.note(f"check_design finds errors on {', '.join(map(repr, failing))}")
     sheet = sheet_of(doc, options)
     return Reply(data, [encode_preview(page_picture(sheet, sheet.pages[0], MAX_PICTURE_SIDE))])

@@ -9,6 +9,8 @@ import { command, empty } from "./parts.js";
 import { loadMore } from "./pictures.js";
 import { keepPlaces, listAddress, returnToPlace } from "./places.js";
 import { route } from "./route.js";
+import { clientView } from "./views/client.js";
+import { clientsView, rulesWaiting } from "./views/clients.js";
 import { documentView } from "./views/document.js";
 import { documentsView } from "./views/documents.js";
 import { acceptDrops, dropVeil, filesView } from "./views/files.js";
@@ -22,6 +24,7 @@ import { verdictsView } from "./views/verdicts.js";
 const CLOCK_MS = 10_000; // keeps "2 min ago" true
 const SECTIONS = new Map([
   ["documents", { label: "Documents", all: documentsView, one: documentView }],
+  ["clients", { label: "Clients", all: clientsView, one: clientView }],
   ["options", { label: "Options", all: optionsView, one: directionsView }],
   ["files", { label: "Files", all: filesView }],
   ["skills", { label: "Skills", all: skillsView, one: skillView }],
@@ -77,6 +80,7 @@ function bar(section, item) {
           },
           label,
           name === "verdicts" && waiting,
+          name === "clients" && rulesWaiting(),
         ),
       ),
     ),
