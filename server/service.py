@@ -22,6 +22,7 @@ from server.hand_news import names_changed_untold, require_no_erasure, take_news
 from server.handwork import Handwork
 from server.heartbeat import Report
 from server.journal import Journal, Origin
+from server.picks import log_choices, unheard_pick
 from server.recovery import bank_on_disk, mend
 from server.replies import compact, how_to_work, skills_in_reply
 from server.request_briefs import unquoted, with_briefs
@@ -74,10 +75,13 @@ class Service:
         require_text(arguments)  # the journal and the pipe meet them before any tool does
         episode, retries, retry = None, Retries(self.settings.home), name == "batch" and arguments.get("retry")
         arguments = retries.resumed(arguments) if retry else arguments
-        doc, by_hand = str(arguments.get("doc") or ""), set[str]()
+        doc, by_hand, picked = str(arguments.get("doc") or ""), set[str](), list[str]()
         if name not in STARTERS and doc:
             with self.surviving("journal"):
                 episode, by_hand = self.journal.episode_of(doc), names_changed_untold(Handwork(self.journal), doc)
+        if doc:
+            with self.surviving("journal"):
+                picked = unheard_pick(self.journal, doc)
         call_episode.set(episode or (None if self.shared else self.latest_episode))
         briefing = Briefing(self.settings, is_sent=self.is_sent)
         try:
@@ -113,6 +117,12 @@ class Service:
             follow(self.settings, outcome, arguments.get("doc"), self.latest_episode if name in STARTERS else episode)
         except (DesignError, OSError) as error:
             self.notices.setdefault(f"whose work this is was not recorded: {error}", False)
+        if self.origin == "client":  # a designer who works alone has no user to pick, and its replies are sent out
+            if outcome.choices:
+                with self.surviving("journal"):
+                    log_choices(self.journal, outcome, "client")
+            for note in picked + outcome.unlogged:
+                outcome.data.setdefault("notes", []).append(note)
         for notice in [notice for notice, is_said in self.notices.items() if not is_said]:
             outcome.data.setdefault("notes", []).append(notice)
             self.notices[notice] = True

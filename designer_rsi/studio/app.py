@@ -11,6 +11,7 @@ from design_tools.text.packaged import packaged_cuts
 from designer_rsi.studio.briefs import brief_routes
 from designer_rsi.studio.clients import Clients
 from designer_rsi.studio.comments import comment_routes
+from designer_rsi.studio.directions import Directions
 from designer_rsi.studio.documents import Documents
 from designer_rsi.studio.endpoints import REFUSALS, refused
 from designer_rsi.studio.inbox import inbox_routes
@@ -65,7 +66,8 @@ def build_studio(settings: Settings, scratch: Path, workers: Workers, stage: Wor
     routes = [
         *Documents(home).routes(),
         *brief_routes(home),
-        *Looking(home, scratch, workers).routes(),
+        *(looking := Looking(home, scratch, workers)).routes(),
+        *Directions(home, looking).routes(),
         *Stage(settings, stage).routes(),
         *comment_routes(home),
         *Skills(home).routes(),

@@ -15,6 +15,7 @@ import { clientsView, rulesWaiting } from "./views/clients.js";
 import { documentView } from "./views/document.js";
 import { documentsView } from "./views/documents.js";
 import { acceptDrops, dropVeil, filesView } from "./views/files.js";
+import { directionsView, optionsView } from "./views/options.js";
 import { progressView } from "./views/progress.js";
 import { skillView } from "./views/skill.js";
 import { skillsView } from "./views/skills.js";
@@ -25,6 +26,7 @@ const CLOCK_MS = 10_000; // keeps "2 min ago" true
 const SECTIONS = new Map([
   ["documents", { label: "Documents", all: documentsView, one: documentView }],
   ["clients", { label: "Clients", all: clientsView, one: clientView }],
+  ["options", { label: "Options", all: optionsView, one: directionsView }],
   ["files", { label: "Files", all: filesView }],
   ["skills", { label: "Skills", all: skillsView, one: skillView }],
   ["verdicts", { label: "Verdicts", all: verdictsView, one: verdictView }],
