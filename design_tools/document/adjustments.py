@@ -154,6 +154,8 @@ class AutoTone(BaseFilter, frozen=True, kw_only=True):
     black: Triple
     white: Triple
     gamma: float
+    per_channel: bool = False  # with `ignored`, what was asked for, so that another picture can be measured alike
+    ignored: float = 0.2  # the percentage at each end
 
 
 class ColorLookup(BaseFilter, frozen=True, kw_only=True):
@@ -165,6 +167,8 @@ class MatchColor(BaseFilter, frozen=True, kw_only=True):
 
     gain: Triple
     offset: Triple
+    look: tuple[Triple, Triple] | None = None  # the means and deviations that it aims at
+    look_of: str | None = None  # the id of the layer that had them
 
 
 ToneCurve = (

@@ -116,6 +116,7 @@ class Image(BaseLayer, frozen=True, kw_only=True):
     fit: Literal["cover", "contain", "stretch"] = "cover"
     focus: Point = (0.5, 0.5)  # in the picture's unit square
     crop: Box = Box(0, 0, 1, 1)
+    framing: Literal["subject", "tight"] | None = None  # the focus and crop were found, and are again for a new picture
     radius: Sides = NO_SIDES
     stroke: Stroke | None = None
     smooth: bool = True

@@ -30,7 +30,7 @@ def cut_down(target: Pictured, box: Box) -> Image:
     crop = frame_matrix(target.frame).inverse().box(box).overlap(WHOLE)
     if min(crop.width * target.image.picture.width, crop.height * target.image.picture.height) < 0.5:
         raise DesignError("that leaves less than a pixel of the picture")
-    return replace(with_box(target, box), crop=crop)
+    return replace(with_box(target, box), crop=crop, framing=None)
 
 
 def with_aspect(target: Pictured, aspect: float) -> Image:

@@ -11,6 +11,7 @@ from design_tools.document.layers import Image, Instance, Layer, Text
 from design_tools.document.masks import WHOLE
 from design_tools.document.outline import outline
 from design_tools.document.paint import Paint, visible
+from design_tools.editing.remeasuring import remeasured
 from design_tools.errors import unknown
 from design_tools.formats.picture_files import picture_at
 from design_tools.text.spans import restyled, with_copy
@@ -33,6 +34,7 @@ def filled_in(
         doc = tree.edit_as(doc, prefix + part, Text, with_text(copy))
     for part, path in (images or {}).items():
         doc = tree.edit_as(doc, prefix + part, Image, with_picture(path))
+        doc = remeasured(ctx, doc, [found.layer.id for found in tree.find_all(doc, prefix + part)])
     return doc
 
 

@@ -23,9 +23,13 @@ from design_tools.render.surface import Patch, Pixels, Surface, blank, to_pillow
 SAMPLE_SIDE = 384
 
 
+class NothingShown(DesignError):
+    pass
+
+
 def colors_in(pixels: Pixels | None, name: str) -> Values:
     if pixels is None or not pixels[..., 3].any():
-        raise DesignError(f"{name!r} shows nothing to measure")
+        raise NothingShown(f"{name!r} shows nothing to measure")
     return np.asarray(solid(pixels)[pixels[..., 3] > pixels[..., 3].max() // 2][:, :3] / 255)
 
 

@@ -1,5 +1,6 @@
 """The files in a workspace, and small pictures of them."""
 
+import math
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,8 +9,8 @@ from PIL import Image
 
 from design_tools.formats.catalogue import reader_for
 from design_tools.formats.raster_decoding import decode, opened, upright_size
-from design_tools.limits import MAX_FILE_BYTES, within
-from design_tools.render.previews import page_picture
+from design_tools.limits import MAX_FILE_BYTES, MAX_PICTURE_SIDE, within
+from design_tools.render.previews import contact_sheet, encode_preview, page_picture
 from design_tools.storage.workspace import Workspace
 
 THUMBNAIL = 280
@@ -21,6 +22,12 @@ def files_under(workspace: Workspace, start: Path) -> Iterator[Path]:
         for path in (Path(folder, name) for name in sorted(names) if not name.startswith(".")):
             if not path.is_symlink() or any(Path(os.path.realpath(path)).is_relative_to(r) for r in workspace.roots):
                 yield path
+
+
+def sheet_of_thumbnails(tiles: list[tuple[str, Image.Image]]) -> list[bytes]:
+    """A reply's pictures: one sheet, or none if there is nothing to show."""
+    side = min(MAX_PICTURE_SIDE, 340 * math.ceil(math.sqrt(len(tiles))))
+    return [encode_preview(contact_sheet(tiles, side))] if tiles else []
 
 
 def thumbnail(workspace: Workspace, path: Path) -> tuple[Image.Image, tuple[float, float]]:

@@ -12,7 +12,7 @@ from design_tools.production.records import FIELD, Record
 from design_tools.text.embedding import fonts_for
 
 
-def bound_images(doc: Document, images: dict[str, str]) -> tuple[Document, dict[str, str]]:
+def bound_images(ctx: Context, doc: Document, images: dict[str, str]) -> tuple[Document, dict[str, str]]:
     """The template with those layers' boxes fixed, and each one's path by its id."""
     paths = {}
     for reference, column in images.items():
@@ -20,6 +20,8 @@ def bound_images(doc: Document, images: dict[str, str]) -> tuple[Document, dict[
             box, layer = on_page(doc, found).placed.box, tree.as_kind(found.layer, Image)
             if layer.width is None or layer.height is None:
                 doc = tree.splice(doc, tree.find(doc, layer.id), [replace(layer, width=box.width, height=box.height)])
+            if layer.retouch or any(mask.on_picture for mask in layer.masks):
+                ctx.note(f"the cut-out or retouching of {layer.name!r} fits only its own picture; the rows have none")
             paths[layer.id] = column if FIELD.search(column) else f"{{{{{column}}}}}"
     return doc, paths
 

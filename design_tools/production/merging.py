@@ -6,12 +6,14 @@ from collections.abc import Callable, Iterator
 from msgspec.structs import replace
 
 from design_tools.content.codes import rebuilt
+from design_tools.context import Context
 from design_tools.document import tree
 from design_tools.document.components import with_ids
 from design_tools.document.document import Document, Page
 from design_tools.document.layers import Container, Frame, Image, Instance, Layer, Text, descendants, new_id
 from design_tools.document.masks import WHOLE
 from design_tools.document.paint import Picture
+from design_tools.editing.remeasuring import is_measured, remeasured
 from design_tools.errors import DesignError
 from design_tools.layout.pages import lay_out
 from design_tools.layout.text_edges import kept_in_place
@@ -74,6 +76,7 @@ class Template:
         self.texts = {layer.id for layer in layers if isinstance(layer, Text) and FIELD.search(layer.text)}
         self.codes = {layer.id: data for layer in layers if (data := code_data(layer))}
         self.varying = self.texts | self.codes.keys() | images.keys()
+        self.is_measured = any(map(is_measured, layers))
         self.layer_count = len(layers)
         if not self.fields:
             raise DesignError("nothing to fill: put {{Column}} in a text layer or a QR code, or pass images")
@@ -94,6 +97,13 @@ class Template:
         if isinstance(layer, Container) and not layer.keys.isdisjoint(self.varying):
             return replace(layer, children=tuple(self.filled(child, record) for child in layer.children))
         return layer
+
+    def remeasured(self, ctx: Context, page: Page) -> Page:
+        """A filled page, with its automatic tones and crops worked out for its own pictures."""
+        if not self.is_measured or not (swapped := [layer for layer in self.images if layer in page.keys]):
+            return page
+        masters = tuple(master for master in self.doc.masters if master.id == page.master)
+        return remeasured(ctx, replace(self.doc, pages=(page,), masters=masters), swapped).pages[0]
 
     def pages_for(self, record: Record) -> list[Page]:
         """With the template's own ids."""

@@ -52,7 +52,7 @@ def merge_data(
     if worksheet is not None:
         source["worksheet"] = worksheet
     folder = ctx.workspace.roots[0] if path is None else ctx.workspace.existing(path).parent
-    doc, paths = bound_images(doc, images or {})
+    doc, paths = bound_images(ctx, doc, images or {})
     template = Template(doc, paths, picture_reader(ctx, folder))
     with file_rows(ctx, source, by_name=True) as rows:
         records = records_of(rows, template.fields + FIELD.findall(page_name or ""), ctx.notes)
@@ -64,7 +64,8 @@ def merge_data(
     pages, shrunk, misfits = list[Page](), [], []
     for done, record in enumerate(records):
         ctx.progress(done, len(records))
-        fits = [refitter.fit(page) for refitter, page in zip(refitters, template.pages_for(record), strict=True)]
+        filled = [template.remeasured(ctx, page) for page in template.pages_for(record)]
+        fits = [refitter.fit(page) for refitter, page in zip(refitters, filled, strict=True)]
         for page in with_own_ids([replace(fit.page, name=next(names)) for fit in fits]):
             pages.append(arranged(doc, page).page)  # laid out now, while its lines are still in the typesetter's cache
         if problem := next((fit.problem for fit in fits if fit.problem), None):

@@ -1,15 +1,12 @@
 """Adjustment layers, and adjustments that are measured from pictures or read from files."""
 
-import math
 from typing import Annotated
 
-import numpy as np
 from msgspec.structs import replace
 from pydantic import Field
 
 from design_tools.context import Context
 from design_tools.document import tree
-from design_tools.document.adjustments import AutoTone, MatchColor
 from design_tools.document.document import Document
 from design_tools.document.layers import Adjustment
 from design_tools.editing.effect_stack import with_step
@@ -19,13 +16,9 @@ from design_tools.formats.cube import LARGEST_FILE, read_cube
 from design_tools.formats.picture_files import picture_at
 from design_tools.formats.raster_reader import picture_pixels
 from design_tools.limits import within
-from design_tools.pixels.blending import LUMA
-from design_tools.pixels.lab import to_lab
-from design_tools.pixels.tone_curves import levelled
+from design_tools.pixels.measured_tones import look_in, measured_match, measured_tone
 from design_tools.registry import tool
 from design_tools.tools.arguments import LayerRef, Name, PageRef, Share
-
-MOST_STRETCH = 4  # a flat picture is not pulled apart into noise
 
 
 @tool({"name": "grade"}, words="grade whole page everything below non-destructive correction affects all underneath")
@@ -66,17 +59,7 @@ def auto_tone(
 ) -> Document:
     """Stretch a photo's tones to the full range, ignoring `clip` percent at each end, and even out its midtones."""
     for found in tree.find_all(doc, layer):
-        colors = colors_of(doc, found.layer.id)
-        black, white = np.percentile(colors * 255, [clip, 100 - clip], axis=0)
-        if not fix_cast:
-            black, white = np.full(3, black.min()), np.full(3, white.max())
-        # Widen a narrow range towards black and white in proportion, so that a flat colour stays what it is.
-        lacking = np.maximum(0, 255 / MOST_STRETCH - (white - black)) / np.maximum(255 - (white - black), 1)
-        black, white = black * (1 - lacking), white + (255 - white) * lacking
-        middle = np.clip(np.mean(levelled(colors, black, white, 1) @ LUMA), 0.02, 0.98)
-        gamma = float(np.clip(math.sqrt(math.log(middle) / math.log(0.46)), 0.85, 1.5))
-        ends = [tuple(end.round(1).tolist()) for end in (black, white)]
-        step = AutoTone(black=ends[0], white=ends[1], gamma=round(gamma, 2), strength=strength)
+        step = measured_tone(colors_of(doc, found.layer.id), fix_cast, clip, strength)
         doc = with_step(doc, found.layer.id, step)
     return doc
 
@@ -104,15 +87,12 @@ def match_color(
 ) -> Document:
     """Give a layer the colour and tone of another layer (`source`) or of a picture file (`path`)."""
     if source and not path:
-        wanted = to_lab(colors_of(doc, source))
+        look, look_of = look_in(colors_of(doc, source)), tree.find(doc, source).layer.id
     elif path and not source:
         picture = picture_at(ctx, path)
-        wanted = to_lab(colors_in(picture_pixels(picture, SAMPLE_SIDE, SAMPLE_SIDE), path))
+        look, look_of = look_in(colors_in(picture_pixels(picture, SAMPLE_SIDE, SAMPLE_SIDE), path)), None
     else:
         raise DesignError("give either source or path")
     for found in tree.find_all(doc, layer):
-        own = to_lab(colors_of(doc, found.layer.id))
-        gain = np.minimum((wanted.std(0) + 0.1) / (own.std(0) + 0.1), MOST_STRETCH)
-        gains, offsets = (tuple(part.round(3).tolist()) for part in (gain, wanted.mean(0) - gain * own.mean(0)))
-        doc = with_step(doc, found.layer.id, MatchColor(gain=gains, offset=offsets, strength=strength))
+        doc = with_step(doc, found.layer.id, measured_match(colors_of(doc, found.layer.id), look, look_of, strength))
     return doc

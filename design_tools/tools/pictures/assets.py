@@ -1,6 +1,5 @@
 """Looking through the pictures in the workspaces."""
 
-import math
 import re
 from itertools import islice
 from pathlib import Path
@@ -10,12 +9,11 @@ from pydantic import Field
 
 from design_tools.context import Context, Reply
 from design_tools.errors import DesignError
-from design_tools.formats.browsing import files_under, thumbnail
+from design_tools.formats.browsing import files_under, sheet_of_thumbnails, thumbnail
 from design_tools.formats.catalogue import RASTERS
 from design_tools.registry import tool
-from design_tools.render.previews import contact_sheet, encode_preview
 
-SHOWN, MOST_FILES = 20, 100_000
+SHOWN, MOST_FILES = 36, 100_000
 
 
 @tool(
@@ -55,7 +53,4 @@ def find_assets(
             assets[-1]["size"] = [round(side) for side in size]
             tiles.append((f"{number} {path.name}", picture))
     more = {"next_offset": offset + SHOWN} if len(matches) > offset + SHOWN else {}
-    side = min(1400, 340 * math.ceil(math.sqrt(len(tiles))))
-    return Reply(
-        {"assets": assets, "total": len(matches)} | more, [encode_preview(contact_sheet(tiles, side))] if tiles else []
-    )
+    return Reply({"assets": assets, "total": len(matches)} | more, sheet_of_thumbnails(tiles))

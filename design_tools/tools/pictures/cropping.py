@@ -53,13 +53,13 @@ def crop_image(
     elif aspect:
         image = with_aspect(target, aspect)
     elif zoom:
-        image = replace(sized(target), crop=window_around(image.focus, 1 / zoom, 1 / zoom))
+        image = replace(sized(target), crop=window_around(image.focus, 1 / zoom, 1 / zoom), framing=None)
     elif source:
         wide, tall = image.picture.width, image.picture.height
         if min((source := source.overlap(Box(0, 0, wide, tall)))[2:]) < 1:
             raise DesignError(f"source: the picture is {wide}x{tall} pixels")
         crop = scaling(1 / wide, 1 / tall).box(source)
-        image = replace(sized(target), crop=crop, focus=crop.center)
+        image = replace(sized(target), crop=crop, focus=crop.center, framing=None)
     return tree.edit(doc, image.id, lambda _: image)
 
 
@@ -73,6 +73,6 @@ def set_focal_point(doc: Document, layer: LayerRef, focus: PositionArg, fit: Fit
 
     def refocus(image: Image) -> Image:
         crop = image.crop if image.crop.contains(Box(*focus, 0, 0)) else window_around(focus, *image.crop[2:])
-        return replace(image, focus=focus, crop=crop, fit=fit or image.fit)
+        return replace(image, focus=focus, crop=crop, fit=fit or image.fit, framing=None)
 
     return tree.edit_as(doc, layer, Image, refocus)

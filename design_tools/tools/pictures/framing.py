@@ -13,9 +13,9 @@ from design_tools.document.color import Color
 from design_tools.document.document import Document
 from design_tools.document.geometry import NO_SIDES, Box, scaling
 from design_tools.document.layers import Frame, Image
-from design_tools.document.masks import WHOLE
 from design_tools.document.units import Percent
-from design_tools.editing.cropping import cut_down, sized, window_around, with_aspect
+from design_tools.editing.cropping import cut_down, sized, with_aspect
+from design_tools.editing.framing import framed
 from design_tools.editing.picture_space import pictured
 from design_tools.editing.placement import add_layer
 from design_tools.errors import DesignError
@@ -31,7 +31,6 @@ from design_tools.tools.arguments import Distance, LayerRef, SidesArg
 from design_tools.tools.pictures.cropping import Aspect
 from design_tools.tools.placement import Placement
 
-BREATHING_ROOM = 1.2
 THIRDS = {
     "top": Box(0, 0, 1, 1 / 3),
     "bottom": Box(0, 2 / 3, 1, 1 / 3),
@@ -51,19 +50,11 @@ def smart_crop(
     """Find an image's subject and keep it in view, in its box or at a new `aspect` ('4:5'). `tight` zooms in on it."""
     target = pictured(doc, layer)
     subject, image = find_subject(target.image), with_aspect(target, aspect) if aspect else sized(target)
-    shape = (aspect or target.here.placed.box.width / target.here.placed.box.height) / (
-        image.picture.width / image.picture.height
-    )
-    width, height = min(1, shape), min(1, 1 / shape)  # the most of the picture that such a box can show
-    needed = max(subject.width / width, subject.height / height)
-    if needed > 1.1:
+    box = target.here.placed.box
+    image, fits = framed(image, aspect or box.width / box.height, "tight" if tight else "subject")
+    if not fits:
         ctx.note(f"the subject of {image.name!r} does not all fit a box of this shape")
-    # Of a subject that is too tall, the top matters most: that is where a head is.
-    focus = subject.center[0], min(subject.center[1], subject.y + 0.55 * height)
-    focus = subject.center if subject.height <= 1.1 * height or subject == WHOLE else focus
-    zoom = min(1, max(0.1, needed * BREATHING_ROOM))
-    crop = window_around(focus, width * zoom, height * zoom) if tight else WHOLE
-    doc = tree.edit(doc, image.id, lambda _: replace(image, focus=focus, crop=crop, fit="cover"))
+    doc = tree.edit(doc, image.id, lambda _: replace(image, fit="cover"))
     return Reply({"subject": pictured(doc, image.id).to_page.box(subject).rounded()}, doc=doc)
 
 
@@ -148,5 +139,6 @@ def add_collage(
     children = []
     for image, cell in zip(images, cells, strict=True):
         x, y, width, height = (Percent(value=share) for share in scaling(100 / room.width, 100 / room.height).box(cell))
-        children.append(replace(image, x=x, y=y, width=width, height=height, focus=find_subject(image).center))
+        image, _ = framed(image, cell.width / cell.height, "subject")
+        children.append(replace(image, x=x, y=y, width=width, height=height))
     return tree.update(doc, frame.id, children=tuple(children))

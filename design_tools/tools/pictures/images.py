@@ -12,6 +12,7 @@ from design_tools.document.geometry import NO_SIDES, translation
 from design_tools.document.layers import BaseLayer, Container, Frame, Group, Image, Layer, Shape, Text
 from design_tools.document.masks import Mask
 from design_tools.editing.placement import add_layer
+from design_tools.editing.remeasuring import remeasured
 from design_tools.errors import DesignError
 from design_tools.formats.picture_files import picture_at
 from design_tools.layout.pages import on_page
@@ -71,10 +72,10 @@ def replace_image(
     path: Source,
     *,
     fit: Fit | None = None,
-    focus: PositionArg = (0.5, 0.5),
+    focus: PositionArg | None = None,
 ) -> Reply:
     """Put another picture or SVG in place of an image, a logo or a placeholder, keeping its box, effects and
-    filters. The old picture's crop, cut-out and retouching go."""
+    filters. Automatic tone and crop are worked out again; other crops, cut-outs and retouching go."""
     found, data = tree.find(doc, layer), dict[str, Any]()
     old, box = found.layer, on_page(doc, found).placed.box
     if not isinstance(old, Image | Shape | Container):
@@ -100,9 +101,10 @@ def replace_image(
             kept |= {"radius": old.radius, "stroke": old.stroke}
         usual: Fit = old.fit if isinstance(old, Image) else "contain" if isinstance(old, Group) else "cover"
         usual = "contain" if old.role == "logo" else "cover" if usual == "stretch" else usual
-        new = Image(picture=picture_at(ctx, path), fit=fit or usual, focus=focus, **kept)
+        framing = old.framing if isinstance(old, Image) and not focus and (fit or usual) == "cover" else None
+        new = Image(picture=picture_at(ctx, path), fit=fit or usual, focus=focus or (0.5, 0.5), framing=framing, **kept)
     if isinstance(old, Container) and any(tree.parts(old, Text)):
         ctx.note(f"the text inside {old.name!r} was replaced too")
     if any(mask.on_picture for mask in old.masks):
         ctx.note(f"the masks made from the old picture of {old.name!r} went with it")
-    return Reply(data, doc=tree.edit(doc, old.id, lambda _: new))
+    return Reply(data, doc=remeasured(ctx, tree.edit(doc, old.id, lambda _: new), [old.id]))

@@ -17,6 +17,7 @@ from design_tools.document.paint import ImageFill, Mesh, MeshPoint, Pattern, Str
 from design_tools.document.type_styles import TextStyle
 from design_tools.editing.painting import Cap, Dash, dashed, filled, repainted, tile_of
 from design_tools.editing.placement import add_layer
+from design_tools.editing.remeasuring import remeasured
 from design_tools.errors import DesignError
 from design_tools.formats.picture_files import picture_at
 from design_tools.layout.pages import on_page
@@ -139,7 +140,8 @@ def set_image_fill(
     focus: PositionArg = (0.5, 0.5),
 ) -> Document:
     """Fill a shape, frame or live text with a picture, cropped around `focus`."""
-    return filled(doc, layer, None, ImageFill(picture=picture_at(ctx, path), fit=fit, focus=focus))
+    doc = filled(doc, layer, None, ImageFill(picture=picture_at(ctx, path), fit=fit, focus=focus))
+    return remeasured(ctx, doc, [found.layer.id for found in tree.find_all(doc, layer)])
 
 
 @tool(
