@@ -55,7 +55,7 @@ def test_so_does_a_locked_one_on_a_master_and_a_row_may_have_none(bench):
     dark = made(bench, "dark.png", RECIPES["tight"]).pixels()
     made(bench, "light.png", RECIPES["tight"]).create_master(name="m", layers=["p"])
     bench.lock_layer(layer="p")
-    bench.merge_data(csv="Id,N\ndark,1\n,2", images={"p": "{{Id}}.png"})
+    bench.merge_data(csv="Id,N\ndark,1\n,2", page_name="{{N}}", images={"p": "{{Id}}.png"})
     assert np.array_equal(bench.pixels(page=1), dark) and bench.pixels(page=2).min() == 255
 
 

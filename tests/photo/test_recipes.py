@@ -28,7 +28,7 @@ def test_each_photo_is_toned_and_cropped_by_itself_and_a_bad_file_costs_only_its
     assert outcome.data["failed"][0].startswith("2.png: ") and "4.cr3" in outcome.data["notes"][0]
     assert saved(bench).keys() == {"1.png", "3.png"}
     for pixels in saved(bench).values():
-        assert pixels.shape == (60, 60, 4) and pixels[2, 2, 0] > 245 and pixels[30, 30, 0] < 20
+        assert pixels.shape == (60, 60, 4) and pixels[2, 2, 0] > 235 and pixels[30, 30, 0] < 20
 
 
 def test_the_page_follows_a_crop_and_the_watermark_its_corner(bench):

@@ -121,7 +121,7 @@ def apply_recipe(
 
 def checked(index: int, call: RecipeCall) -> Call:
     try:
-        step, arguments = load_tool(call["tool"]), arguments_of(BatchCall(**call))
+        step, arguments = load_tool(call["tool"]), arguments_of(BatchCall(tool=call["tool"], args=call.get("args", {})))
         if "doc" not in step.parameters or step.kind == "read" or "overwrite" in step.parameters:
             raise DesignError("a recipe holds only edits; apply_recipe itself opens, saves and shows each photo")
         if "doc" in arguments:
