@@ -31,6 +31,7 @@ class Line:
     box: Box
     baseline: float
     ends_paragraph: bool
+    is_hyphenated: bool = False  # its last hyphen is not in the copy
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +41,7 @@ class Decoration:
     box: Box
     paint: Paint
     radius: float = 0
+    matrix: Matrix = IDENTITY  # to the layer's space; turns the rules of text on a path
 
 
 @dataclass(frozen=True, eq=False)

@@ -139,7 +139,9 @@ def opened(ctx: Context, path: Path, width: int | None, height: int | None, long
     within(source.stat().st_size, MAX_FILE_BYTES, "bytes")
     image = Image(name=PHOTO, picture=(picture := import_picture(source.read_bytes(), "it")))
     if width and height:
-        image, _ = framed(image, width / height, "subject")
+        image, fits = framed(image, width / height, "subject")
+        if not fits:
+            ctx.note("the subject does not all fit this shape")
     else:
         room = width or long_side or picture.width, height or long_side or picture.height
         scale = min(1, room[0] / picture.width, room[1] / picture.height)
