@@ -76,57 +76,63 @@ class Service:
         episode, retries, retry = None, Retries(self.settings.home), name == "batch" and arguments.get("retry")
         arguments = retries.resumed(arguments) if retry else arguments
         doc, by_hand, picked = str(arguments.get("doc") or ""), set[str](), list[str]()
-        if name not in STARTERS and doc:
-            with self.surviving("journal"):
-                episode, by_hand = self.journal.episode_of(doc), names_changed_untold(Handwork(self.journal), doc)
         if doc:
             with self.surviving("journal"):
                 picked = unheard_pick(self.journal, doc)
+                if name not in STARTERS:
+                    episode, by_hand = self.journal.episode_of(doc), names_changed_untold(Handwork(self.journal), doc)
         call_episode.set(episode or (None if self.shared else self.latest_episode))
         briefing = Briefing(self.settings, is_sent=self.is_sent)
         try:
             require_no_erasure(by_hand, name, arguments)
             outcome = await self.dispatch(name, briefing.read(arguments) if name in STARTERS else arguments, report)
         except DesignError as error:
-            if episode:
-                with self.surviving("journal"):
-                    self.journal.record(episode, name, *without_rules(arguments, str(error)))
+            self.log_call(episode, name, arguments, str(error))
             said = retries.offered(name, arguments, str(error))
             error.args = (f"{compact(news)}\n{said}" if (news := self.news(doc, name)) else said,)
             raise
         # The call is stored, so nothing from here on may raise.
         if retry:
             retries.forget(retry)
+        self.log_call(episode, name, arguments, outcome)
+        outcome.data |= self.news(doc, name)  # before the skills, so that they leave room for it
         if name in STARTERS:
-            await briefing.deliver(outcome, self.workers, lambda: self.journal)
-            outcome.data |= self.news(doc, name)  # first, so that the skills leave room for it
-            outcome.data["how"] = how_to_work(outcome.data["size"])
-            with self.surviving("skills"):
-                advice = self.bank.advise(str(arguments["brief"]))
-                outcome.data["skills"] = skills_in_reply(advice, outcome.data)
-                self.end_episode()
-                self.begin_episode(name, arguments, outcome, advice)
-        elif episode:
-            with self.surviving("journal"):
-                self.journal.record(episode, name, *without_rules(arguments, outcome))
-        if name not in STARTERS:
-            outcome.data |= self.news(doc, name)
+            await self.start_work(name, arguments, outcome, briefing)
         try:
             if name in STARTERS:
-                briefing.record(outcome.data["doc"], self.latest_episode)
-            follow(self.settings, outcome, arguments.get("doc"), self.latest_episode if name in STARTERS else episode)
+                briefing.record(outcome.data["doc"], episode := self.latest_episode)
+            follow(self.settings, outcome, doc, episode)
         except (DesignError, OSError) as error:
             self.notices.setdefault(f"whose work this is was not recorded: {error}", False)
+        self.add_notes(outcome, picked)
+        return outcome
+
+    def log_call(self, episode: str | None, name: str, arguments: dict[str, Any], result: Outcome | str) -> None:
+        if episode:
+            with self.surviving("journal"):
+                self.journal.record(episode, name, *without_rules(arguments, result))
+
+    async def start_work(self, starter: str, arguments: dict[str, Any], outcome: Outcome, briefing: Briefing) -> None:
+        """Gives the reply what a designer needs for the brief, and begins its episode."""
+        await briefing.deliver(outcome, self.workers, lambda: self.journal)
+        outcome.data["how"] = how_to_work(outcome.data["size"])
+        with self.surviving("skills"):
+            advice = self.bank.advise(str(arguments["brief"]))
+            outcome.data["skills"] = skills_in_reply(advice, outcome.data)
+            self.end_episode()
+            self.begin_episode(starter, arguments, outcome, advice)
+
+    def add_notes(self, outcome: Outcome, picked: list[str]) -> None:
+        notes = list[str]()
         if self.origin == "client":  # a designer who works alone has no user to pick, and its replies are sent out
             if outcome.choices:
                 with self.surviving("journal"):
                     log_choices(self.journal, outcome, "client")
-            for note in picked + outcome.unlogged:
-                outcome.data.setdefault("notes", []).append(note)
-        for notice in [notice for notice, is_said in self.notices.items() if not is_said]:
-            outcome.data.setdefault("notes", []).append(notice)
-            self.notices[notice] = True
-        return outcome
+            notes = picked + outcome.unlogged
+        notes += [notice for notice, is_said in self.notices.items() if not is_said]
+        self.notices = dict.fromkeys(self.notices, True)
+        if notes:
+            outcome.data.setdefault("notes", []).extend(notes)
 
     def news(self, doc: str, tool: str) -> dict[str, Any]:
         """What the person has done to the document in the studio."""
