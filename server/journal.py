@@ -47,19 +47,31 @@ MIGRATIONS = [
     alter table signals add column pair text;
     update signals set about = (select id from episodes where brief = comment and abs(started - at) < 60)
         where kind = 'next brief';
+    create table hand_edits (doc text not null, before integer not null, after integer not null, changes text not null,
+        names text not null, episode text, at real not null, told integer not null, primary key (doc, before));
+    create table comments (doc text not null, text text not null, page text not null, x real not null, y real not null,
+        layer text, across real not null, down real not null, place text not null, number integer not null,
+        episode text, at real not null, told integer not null, done integer not null, reply text not null,
+        primary key (doc, number));
     alter table suggestions add column seen text
     """,
 ]
 Origin = Literal["client", "agent", "suite", "generated"]
-SignalKind = Literal["good", "bad", "undo", "export", "next brief", "pick", "withdrawn"]
-WORDS: tuple[SignalKind, ...] = ("good", "bad", "withdrawn", "next brief", "pick")  # the user's own verdicts
+SignalKind = Literal["good", "bad", "undo", "export", "next brief", "pick", "withdrawn", "hand edit", "comment"]
+CORRECTIONS: tuple[SignalKind, ...] = ("next brief", "comment", "hand edit")
+WORDS: tuple[SignalKind, ...] = ("good", "bad", "withdrawn", "pick", *CORRECTIONS)  # the user's own verdicts
 
 
 class Pick(NamedTuple):
-    """Two documents that the user chose between."""
+    """Two documents that the user chose between. Or two directions: then `other` holds both, at `revision`, and
+    `chosen` carries the pick on."""
 
     chosen: str
     other: str
+    revision: int = 0
+    label: str = ""
+    page: str = ""
+    other_page: str = ""
 
 
 class Suggestion(NamedTuple):
@@ -133,7 +145,7 @@ class Journal:
                     self.signal(previous, "next brief", brief, about=episode)
             self.db.execute(
                 "insert into episodes "
-                "values (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?2, ?9, ?10, ?11, '{}', ?12, ?12, 0, null, null)",
+                "values (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?2, ?9, ?10, ?11, ?13, ?12, ?12, 0, null, null)",
                 [
                     episode,
                     doc,
@@ -146,6 +158,7 @@ class Journal:
                     head.revision,
                     *skills,
                     now,
+                    json.dumps(outcome.inputs),
                 ],
             )
             self.db.execute("insert or replace into documents values (?, ?)", [doc, episode])
@@ -190,10 +203,11 @@ class Journal:
         source: Literal["client", "studio"] = "client",
         about: str | None = None,
         pair: Pick | None = None,
+        at: float | None = None,
     ) -> None:
         """`about` is another episode whose words or design it brings in. The user's word is new evidence, so the
         episode is graded again. "withdrawn" cancels the studio's earlier thumbs."""
-        row = [episode, kind, comment, source, time.time(), about, pair and json.dumps(pair)]
+        row = [episode, kind, comment, source, at or time.time(), about, pair and json.dumps(pair)]
         self.db.execute("insert into signals values (?, ?, ?, ?, ?, ?, ?)", row)
         if kind in WORDS:
             self.db.execute("update episodes set grade = null where id = ?", [episode])
@@ -236,6 +250,13 @@ class Journal:
     def latest(self, count: int) -> list[Episode]:
         return self.episodes("id in (select id from episodes order by started desc limit ?)", count)
 
+    def recently_active(self, count: int) -> list[Episode]:
+        return self.episodes("id in (select id from episodes order by active desc limit ?)", count)
+
+    def behind_a_remark(self, episode: str | None) -> list[Episode]:
+        """The work that a call with no document may have come from: this episode, and any private work under way."""
+        return self.episodes("id = ? or (private and active > ?)", episode, time.time() - IDLE_SECONDS)
+
     def unfinished(self) -> list[Episode]:
         return self.episodes("not closed and not private")
 
@@ -263,6 +284,13 @@ class Journal:
         for row in self.tables.table("signals").rows_where(where, values, order_by="rowid"):
             found[row["episode"]].append(row | {"pair": row["pair"] and Pick(*json.loads(row["pair"]))})
         return found
+
+    def picks(self) -> list[dict[str, Any]]:
+        """Oldest first, and none that touches private work."""
+        query = "select distinct episode from signals join episodes on id = episode where kind = 'pick' and not private"
+        episodes = [episode for (episode,) in self.db.execute(query)]
+        found = (signal for signals in self.words(episodes).values() for signal in signals if signal["pair"])
+        return sorted(found, key=lambda signal: signal["at"])
 
     def quoting(self, episodes: Iterable[str]) -> set[str]:
         """The episodes whose signals bring in any of these."""
@@ -293,6 +321,6 @@ class Journal:
                 quoting = "id in (select episode from signals where about = ?)"
                 self.db.execute(f"update episodes set grade = null where {quoting}", [episode.id])
                 self.db.execute("delete from signals where about = ?", [episode.id])
-                for table in ("calls", "signals", "documents", "suggestions"):
+                for table in ("calls", "signals", "documents", "suggestions", "hand_edits", "comments"):
                     self.db.execute(f"delete from {table} where episode = ?", [episode.id])
                 self.db.execute("delete from episodes where id = ?", [episode.id])

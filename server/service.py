@@ -16,10 +16,15 @@ from design_tools.outcome import NOTHING_APPLIED, STARTERS, Answers, Outcome
 from design_tools.registry import TOOLS, require_text
 from design_tools.storage.database import is_damage, transaction
 from server import catalogue
+from server.client_memory.briefing import Briefing, follow
+from server.client_memory.client_rules import without_rules
+from server.hand_news import names_changed_untold, require_no_erasure, take_news
+from server.handwork import Handwork
 from server.heartbeat import Report
 from server.journal import Journal, Origin
+from server.picks import log_choices, unheard_pick
 from server.recovery import bank_on_disk, mend
-from server.replies import how_to_work, skills_in_reply
+from server.replies import compact, how_to_work, skills_in_reply
 from server.request_briefs import unquoted, with_briefs
 from server.retries import Retries
 from server.settings import Settings
@@ -36,6 +41,8 @@ staged_writes: ContextVar[list[Write]] = ContextVar("staged_writes")
 
 
 class Service:
+    is_sent = False  # whether the replies go to the sidecar's model, and not the user's own
+
     def __init__(
         self, settings: Settings, workers: Workers, origin: Origin = "client", seeds: Path | None = SEEDS
     ) -> None:
@@ -68,35 +75,70 @@ class Service:
         require_text(arguments)  # the journal and the pipe meet them before any tool does
         episode, retries, retry = None, Retries(self.settings.home), name == "batch" and arguments.get("retry")
         arguments = retries.resumed(arguments) if retry else arguments
-        if name not in STARTERS and arguments.get("doc"):
+        doc, by_hand, picked = str(arguments.get("doc") or ""), set[str](), list[str]()
+        if doc:
             with self.surviving("journal"):
-                episode = self.journal.episode_of(arguments["doc"])
+                picked = unheard_pick(self.journal, doc)
+                if name not in STARTERS:
+                    episode, by_hand = self.journal.episode_of(doc), names_changed_untold(Handwork(self.journal), doc)
         call_episode.set(episode or (None if self.shared else self.latest_episode))
+        briefing = Briefing(self.settings, is_sent=self.is_sent)
         try:
-            outcome = await self.dispatch(name, arguments, report)
+            require_no_erasure(by_hand, name, arguments)
+            outcome = await self.dispatch(name, briefing.read(arguments) if name in STARTERS else arguments, report)
         except DesignError as error:
-            if episode:
-                with self.surviving("journal"):
-                    self.journal.record(episode, name, arguments, str(error))
-            error.args = (retries.offered(name, arguments, str(error)),)
+            self.log_call(episode, name, arguments, str(error))
+            said = retries.offered(name, arguments, str(error))
+            error.args = (f"{compact(news)}\n{said}" if (news := self.news(doc, name)) else said,)
             raise
         # The call is stored, so nothing from here on may raise.
         if retry:
             retries.forget(retry)
+        self.log_call(episode, name, arguments, outcome)
+        outcome.data |= self.news(doc, name)  # before the skills, so that they leave room for it
         if name in STARTERS:
-            outcome.data["how"] = how_to_work(outcome.data["size"])
-            with self.surviving("skills"):
-                advice = self.bank.advise(str(arguments["brief"]))
-                outcome.data["skills"] = skills_in_reply(advice, outcome.data)
-                self.end_episode()
-                self.begin_episode(name, arguments, outcome, advice)
-        elif episode:
-            with self.surviving("journal"):
-                self.journal.record(episode, name, arguments, outcome)
-        for notice in [notice for notice, is_said in self.notices.items() if not is_said]:
-            outcome.data.setdefault("notes", []).append(notice)
-            self.notices[notice] = True
+            await self.start_work(name, arguments, outcome, briefing)
+        try:
+            if name in STARTERS:
+                briefing.record(outcome.data["doc"], episode := self.latest_episode)
+            follow(self.settings, outcome, doc, episode)
+        except (DesignError, OSError) as error:
+            self.notices.setdefault(f"whose work this is was not recorded: {error}", False)
+        self.add_notes(outcome, picked)
         return outcome
+
+    def log_call(self, episode: str | None, name: str, arguments: dict[str, Any], result: Outcome | str) -> None:
+        if episode:
+            with self.surviving("journal"):
+                self.journal.record(episode, name, *without_rules(arguments, result))
+
+    async def start_work(self, starter: str, arguments: dict[str, Any], outcome: Outcome, briefing: Briefing) -> None:
+        """Gives the reply what a designer needs for the brief, and begins its episode."""
+        await briefing.deliver(outcome, self.workers, lambda: self.journal)
+        outcome.data["how"] = how_to_work(outcome.data["size"])
+        with self.surviving("skills"):
+            advice = self.bank.advise(str(arguments["brief"]))
+            outcome.data["skills"] = skills_in_reply(advice, outcome.data)
+            self.end_episode()
+            self.begin_episode(starter, arguments, outcome, advice)
+
+    def add_notes(self, outcome: Outcome, picked: list[str]) -> None:
+        notes = list[str]()
+        if self.origin == "client":  # a designer who works alone has no user to pick, and its replies are sent out
+            if outcome.choices:
+                with self.surviving("journal"):
+                    log_choices(self.journal, outcome, "client")
+            notes = picked + outcome.unlogged
+        notes += [notice for notice, is_said in self.notices.items() if not is_said]
+        self.notices = dict.fromkeys(self.notices, True)
+        if notes:
+            outcome.data.setdefault("notes", []).extend(notes)
+
+    def news(self, doc: str, tool: str) -> dict[str, Any]:
+        """What the person has done to the document in the studio."""
+        with self.surviving("journal"):
+            return take_news(Handwork(self.journal), doc, tool) if doc else {}
+        return {}
 
     def begin_episode(self, starter: str, arguments: dict[str, Any], outcome: Outcome, advice: Advice) -> None:
         def begin() -> None:

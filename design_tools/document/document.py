@@ -39,6 +39,7 @@ class Page(Node, frozen=True, kw_only=True, tag="page"):
     guides: tuple[Guide, ...] = ()
     master: str | None = None  # the id of the master whose layers show behind this page's
     numbered: bool = True  # shows its master's page number
+    section: str | None = None  # only where a story flows: what {section} on its master shows
     is_component: bool = False  # among the masters: holds one component's frame
     speaker_notes: str = ""
     skipped: bool = False  # a hidden slide, which a slide show passes over
@@ -69,6 +70,13 @@ class Page(Node, frozen=True, kw_only=True, tag="page"):
         return keys_of(self.children)
 
 
+class Direction(Node, frozen=True, kw_only=True):
+    """One of the answers to a brief that a client chooses among."""
+
+    page: str  # an id
+    idea: str
+
+
 class Document(Node, frozen=True, kw_only=True, tag="document"):
     title: str = ""
     private: bool = False
@@ -76,6 +84,7 @@ class Document(Node, frozen=True, kw_only=True, tag="document"):
     dpi: float = CSS_DPI  # how many of its pixels make an inch
     pages: tuple[Page, ...] = ()
     masters: tuple[Page, ...] = ()  # never exported themselves
+    directions: tuple[Direction, ...] = ()
     swatches: tuple[Color, ...] = ()
     fonts: Fonts = ()
     styles: tuple[Style, ...] = ()
@@ -90,6 +99,10 @@ class Document(Node, frozen=True, kw_only=True, tag="document"):
     def components(self) -> tuple[Frame, ...]:
         roots = (layer for sheet in self.masters if sheet.is_component for layer in sheet.children)
         return tuple(root for root in roots if isinstance(root, Frame))
+
+    @cached_property
+    def has_story(self) -> bool:
+        return any(page.section is not None for page in self.pages)
 
     @cached_property
     def page_numbers(self) -> dict[str, int]:

@@ -24,6 +24,7 @@ from design_tools.document.type_styles import ParagraphStyle, Span, TextFlow, Te
 from design_tools.document.units import Extent, Offset
 
 Role = Literal["headline", "subhead", "body", "detail", "legal", "cta", "logo", "image", "background", "decoration"]
+MADE = "~"  # follows a block's id in those of what a story makes for it: later parts, repeated headers and rules
 NO_KEYS = frozenset[str]()
 
 
@@ -66,6 +67,7 @@ class BaseLayer(Node, frozen=True, kw_only=True, tag=str.lower):
 
     role: Role | None = None
     alt: str = ""
+    href: str = ""  # where a click on it leads: a URL, or "#" and the id of a page
     style_name: str | None = None
     link: Link | None = None
 
@@ -116,6 +118,7 @@ class Image(BaseLayer, frozen=True, kw_only=True):
     fit: Literal["cover", "contain", "stretch"] = "cover"
     focus: Point = (0.5, 0.5)  # in the picture's unit square
     crop: Box = Box(0, 0, 1, 1)
+    framing: Literal["subject", "tight"] | None = None  # the focus and crop were found, and are again for a new picture
     radius: Sides = NO_SIDES
     stroke: Stroke | None = None
     smooth: bool = True

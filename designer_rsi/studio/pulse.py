@@ -1,16 +1,23 @@
-"""Tells the page what has changed, in any process. The page polls: an event stream for each tab would soon take all
-six connections that a browser allows."""
+"""Tells the page what has changed, in any process. A browser's tabs share one event stream, since one for each would
+soon take all six connections that it allows."""
 
 import contextlib
 import secrets
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import AsyncIterator, Iterable
+from itertools import count
 from pathlib import Path
 
+import anyio
+from sse_starlette import EventSourceResponse
+from starlette.requests import Request
 from starlette.routing import Route
 
 from designer_rsi.studio.endpoints import Asked, Json, in_turn
 from designer_rsi.studio.inbox import handed_over
+
+LOOK_SECONDS = 0.04
+LOOKS_PER_SCAN = 12  # listing folders costs more than asking a database
 
 
 def fingerprint(paths: Iterable[Path]) -> int:
@@ -29,7 +36,7 @@ def skill_files(home: Path) -> int:
 
 def pulse_routes(home: Path, workspace: Path) -> list[Route]:
     """The databases must exist. Each gets a connection that never writes, so that every commit moves its version."""
-    names, run = ("documents", "journal", "skills", "evolution"), secrets.token_hex(4)
+    names, run = ("documents", "journal", "skills", "evolution", "clients"), secrets.token_hex(4)
     dbs = {name: sqlite3.connect(home / f"{name}.db", check_same_thread=False) for name in names}
 
     def pulse(asked: Asked) -> Json:
@@ -38,7 +45,25 @@ def pulse_routes(home: Path, workspace: Path) -> list[Route]:
         return {
             "documents": f"{run} {version['documents']} {version['journal']}",
             "learning": f"{run} {version['skills']} {version['evolution']} {suggested} {skill_files(home)}",
+            "clients": f"{run} {version['clients']} {version['journal']} {fingerprint(home.glob('brand-kits/*'))}",
             "files": f"{run} {fingerprint(handed_over(workspace))}",
         }
 
-    return in_turn(("GET", "pulse", pulse))
+    def stored() -> object:
+        return [db.execute("pragma data_version").fetchall() for db in dbs.values()]
+
+    async def changes() -> AsyncIterator[str]:
+        """Each event only says to take the pulse."""
+        said, files = None, None
+        for look in count():
+            if look % LOOKS_PER_SCAN == 0:
+                files = await anyio.to_thread.run_sync(lambda: (skill_files(home), fingerprint(handed_over(workspace))))
+            if (now := (await anyio.to_thread.run_sync(stored), files)) != said:
+                said = now
+                yield "changed"
+            await anyio.sleep(LOOK_SECONDS)
+
+    async def stream(request: Request) -> EventSourceResponse:
+        return EventSourceResponse(changes())
+
+    return [*in_turn(("GET", "pulse", pulse)), Route("/api/changes", stream)]

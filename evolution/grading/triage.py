@@ -5,8 +5,10 @@ from collections import Counter
 
 import msgspec
 
+from design_tools.clients.book import client_book
 from design_tools.errors import DesignError
 from evolution.faults import Void
+from evolution.grading.authorship import agents_design
 from evolution.grading.blame import LABELS_SHOWN, attribute
 from evolution.grading.critique import Critique, critique_of, with_critique
 from evolution.grading.grader import Exhibit
@@ -14,7 +16,7 @@ from evolution.grading.grades import Grade, Shortfall, graded, to_grade
 from evolution.grading.inspection import Inspection, inspect
 from evolution.grading.word import Signal, remarks, with_user_verdict
 from evolution.models.model import Question, ask
-from evolution.rollouts.cases import Case, at_revision
+from evolution.rollouts.cases import Case, with_document
 from evolution.rollouts.scratch import scratch
 from evolution.sidecar import Sidecar
 from server.journal import Episode
@@ -64,17 +66,24 @@ class Pending:
             return
         try:
             before = None if is_new else await look_at(self.sidecar, episode, episode.doc, episode.start_revision)
-            after = await look_at(self.sidecar, episode, episode.final_doc, episode.final_revision)
+            after = await look_at(self.sidecar, episode, *self.answer())
         except (Void, DesignError, FileNotFoundError) as fault:
             self.seen = Grade("abandoned", False, shortfalls=[Shortfall(f"can be opened: {fault}", cause="engine")])
             return
         self.seen = Exhibit(episode.brief, remarks(episode, self.words), before, after)
         if self.sidecar.config.grader == "model":
-            self.question = critique_of(self.seen, await self.rivals(), self.grading.subjects)
+            with client_book(self.sidecar.home) as book:
+                rules = [rule.text for rule in book.frozen(episode.id).rules]
+            self.question = critique_of(self.seen, await self.rivals(), self.grading.subjects, rules)
+
+    def answer(self) -> tuple[str, int]:
+        """A brief for directions is answered by all of them, though the work went on with one."""
+        offered = [(s["pair"].other, s["pair"].revision) for s in self.words if s["pair"] and s["pair"].label]
+        return offered[-1] if offered else (self.episode.final_doc, self.episode.final_revision)
 
     async def rivals(self) -> list[tuple[str, bytes]]:
         """The other designs of the user's picks."""
-        picks = [signal["pair"] for signal in self.words if signal["pair"]]
+        picks = [signal["pair"] for signal in self.words if signal["pair"] and not signal["pair"].label]
         labels = {p.other: "a design that the user passed over" for p in picks}
         labels |= {p.chosen: "the design that the user chose" for p in picks}
         labels.pop(self.episode.final_doc, None)
@@ -111,6 +120,8 @@ class Pending:
 
 
 async def look_at(sidecar: Sidecar, episode: Episode, doc: str, revision: int) -> Inspection:
-    case = at_revision(sidecar.documents, Case(id=episode.id, brief=episode.brief), doc, revision)
+    store, is_final = sidecar.documents, (doc, revision) == (episode.final_doc, episode.final_revision)
+    document = agents_design(store, sidecar.journal, episode) if is_final else store.load(store.revision(doc, revision))
+    case = with_document(store, Case(id=episode.id, brief=episode.brief), document)
     with scratch(case, Bank(()), sidecar.workers) as (desk, copy):
         return await inspect(desk, copy or "", episode.brief)

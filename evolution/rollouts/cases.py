@@ -9,6 +9,8 @@ from typing import Any, Literal
 
 import msgspec
 
+from design_tools.clients.book import client_book
+from design_tools.clients.rules import Given
 from design_tools.document.document import Document
 from design_tools.document.node import Asset
 from design_tools.document.tree import parts
@@ -24,7 +26,9 @@ SUITE = Path(__file__).with_name("suite")
 class Remark(msgspec.Struct, frozen=True):
     """What the user said or did after a design."""
 
-    kind: Literal["complaint", "praise", "change request", "chose it", "chose another"]
+    kind: Literal[
+        "complaint", "praise", "change request", "changed by hand", "chose it", "chose another", "chose a direction"
+    ]
     words: str
 
 
@@ -36,6 +40,7 @@ class Case(msgspec.Struct, frozen=True, kw_only=True):
     document: bytes | None = None  # or the document to start from, as JSON
     assets: dict[str, bytes] = {}
     files: dict[str, bytes] = {}  # by path within the workspace
+    given: Given | None = None  # the client and the rules that came with a logged brief
     said: list[Remark] = []  # for its grader and its judges, and never for its solver
 
 
@@ -68,8 +73,7 @@ def brief_case(brief: str, preset: str | None = None, origin: Origin = "agent") 
     return Case(id=f"{origin}-{digest}", brief=brief, origin=origin, canvas={"preset": preset} if preset else {})
 
 
-def at_revision(store: Store, case: Case, doc: str, number: int) -> Case:
-    document: Document = store.load(store.revision(doc, number))
+def with_document(store: Store, case: Case, document: Document) -> Case:
     assets = {asset.digest: (store.assets / asset.digest).read_bytes() for asset in set(parts(document, Asset))}
     return msgspec.structs.replace(case, document=msgspec.json.encode(document), assets=assets)
 
@@ -77,10 +81,14 @@ def at_revision(store: Store, case: Case, doc: str, number: int) -> Case:
 def frozen(store: Store, episode: Episode) -> Case:
     """The episode as it began."""
     files = {path: (store.assets / digest).read_bytes() for path, digest in episode.inputs.items()}
-    case = Case(id=episode.id, brief=episode.brief, origin=episode.origin, files=files)
+    with client_book(store.home) as book:
+        case = Case(
+            id=episode.id, brief=episode.brief, origin=episode.origin, files=files, given=book.frozen(episode.id)
+        )
     if episode.starter == "create_document":
-        return msgspec.structs.replace(case, canvas={k: v for k, v in episode.arguments.items() if k != "brief"})
-    return at_revision(store, case, episode.doc, episode.start_revision)
+        canvas = {key: value for key, value in episode.arguments.items() if key not in ("brief", "client")}
+        return msgspec.structs.replace(case, canvas=canvas)
+    return with_document(store, case, store.load(store.revision(episode.doc, episode.start_revision)))
 
 
 @cache

@@ -53,6 +53,7 @@ def test_placeholders_inherit_from_layout_master_and_theme_and_go_back_so(bench)
     file, slide = office(1)
     slide.shapes.title.text, slide.placeholders[1].text = "Plan", "One\nDeeper"
     slide.placeholders[1].text_frame.paragraphs[1].level = 1
+    slide.placeholders[1].text_frame.paragraphs[1].runs[0].hyperlink.address = "https://example.com/?a&b"
     opened(bench, file)
     title, body = bench.layer("Title 1"), bench.layer("Content Placeholder 2")
     assert (title.style.font, title.paragraph.align, title.role) == ("Calibri", "center", "headline")
@@ -61,7 +62,8 @@ def test_placeholders_inherit_from_layout_master_and_theme_and_go_back_so(bench)
     result = deck(bench)
     assert [one.name for one in result.slide_layouts] == [one.name for one in file.slide_layouts]
     assert len(result.slide_layouts.get_by_name("Two Content").placeholders) == 3
-    assert [one.level for one in shapes_of(result.slides[0])[body.name].text_frame.paragraphs] == [0, 1]
+    _, deeper = shapes_of(result.slides[0])[body.name].text_frame.paragraphs
+    assert (deeper.level, deeper.runs[0].hyperlink.address) == (1, "https://example.com/?a&b")
     assert b'<a:latin typeface="Calibri"' in zipfile.ZipFile(bench.work / "deck.pptx").read("ppt/theme/theme1.xml")
 
 

@@ -22,6 +22,7 @@ from design_tools.formats.exporting import legal
 from design_tools.formats.pptx.drawing import Element, Slide, color_of, graphic_frame, tag
 from design_tools.formats.pptx.runs import Pen
 from design_tools.formats.pptx.terms import PER_POINT
+from design_tools.formats.pptx.theme import code
 from design_tools.layout.placed import Placed
 from design_tools.text.fonts import face_for
 
@@ -63,7 +64,7 @@ def number_format(chart: Chart, is_axis: bool = False) -> str:
 
 def paint(fill: Any, color: Color) -> None:
     fill.solid()
-    fill.fore_color.rgb = RGBColor(*color.rgb)
+    fill.fore_color.rgb = RGBColor.from_string(code(color))
 
 
 def chart_of(slide: Slide, placed: Placed, matrix: Matrix) -> Element | None:
@@ -73,7 +74,7 @@ def chart_of(slide: Slide, placed: Placed, matrix: Matrix) -> Element | None:
     label = next((one for one in parts_named(frame, "label|legend") if isinstance(one, Text)), None)
     if not label or not hasattr(slide.part, "add_chart_part"):  # a layout cannot hold one
         return None
-    data: Any = Data()
+    data: Any = Data()  # type: ignore[no-untyped-call]
     data.categories = [legal(words) or " " for words in recipe.labels]
     for number, series in enumerate(recipe.series, 1):
         data.add_series(legal(series.name) or f"Series {number}", series.values)

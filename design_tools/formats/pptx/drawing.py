@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from lxml import etree
 from PIL import Image as Pillow
+from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.oxml.ns import qn
 
 from design_tools.document.color import Color
@@ -18,7 +19,7 @@ from design_tools.document.paint import Gradient, Paint, Stop, Stroke
 from design_tools.formats.exporting import Ray, legal, ray_of
 from design_tools.formats.flattening.rasters import paint_picture
 from design_tools.formats.job import Export
-from design_tools.formats.pptx.terms import CAPS, PER_DEGREE, WHOLE
+from design_tools.formats.pptx.terms import CAPS, LINK_SCHEMES, PER_DEGREE, WHOLE
 from design_tools.formats.pptx.theme import Theme
 from design_tools.layout.placed import PlacedPage
 from design_tools.pixels.adjusting import ramp
@@ -51,7 +52,15 @@ class Slide:
 
     def label(self, layer: Layer, alt: str = "") -> Element:
         self.count += 1
-        return tag("p:cNvPr", id=self.count, name=layer.name, descr=layer.alt or alt or None)
+        return tag("p:cNvPr", *self.link(layer.href), id=self.count, name=layer.name, descr=layer.alt or alt or None)
+
+    def link(self, address: str) -> list[Element]:
+        """None for a link inside the document."""
+        if not address.lower().startswith(LINK_SCHEMES):
+            return []
+        click = tag("a:hlinkClick")
+        click.set(qn("r:id"), self.part.relate_to(legal(address), RELATIONSHIP_TYPE.HYPERLINK, is_external=True))
+        return [click]
 
     def blip(self, image: Pillow.Image, opacity: float = 1, is_photo: bool = False) -> list[Element]:
         as_jpeg = is_photo and image.mode == "RGB"

@@ -147,6 +147,7 @@ def runs_of(pen: Pen, entry: Entry, typed: str, fields: list[tuple[int, int]]) -
         for first, last in pairwise(cuts):
             for words in filter(None, re.split(f"({LINE_SEPARATOR})", legal(source[first:last]).translate(UNSEEN))):
                 look = pen.look(style, face, style.size, (style.letter_spacing + extra) * style.size)
+                look.extend(pen.slide.link(style.link))
                 if words == LINE_SEPARATOR:
                     yield tag("a:br", look)
                 elif (first, last) in fields:

@@ -78,6 +78,7 @@ def holder_shapes(tree: Element) -> dict[Holder, Element]:
 def pattern_from(shape: Element, holder: Holder) -> Element:
     """A layout's placeholder, in which new words look as this shape's do."""
     pattern = copy.deepcopy(shape)
+    etree.strip_elements(pattern, qn("a:hlinkClick"))  # its address is the slide's
     body, levels = pattern.find(qn("p:txBody")), dict[int, Element]()
     for paragraph in body.findall(qn("a:p")):
         settings, ending = copy.deepcopy(paragraph[0]), paragraph[-1]

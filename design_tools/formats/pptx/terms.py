@@ -18,6 +18,7 @@ ACCENTS = tuple(f"accent{number}" for number in range(1, 7))
 SWATCHES = {"dk1": "dark1", "lt1": "light1", "dk2": "dark2", "lt2": "light2"} | {slot: slot for slot in ACCENTS}
 SWATCHES |= {"hlink": "hyperlink", "folHlink": "followed-hyperlink"}
 FONT_STYLES = {"major": "theme headings", "minor": "theme body"}
+LINK_SCHEMES = ("http://", "https://", "mailto:", "tel:")
 USUAL_MAP = {"tx1": "dk1", "bg1": "lt1", "tx2": "dk2", "bg2": "lt2"}
 
 

@@ -74,8 +74,9 @@ def recipe_of(scope: Scope, plots: list[Element], series: list[Element]) -> Char
         show_values=None if is_share else shows_values,
     )
     if chart.type == "bar" and setting([plots[0].find("../catAx/scaling/orientation")], "val") != "maxMin":
-        for listed in (chart.labels, *(one.values for one in chart.series)):  # ours run downwards
-            listed.reverse()
+        chart.labels.reverse()  # ours run downwards
+        for one in chart.series:
+            one.values.reverse()
     within(len(chart.keys), MAX_SERIES, "series or slices")
     within(count * len(series), MAX_VALUES, "values")
     return chart

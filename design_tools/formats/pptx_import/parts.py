@@ -12,6 +12,7 @@ from lxml import etree
 
 from design_tools.errors import DesignError
 from design_tools.formats.archives import refuse_zip_bomb
+from design_tools.formats.pptx.terms import LINK_SCHEMES
 from design_tools.limits import MAX_FILE_BYTES, within
 
 Element = Any
@@ -60,11 +61,21 @@ class Part:
         return self.package.archive.read(self.package.entries[self.path])
 
     @cached_property
+    def relationships(self) -> list[Element]:
+        folder, name = posixpath.split(self.path)
+        listing = posixpath.join(folder, "_rels", f"{name}.rels")
+        return list(self.package.parsed(listing)) if listing in self.package.entries else []
+
+    @cached_property
+    def addresses(self) -> dict[str, str]:
+        targets = {link.get("Id"): link.get("Target", "") for link in self.relationships}
+        return {key: target for key, target in targets.items() if target.lower().startswith(LINK_SCHEMES)}
+
+    @cached_property
     def links(self) -> dict[str, tuple[str, "Part"]]:
         """By id, the kind and target of each link that stays inside the file."""
-        folder, name = posixpath.split(self.path)
-        listing, links = posixpath.join(folder, "_rels", f"{name}.rels"), {}
-        for link in self.package.parsed(listing) if listing in self.package.entries else ():
+        folder, links = posixpath.dirname(self.path), {}
+        for link in self.relationships:
             target = (
                 posixpath.normpath(posixpath.join("/", folder, unquote(link.get("Target", "")))).lstrip("/").lower()
             )
@@ -76,9 +87,13 @@ class Part:
         return next((part for own, part in self.links.values() if own == kind), None)
 
     def linked(self, element: Element | None, attribute: str = "id") -> "Part | None":
-        names = {} if element is None else element.attrib
-        key = next((value for name, value in names.items() if name.endswith(f"}}{attribute}")), "")
+        key = link_id(element, attribute)
         return self.links[key][1] if key in self.links else None
+
+
+def link_id(element: Element | None, attribute: str = "id") -> str:
+    names = {} if element is None else element.attrib
+    return next((value for name, value in names.items() if name.endswith(f"}}{attribute}")), "")
 
 
 def first(elements: Iterable[Element | None], *paths: str) -> Element | None:

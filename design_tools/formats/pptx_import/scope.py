@@ -7,7 +7,7 @@ from design_tools.document.document import Document
 from design_tools.document.paint import Picture
 from design_tools.document.units import CSS_DPI
 from design_tools.formats.pptx.terms import PER_INCH, USUAL_MAP
-from design_tools.formats.pptx_import.parts import Element, Part, first
+from design_tools.formats.pptx_import.parts import Element, Part, first, link_id
 
 PIXEL = PER_INCH / CSS_DPI
 MASTER_KINDS = {"ctrTitle": "title", "title": "title", "dt": "dt", "ftr": "ftr", "sldNum": "sldNum"}
@@ -37,6 +37,12 @@ class Scope:
         places = self.source.losses.setdefault(what, [])
         if (place := f"{self.name}/{self.shape}".rstrip("/")) not in places[-1:]:
             places.append(place)
+
+    def address(self, holder: Element | None) -> str:
+        click = first([holder], "hlinkClick")
+        if not (address := self.part.addresses.get(link_id(click), "")) and click is not None:
+            self.lose("a link to a slide, a file or an action is left out")
+        return address
 
     @cached_property
     def theme(self) -> Element | None:

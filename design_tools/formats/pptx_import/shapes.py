@@ -90,8 +90,7 @@ def layers_of(scope: Scope, shapes: Iterable[Element], space: Space) -> Iterator
         within(scope.source.layers, MAX_LAYERS, "shapes in the deck")
         label, lineage = shape.find("*/cNvPr"), scope.lineage(shape)
         scope.shape = name = " ".join(setting([label], "name").replace("/", " ").split())[:60]
-        if first([label], "hlinkClick") is not None:
-            scope.lose("a link's address is left out")
+        href = scope.address(label)
         transform = first(lineage, "spPr/xfrm", "grpSpPr/xfrm", "xfrm")
         if shape.tag == "grpSp":
             layers = [*layers_of(scope, shape, inside(space, transform))]
@@ -100,7 +99,11 @@ def layers_of(scope: Scope, shapes: Iterable[Element], space: Space) -> Iterator
         if layers:
             layer = Group(children=tuple(layers)) if len(layers) > 1 or shape.tag == "grpSp" else layers[0]
             yield replace(
-                layer, name=name, alt=setting([label], "descr") or layer.alt, visible=not is_on([label], "hidden")
+                layer,
+                name=name,
+                href=href,
+                alt=setting([label], "descr") or layer.alt,
+                visible=not is_on([label], "hidden"),
             )
 
 

@@ -68,8 +68,7 @@ def style_of(scope: Scope, given: Inherited, level: str, run: Element | None) ->
     if (fill := first(near, *FILLS)) is None and not given.ink:
         fill = first(usual, *FILLS)
     paint = paint_of(scope, fill, PLAIN) if fill is not None else given.ink or scheme_color(scope, "tx1")
-    if is_link := first([run], "hlinkClick") is not None:
-        scope.lose("a link's address is left out")
+    is_link = first([run], "hlinkClick") is not None
     if first([run], "ln/solidFill", "effectLst/*", "highlight") is not None:
         scope.lose("outlines, effects and highlights on letters are left out")
     raised = number(looks, "baseline") / WHOLE
@@ -85,6 +84,7 @@ def style_of(scope: Scope, given: Inherited, level: str, run: Element | None) ->
         features=(("smcp", 1),) if setting(looks, "cap") == "small" else (),
         underline=is_link or setting(looks, "u", "none") != "none",
         strikethrough=setting(looks, "strike", "noStrike") != "noStrike",
+        link=scope.address(run),
         baseline_shift=raised / RAISED_SIZE,
     )
 

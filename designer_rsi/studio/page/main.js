@@ -9,9 +9,13 @@ import { command, empty } from "./parts.js";
 import { loadMore } from "./pictures.js";
 import { keepPlaces, listAddress, returnToPlace } from "./places.js";
 import { route } from "./route.js";
+import { onStageKey } from "./stage/shortcuts.js";
+import { clientView } from "./views/client.js";
+import { clientsView, rulesWaiting } from "./views/clients.js";
 import { documentView } from "./views/document.js";
 import { documentsView } from "./views/documents.js";
 import { acceptDrops, dropVeil, filesView } from "./views/files.js";
+import { directionsView, optionsView } from "./views/options.js";
 import { progressView } from "./views/progress.js";
 import { skillView } from "./views/skill.js";
 import { skillsView } from "./views/skills.js";
@@ -21,6 +25,8 @@ import { verdictsView } from "./views/verdicts.js";
 const CLOCK_MS = 10_000; // keeps "2 min ago" true
 const SECTIONS = new Map([
   ["documents", { label: "Documents", all: documentsView, one: documentView }],
+  ["clients", { label: "Clients", all: clientsView, one: clientView }],
+  ["options", { label: "Options", all: optionsView, one: directionsView }],
   ["files", { label: "Files", all: filesView }],
   ["skills", { label: "Skills", all: skillsView, one: skillView }],
   ["verdicts", { label: "Verdicts", all: verdictsView, one: verdictView }],
@@ -75,6 +81,7 @@ function bar(section, item) {
           },
           label,
           name === "verdicts" && waiting,
+          name === "clients" && rulesWaiting(),
         ),
       ),
     ),
@@ -110,7 +117,9 @@ localStorage.setItem("folder", new URL(".", location).pathname); // a later visi
 keepPlaces();
 addEventListener("hashchange", closeQuestions);
 addEventListener("click", onClick, { capture: true });
+addEventListener("keydown", onStageKey);
 addEventListener("keydown", onKey);
+addEventListener("resize", redraw);
 systemIsDark.addEventListener("change", redraw);
 setInterval(redraw, CLOCK_MS);
 acceptDrops();
