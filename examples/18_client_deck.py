@@ -50,6 +50,9 @@ async def job(designer):
     await designer.save_brand_kit(name="Orchard Row", colors=COLORS, heading_font="Lora", body_font="Poppins")
     calls = [
         step("apply_brand_kit", name="Orchard Row"),
+        step("set_fill", layer="Chevron * shape", fill="plum"),
+        step("set_fill", layer="Chevron * text", fill="cream"),
+        step("edit_chart", layer="Chart 2", show_values=True),
         step("add_page_numbers", pages=["2-4"], size=16, color="plum", font="Poppins"),
     ]
     await designer.batch(doc=opened["doc"], calls=calls, preview=True)

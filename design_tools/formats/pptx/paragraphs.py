@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
+from msgspec.structs import replace
+
 from design_tools.document.color import Color
 from design_tools.document.geometry import Box, Matrix, union
 from design_tools.document.layers import Text
-from design_tools.document.type_styles import ParagraphStyle
+from design_tools.document.type_styles import Fonts, ParagraphStyle
 from design_tools.document.units import Percent
 from design_tools.formats.exporting import legal
 from design_tools.formats.pptx.drawing import Element, color_of, placement, tag
@@ -25,10 +27,12 @@ from design_tools.formats.pptx.terms import (
 from design_tools.text.block import TextBlock
 from design_tools.text.fonts import face_for
 from design_tools.text.paragraph import LINE_SEPARATOR
-from design_tools.text.spans import paragraph_ranges, scaled_text
+from design_tools.text.spans import map_paragraphs, paragraph_ranges, scaled_text
 from design_tools.text.story import NUMBERED, Entry, story_of
+from design_tools.text.typeset import typeset
 
 SLACK = 0.1  # of its width, so that a slightly wider font does not wrap a line
+TRIES = 8
 ALIGNS = {0: "l", 0.5: "ctr", 1: "r"}
 DEEPEST, MOST_COLUMNS, LAST_START, WIDEST_MARGIN = 8, 16, 32_767, 51_206_400  # PowerPoint's limits
 SLIDE_NUMBER = "{5D1F6C0E-3B7A-4E52-9A41-7C2E8B90D3F6}"  # a field needs an id; any will do
@@ -48,6 +52,19 @@ def as_set(layer: Text, block: TextBlock) -> Text:
     return layer if block.size == layer.style.size else scaled_text(layer, block.size / layer.style.size)
 
 
+def width_for_breaks(layer: Text, block: TextBlock, width: float, fonts: Fonts) -> float:
+    """PowerPoint does not balance lines. The roomiest box in which it would still break them as we did."""
+    plain, wanted = (
+        map_paragraphs(layer, lambda style: replace(style, balance=False)),
+        [line.text for line in block.lines],
+    )
+    for step in range(TRIES):
+        room = width - (width - block.width) * step / TRIES
+        if [line.text for line in typeset(plain, room + block.size / 8 * bool(step), None, fonts).lines] == wanted:
+            return room
+    return min(width, block.width + block.size / 8)
+
+
 def framing(pen: Pen, layer: Text, block: TextBlock, matrix: Matrix) -> tuple[Element, Element]:
     """Where a text box lies so that its lines fall on ours, and its settings."""
     box, fonts = pen.box, pen.slide.job.doc.fonts
@@ -58,7 +75,7 @@ def framing(pen: Pen, layer: Text, block: TextBlock, matrix: Matrix) -> tuple[El
     width, hugs = box.width, layer.width is None and not is_wrapped
     hugs = hugs and layer.id not in pen.slide.holders  # LibreOffice wraps every placeholder
     if is_wrapped and is_one_sided and layer.paragraph.balance and layer.flow.columns == 1:
-        width = min(width, block.width + block.size / 4)
+        width = width_for_breaks(layer, block, width, fonts)
     elif not is_wrapped and is_one_sided and not hugs and "\t" not in layer.text:
         width = max(width, ink.width * (1 + SLACK) + block.size * (layer.width is None))
     tallest = max((style for _, style in first.pieces), key=lambda style: style.size)

@@ -22,11 +22,18 @@ LINK_SCHEMES = ("http://", "https://", "mailto:", "tel:")
 USUAL_MAP = {"tx1": "dk1", "bg1": "lt1", "tx2": "dk2", "bg2": "lt2"}
 
 
-def text_area(box: Box, form: str, rounding: float) -> Box:
-    """Where a preset shape holds its words. `rounding` is a corner's radius, as a share of the shorter side."""
-    if form == "ellipse":
-        return box.inset((box.height * CORNER / 2, box.width * CORNER / 2) * 2)
-    return box.grown(-CORNER * min(rounding, 0.5) * min(box.width, box.height)) if form == "roundRect" else box
+def text_area(box: Box, form: str, handle: float) -> Box:
+    """Where a preset shape holds its words. `handle` is its first adjustment, as a share of the shorter side."""
+    width, height, reach = box.width, box.height, handle * min(box.width, box.height)
+    insets = {
+        "ellipse": (height * CORNER / 2, width * CORNER / 2) * 2,
+        "roundRect": (CORNER * min(reach, width / 2, height / 2),) * 4,
+        "chevron": (0, reach * (2 * reach < width)) * 2,
+        "homePlate": (0, reach / 2, 0, 0),
+        "triangle": (height / 2, width / 4, 0, width / 4),
+        **dict.fromkeys(("diamond", "flowChartDecision"), (height / 4, width / 4) * 2),
+    }
+    return box.inset(insets[form]) if form in insets else box
 
 
 def baseline_drop(style: TextStyle, line_height: float, fonts: Fonts) -> float:

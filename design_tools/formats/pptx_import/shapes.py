@@ -189,7 +189,8 @@ def text_of(scope: Scope, lineage: list[Element], place: Place) -> Text | None:
         return None
     box, frames = place.box, [one.find("txBody/bodyPr") for one in lineage]
     form = first(lineage, "spPr/prstGeom")
-    box = text_area(box, setting([form], "prst"), adjustments(form)(1, USUAL_ROUNDING))
+    name = setting([form], "prst")
+    box = text_area(box, name, adjustments(form)(1, USUAL_ROUNDING if name == "roundRect" else 0.5))
     if shows_number(body) and scope.number is not None:
         scope.lose("a slide number in a text box no longer updates")
     layer = text_in(scope, words_in(scope, body, inherited(scope, lineage)), frames, box)
