@@ -12,6 +12,7 @@ from pptx.chart.data import CategoryChartData, XyChartData
 from pptx.enum.chart import XL_CHART_TYPE
 from pptx.enum.dml import MSO_THEME_COLOR
 from pptx.enum.shapes import MSO_SHAPE
+from pptx.oxml.ns import nsdecls, qn
 
 from tests.psd.decks import POINTS, ROWS, SERIES, meeting
 from tests.psd.test_pptx import PIXEL, deck, shapes_of
@@ -114,12 +115,24 @@ def test_what_cannot_be_kept_is_named(bench):
     data = XyChartData()
     data.add_series("Points").add_data_point(1, 2)
     slide.shapes.add_chart(XL_CHART_TYPE.XY_SCATTER, *px(100, 0, 300, 300), data).name = "dots"
-    etree.SubElement(slide.element, slide.element.tag.replace("}sld", "}transition"))
+    etree.SubElement(etree.SubElement(slide.element, qn("p:transition")), qn("p:fade"))
     assert opened(bench, file)["flattened"] == [
         "transitions are left out: slide 1",
         "a chart is left out (scatterChart is not one of ours): slide 1/dots",
         "the shape cloud is a rectangle: slide 1/weather",
     ]
+
+
+def test_a_layouts_picture_fill_is_found_through_the_layout_and_keeps_its_duotone(bench):
+    file, slide = office(5)
+    slide.shapes.title.text = "Plan"
+    Image.new("RGB", (4, 4), "white").save(picture := io.BytesIO(), "png")
+    _, key = slide.slide_layout.part.get_or_add_image_part(picture)
+    tones = '<a:duotone><a:prstClr val="black"/><a:srgbClr val="FF8000"/></a:duotone>'
+    fill = f'<a:blipFill {nsdecls("a", "r")}><a:blip r:embed="{key}">{tones}</a:blip></a:blipFill>'
+    slide.slide_layout.placeholders[0].element.spPr.append(etree.fromstring(fill))
+    assert "flattened" not in opened(bench, file)
+    assert tuple(bench.pixels()[60, 80]) == (255, 128, 0, 255)
 
 
 def zipped(parts):

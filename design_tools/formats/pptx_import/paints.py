@@ -5,16 +5,18 @@ import math
 import re
 
 from msgspec.structs import replace
+from PIL import ImageOps
 
-from design_tools.document.color import BLACK, Color, literal_color
+from design_tools.document.color import BLACK, WHITE, Color, literal_color
 from design_tools.document.effects import DropShadow, Effect
 from design_tools.document.geometry import Box
-from design_tools.document.paint import Gradient, ImageFill, Paint, Picture, Stop, Stroke
+from design_tools.document.paint import Gradient, ImageFill, Paint, Pattern, Picture, Stop, Stroke
 from design_tools.errors import DesignError
 from design_tools.formats.pptx.terms import PER_DEGREE, WHOLE
-from design_tools.formats.pptx_import.parts import Element, first, is_on, number, setting
+from design_tools.formats.pptx_import.parts import Element, Part, first, is_on, number, setting
 from design_tools.formats.pptx_import.scope import PIXEL, Scope
-from design_tools.formats.raster_import import import_picture
+from design_tools.formats.raster_decoding import decode
+from design_tools.formats.raster_import import import_picture, store_picture
 
 FILLS = ("noFill", "solidFill", "gradFill", "blipFill", "pattFill", "grpFill")
 GAMMA = 2.3  # tints and shades are mixed in linear light
@@ -26,6 +28,10 @@ def color_in(scope: Scope, holder: Element | None, given: Color = BLACK) -> Colo
     """`given` is what a theme's style calls `phClr`."""
     if holder is None or (element := next((one for one in holder if one.tag.endswith("Clr")), None)) is None:
         return given
+    return color_of(scope, element, given)
+
+
+def color_of(scope: Scope, element: Element, given: Color) -> Color:
     color = base_color(scope, element, given)
     for change in element:
         color = changed(color, change.tag, number([change], "val") / WHOLE)
@@ -87,18 +93,29 @@ def changed(color: Color, how: str, amount: float) -> Color:
     return with_channels(color, [*colorsys.hls_to_rgb(hue, light, strength)])
 
 
-def picture_in(scope: Scope, fill: Element | None) -> Picture | None:
+def picture_in(scope: Scope, fill: Element | None, given: Color = BLACK) -> Picture | None:
     blip, pictures = first([fill], "blip"), scope.source.pictures
-    if not (part := scope.part.linked(blip, "embed")):
+    if blip is None or not (part := scope.part.package.owner(blip).linked(blip, "embed")):
         scope.lose("a picture that is linked or missing is left out")
         return None
-    if first([blip], "duotone", "grayscl", "lum", "clrChange", "biLevel") is not None:
-        scope.lose("a picture's recolouring is left out")
+    if first([blip], "lum[@bright]", "lum[@contrast]", "clrChange", "biLevel") is not None:
+        scope.lose("a picture's brightness, contrast or transparent colour is left out")
+    tones = tuple(color_of(scope, one, given) for one in blip.iterfind("duotone/*"))
+    key = part.path, tones or ((BLACK, WHITE) if blip.find("grayscl") is not None else ())
     try:
-        pictures[part.path] = pictures.get(part.path) or import_picture(part.data, part.path)
+        if key not in pictures:
+            pictures[key] = toned(part, *key[1]) if key[1] else import_picture(part.data, part.path)
     except DesignError:
         scope.lose(f"a .{part.path.rpartition('.')[2]} picture that cannot be read is left out")
-    return pictures.get(part.path)
+    return pictures.get(key)
+
+
+def toned(part: Part, dark: Color, light: Color) -> Picture:
+    image = decode(part.data, part.path, 1)
+    result = ImageOps.colorize(image.convert("L"), dark.rgb, light.rgb)
+    if image.mode == "RGBA":
+        result.putalpha(image.getchannel("A"))
+    return store_picture(result)
 
 
 def paint_of(scope: Scope, fill: Element | None, box: Box, given: Color = BLACK) -> Paint | None:
@@ -107,14 +124,15 @@ def paint_of(scope: Scope, fill: Element | None, box: Box, given: Color = BLACK)
             return color_in(scope, fill, given)
         case "gradFill":
             return gradient_of(scope, fill, box, given)
-        case "blipFill" if picture := picture_in(scope, fill):
-            if first([fill], "tile") is not None:
-                scope.lose("a tiled picture is stretched")
+        case "blipFill" if picture := picture_in(scope, fill, given):
+            if (tile := first([fill], "tile")) is not None:
+                across, down = (abs(number([tile], side, WHOLE)) / WHOLE or 1 for side in ("sx", "sy"))
+                return Pattern(width=picture.width * across, height=picture.height * down, picture=picture)
             is_cropped = bool(getattr(first([fill], "srcRect"), "attrib", None))
             return ImageFill(picture=picture, fit="cover" if is_cropped else "stretch")
         case "pattFill":
             scope.lose("a hatched fill is its background colour")
-            return color_in(scope, first([fill], "bgClr"), literal_color("#fff"))
+            return color_in(scope, first([fill], "bgClr"), WHITE)
     return None
 
 
@@ -148,11 +166,9 @@ def ground_of(scope: Scope, box: Box) -> Paint:
     for sheet in scope.sheets:
         if (ground := sheet.root.find("cSld/bg")) is not None:
             reference, own = ground.find("bgRef"), first([ground.find("bgPr")], *FILLS)
-            owner = (sheet.related("theme") if own is None else None) or sheet
-            there = Scope(scope.source, owner, scope.sheets, scope.name)
             fill = scope.theme_style(reference, "fill") if own is None else own
-            return paint_of(there, fill, box, color_in(scope, reference)) or literal_color("#fff")
-    return literal_color("#fff")
+            return paint_of(scope, fill, box, color_in(scope, reference)) or WHITE
+    return WHITE
 
 
 def stroke_of(scope: Scope, lines: list[Element | None], box: Box, given: Color = BLACK) -> Stroke | None:

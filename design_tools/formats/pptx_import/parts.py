@@ -28,9 +28,14 @@ class Package:
         self.entries = {entry.filename.lower(): entry for entry in self.archive.infolist()}
         refuse_zip_bomb(self.archive, name, ALLOWANCE, 2 * MAX_FILE_BYTES)
         self.markup, self.parts = 0, dict[str, Part]()
+        self.paths: dict[Element, str] = {}  # by root
 
     def part(self, path: str) -> "Part":
         return self.parts.setdefault(path, Part(self, path))
+
+    def owner(self, element: Element) -> "Part":
+        """An inherited picture is linked from the layout or the theme that names it."""
+        return self.part(self.paths[element.getroottree().getroot()])
 
     def parsed(self, path: str) -> Element:
         entry = self.entries[path]
@@ -44,7 +49,8 @@ class Package:
         for choice in list(root.iter("AlternateContent")):  # the fallback is for readers such as this
             parent, plain = choice.getparent(), choice.find("Fallback")
             at = parent.index(choice)
-            parent[at : at + 1] = list(choice[0] if plain is None else plain)
+            parent[at : at + 1] = list(choice[0] if plain is None or not len(plain) else plain)
+        self.paths[root] = path
         return root
 
 

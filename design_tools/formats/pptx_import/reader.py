@@ -29,7 +29,7 @@ from design_tools.storage.workspace import Workspace
 MOST_SLIDES = 2_000
 DAMAGE = (zipfile.BadZipFile, zlib.error, etree.XMLSyntaxError, EOFError, RuntimeError, LookupError, ValueError)
 PROMPTED = ("title", "ctrTitle", "subTitle", "body", "obj")
-UNKEPT = {"timing//spTgt": "animations", "transition": "transitions"}
+UNKEPT = {"timing//spTgt": "animations", "transition/*": "transitions"}
 
 
 def read(data: bytes, path: Path, workspace: Workspace) -> Imported:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from design_tools.document.color import Color
 from design_tools.document.document import Document
 from design_tools.document.paint import Picture
 from design_tools.document.units import CSS_DPI
@@ -19,7 +20,7 @@ class Source:
 
     presentation: Part
     blank: Document  # with the swatches, to measure text against
-    pictures: dict[str, Picture] = field(default_factory=dict)
+    pictures: dict[tuple[str, tuple[Color, ...]], Picture] = field(default_factory=dict)
     losses: dict[str, list[str]] = field(default_factory=dict)  # what was not kept, and where
     layers: int = 0
 
@@ -40,7 +41,9 @@ class Scope:
 
     def address(self, holder: Element | None) -> str:
         click = first([holder], "hlinkClick")
-        if not (address := self.part.addresses.get(link_id(click), "")) and click is not None:
+        if click is None:
+            return ""
+        if not (address := self.part.package.owner(click).addresses.get(link_id(click), "")):
             self.lose("a link to a slide, a file or an action is left out")
         return address
 

@@ -191,6 +191,10 @@ def text_of(scope: Scope, lineage: list[Element], place: Place) -> Text | None:
     form = first(lineage, "spPr/prstGeom")
     name = setting([form], "prst")
     box = text_area(box, name, adjustments(form)(1, USUAL_ROUNDING if name == "roundRect" else 0.5))
+    if (own := lineage[0].find("txXfrm")) is not None:  # SmartArt places its words apart from their shape
+        shape, words = box_of(lineage[0].find("spPr/xfrm"), "off", "ext"), box_of(own, "off", "ext")
+        box = words._replace(x=words.x + place.box.x - shape.x, y=words.y + place.box.y - shape.y)
+        place = Place(box, place.turn + number([own], "rot") / PER_DEGREE, False, False)
     if shows_number(body) and scope.number is not None:
         scope.lose("a slide number in a text box no longer updates")
     layer = text_in(scope, words_in(scope, body, inherited(scope, lineage)), frames, box)

@@ -113,7 +113,7 @@ def paragraph_of(scope: Scope, settings: list[Element | None], size: float, tigh
     def spacing(name: str, default: float = 0) -> float:
         if (given := first(settings, f"{name}/*")) is None:
             return default
-        return number([given], "val") * (HUNDREDTH if given.tag == "spcPts" else SINGLE_SPACING * size / WHOLE)
+        return number([given], "val") * (HUNDREDTH if given.tag == "spcPts" else (default or size) / WHOLE)
 
     margin, indent, marker = number(settings, "marL") / PIXEL, number(settings, "indent") / PIXEL, marker_of(settings)
     ink, stops = first(settings, "buClrTx", "buClr"), first(settings, "tabLst")
