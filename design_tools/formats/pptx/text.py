@@ -15,6 +15,7 @@ from design_tools.formats.pptx.runs import LARGEST, MOST_TABS, SMALLEST, Pen, ma
 from design_tools.formats.pptx.terms import PER_POINT
 from design_tools.layout.text_edges import alignment_share
 from design_tools.text.block import GlyphRun, TextBlock
+from design_tools.text.fonts import face_for
 from design_tools.text.widths import word_spacing
 
 DESCENT = 0.2  # ems of a line of exact height that lie below its baseline
@@ -83,7 +84,9 @@ def text_boxes(
         body = tag("p:txBody", settings, tag("a:lstStyle"), *paragraphs)
         return shape_element(slide.label(layer), *looks, body=body, holder=slide.holders.get(layer.id))
 
-    if can_reflow(shown := as_set(layer, block)):
+    # What only a wider stand-in made us shrink keeps its size.
+    is_stand_in = pen.lacks(layer.style, face_for(layer.style, slide.job.doc.fonts))
+    if can_reflow(shown := (block.part or layer) if is_stand_in else as_set(layer, block)):
         if block.runs or layer.id in slide.holders:
             yield text_box(*framing(pen, shown, block, matrix), paragraphs_of(pen, shown))
         return

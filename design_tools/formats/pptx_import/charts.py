@@ -20,6 +20,7 @@ from design_tools.formats.pptx_import.parts import Element, first, is_on, number
 from design_tools.formats.pptx_import.scope import Scope
 from design_tools.formats.pptx_import.text import Inherited, scheme_color, style_of
 from design_tools.limits import within
+from design_tools.text.typeset import typeset
 
 KINDS: dict[str, ChartKind] = {"bar": "column", "line": "line", "area": "area", "pie": "pie", "doughnut": "donut"}
 USUAL_SIZE, SMALLEST = 16, 6  # pixels
@@ -137,7 +138,8 @@ def chart_of(scope: Scope, space: Element, name: str, box: Box) -> list[Layer]:
                 width=box.width,
             )
         )
-        box = box.inset((min(size * 2.2, box.height / 3), 0, 0, 0))
+        tall = typeset(Text(text=words, style=heading), box.width, None, ()).height
+        box = box.inset((min(tall + size * 0.7, box.height / 2), 0, 0, 0))
     ground = own if isinstance(own := ground_of(scope, box), Color) else WHITE
     frame = Frame(name=name, x=box.x, y=box.y, width=box.width, height=box.height, alt=f"{chart.type} chart")
     while True:
