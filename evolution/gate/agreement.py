@@ -12,7 +12,7 @@ from evolution.gate.judge import judge, release
 from evolution.gate.picks import MOST_IN_A_ROUND, Pair, Side, pairs_picked
 from evolution.grading.grades import Rollout
 from evolution.grading.inspection import inspect
-from evolution.rollouts.cases import Case, at_revision
+from evolution.rollouts.cases import Case, with_document
 from evolution.rollouts.scratch import scratch
 from evolution.sidecar import Sidecar
 from skill_store.bank import Bank
@@ -45,7 +45,9 @@ async def judge_pick(sidecar: Sidecar, pair: Pair) -> None:
 
 
 async def shown(sidecar: Sidecar, case: Case, side: Side) -> Rollout:
-    case = at_revision(sidecar.documents, case, side.doc, side.revision)
+    case = with_document(
+        sidecar.documents, case, sidecar.documents.load(sidecar.documents.revision(side.doc, side.revision))
+    )
     if side.page:
         document = msgspec.json.decode(case.document or b"", type=Document)
         alone = carried_on(document, option_named(options_of(document), side.page))

@@ -12,9 +12,8 @@ SETTINGS = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 PACKAGES = SETTINGS["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
 NOT_IMPORTED = r"fontpkg-.*|manimgx-fonts.*|python-lucide|cryptography"
 DISTRIBUTIONS = {
-"markdown_it": "markdown-it-py",
     "PIL": "pillow", "cv2": "opencv-python-headless", "pptx": "python-pptx", "skia": "skia-python", "yaml": "pyyaml",
-    "zxingcpp": "zxing-cpp",
+    "zxingcpp": "zxing-cpp", "markdown_it": "markdown-it-py", "docx": "python-docx",
 }  # fmt: skip
 POSIX_ONLY = {
     "fcntl", "resource", "pwd", "grp", "termios", "pty", "os.fork", "os.killpg", "os.setsid", "os.getuid", "os.uname",

@@ -26,7 +26,7 @@ def encode(job: Export, reel: Reel, rate: dict[str, str]) -> bytes:
     within(count := reel.count(fps) * plays, MAX_FRAMES, "frames")
     with tempfile.TemporaryDirectory() as folder:  # moving the index to the front takes a real file
         path = Path(folder) / "film.mp4"
-        with av.open(str(path), "w", options={"movflags": "+faststart"}) as file, ThreadPoolExecutor(1) as encoder:
+        with av.open(str(path), mode="w", options={"movflags": "+faststart"}) as file, ThreadPoolExecutor(1) as encoder:
             stream = file.add_stream("libx264", Fraction(fps).limit_denominator(1001), {"preset": "superfast", **rate})
             codec = stream.codec_context
             codec.width, codec.height = reel.size
