@@ -62,7 +62,7 @@ class Retries:
                 return key
 
     def expire(self) -> None:
-        for path in self.folder.iterdir():
+        for path in self.folder.glob("*"):
             with contextlib.suppress(FileNotFoundError):  # another server was first
                 if path.stat().st_mtime < time.time() - KEPT_SECONDS:
                     path.unlink()

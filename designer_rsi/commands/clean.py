@@ -17,6 +17,7 @@ def clean(keep_days: float) -> None:
     from server.client_memory.approved import approved_among
     from server.handwork import Handwork
     from server.journal import Journal
+    from server.retries import Retries
 
     episodes = (journal := Journal(default_home())).episodes("not private")
     revisions = {pin for e in episodes for pin in ((e.doc, e.start_revision), (e.final_doc, e.final_revision))}
@@ -27,4 +28,5 @@ def clean(keep_days: float) -> None:
     revisions |= {(edit.doc, number) for edit in by_hand for number in (edit.before, edit.after)}
     assets = {digest for episode in episodes for digest in episode.inputs.values()}
     dropped = cleaning.clean(Store(default_home()), time.time() - keep_days * 86_400, revisions, assets)
+    Retries(default_home()).expire()
     click.echo("Dropped " + ", ".join(f"{count:,} {what}" for what, count in dropped.items()))
