@@ -31,5 +31,7 @@ def test_a_brand_may_use_one_and_powerpoint_gets_the_real_name(bench):
     bench.new().add_text(text="Minutes")
     bench.apply_brand_kit(name="Office")
     bench.add_text(text="Agenda", font="Tinos")
-    slide = zipfile.ZipFile(bench.export(path="a.pptx")["path"]).read("ppt/slides/slide1.xml").decode()
-    assert 'typeface="Arial"' in slide and 'typeface="Tinos"' in slide and "Arimo" not in slide
+    deck = zipfile.ZipFile(bench.export(path="a.pptx")["path"])
+    parts = "".join(deck.read(name).decode() for name in deck.namelist() if name.endswith(".xml"))
+    assert '<a:minorFont><a:latin typeface="Arial"' in "".join(line.strip() for line in parts.splitlines())
+    assert 'typeface="Tinos"' in parts and "Arimo" not in parts

@@ -22,7 +22,6 @@ from design_tools.formats.exporting import legal
 from design_tools.formats.pptx.drawing import Element, Slide, color_of, graphic_frame, tag
 from design_tools.formats.pptx.runs import Pen
 from design_tools.formats.pptx.terms import PER_POINT
-from design_tools.formats.pptx.theme import code
 from design_tools.layout.placed import Placed
 from design_tools.text.fonts import face_for
 
@@ -64,7 +63,7 @@ def number_format(chart: Chart, is_axis: bool = False) -> str:
 
 def paint(fill: Any, color: Color) -> None:
     fill.solid()
-    fill.fore_color.rgb = RGBColor.from_string(code(color))
+    fill.fore_color.rgb = RGBColor(*color.rgb)  # type: ignore[no-untyped-call]
 
 
 def chart_of(slide: Slide, placed: Placed, matrix: Matrix) -> Element | None:
