@@ -24,6 +24,7 @@ from design_tools.formats.pptx.terms import (
     WHOLE,
     baseline_drop,
 )
+from design_tools.formats.pptx.theme import is_opened_deck
 from design_tools.text.block import TextBlock
 from design_tools.text.fonts import face_for
 from design_tools.text.paragraph import LINE_SEPARATOR
@@ -82,10 +83,12 @@ def framing(pen: Pen, layer: Text, block: TextBlock, matrix: Matrix) -> tuple[El
     top = box.y + baseline_drop(tallest, first.style.line_height, fonts)
     if block.lines and layer.vertical_align == "top":  # a baseline grid may have moved it
         top += block.lines[0].box.y - box.y
+    # LibreOffice spaces lines otherwise in a box that shrinks its text, so only an opened deck keeps that.
+    shrinks = layer.min_size and is_opened_deck(pen.slide.job.doc)
     has_columns = layer.flow.columns > 1
     settings = tag(
         "a:bodyPr",
-        tag("a:normAutofit" if layer.min_size else "a:noAutofit"),
+        tag("a:normAutofit" if shrinks else "a:noAutofit"),
         wrap="none" if hugs else "square",
         anchor=ANCHORS[layer.vertical_align],
         numCol=layer.flow.columns if has_columns else None,
