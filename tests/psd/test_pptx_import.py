@@ -123,6 +123,22 @@ def test_what_cannot_be_kept_is_named(bench):
     ]
 
 
+def test_sections_picture_bullets_and_the_colours_of_single_points_are_named_too(bench):
+    file, slide = office(1)
+    slide.placeholders[1].text = "Point"
+    etree.SubElement(slide.placeholders[1].text_frame.paragraphs[0]._p.get_or_add_pPr(), qn("a:buBlip"))
+    etree.SubElement(etree.SubElement(etree.SubElement(file.element, qn("p:extLst")), qn("p:ext")), "section")
+    (data := CategoryChartData()).categories = ["A", "B"]
+    data.add_series("One", (1, 2))
+    chart = slide.shapes.add_chart(XL_CHART_TYPE.COLUMN_CLUSTERED, *px(100, 0, 300, 300), data).chart
+    chart.series[0].points[1].format.fill.solid()
+    assert [loss.partition(":")[0] for loss in opened(bench, file)["flattened"]] == [
+        "picture bullets are left out",
+        "sections are left out",
+        "a chart's single points take their series' colour",
+    ]
+
+
 def test_a_layouts_picture_fill_is_found_through_the_layout_and_keeps_its_duotone(bench):
     file, slide = office(5)
     slide.shapes.title.text = "Plan"

@@ -119,6 +119,8 @@ def chart_of(scope: Scope, space: Element, name: str, box: Box) -> list[Layer]:
     chart = recipe_of(scope, plots, series)
     if first([space], ".//plotArea/*/title", ".//trendline", ".//errBars", ".//scaling/max", ".//logBase") is not None:
         scope.lose("a chart's axis titles, limits, trend lines and error bars are left out")
+    if first([space], ".//barChart/ser/dPt/spPr", ".//lineChart/ser/dPt/spPr") is not None:
+        scope.lose("a chart's single points take their series' colour")
     look = first([space], "txPr//defRPr", ".//catAx/txPr//defRPr", ".//legend/txPr//defRPr")
     style = style_of(scope, Inherited([], []), "", look)
     size, layers = style.size if setting([look], "sz") else USUAL_SIZE, list[Layer]()

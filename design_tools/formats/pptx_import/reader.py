@@ -29,7 +29,8 @@ from design_tools.storage.workspace import Workspace
 MOST_SLIDES = 2_000
 DAMAGE = (zipfile.BadZipFile, zlib.error, etree.XMLSyntaxError, EOFError, RuntimeError, LookupError, ValueError)
 PROMPTED = ("title", "ctrTitle", "subTitle", "body", "obj")
-UNKEPT = {"timing//spTgt": "animations", "transition/*": "transitions"}
+UNKEPT = {"timing//spTgt": "animations", "transition/*": "transitions", "cSld//buBlip": "picture bullets"}
+UNKEPT_OF_A_DECK = {"extLst//section": "sections", "embeddedFontLst/*": "embedded fonts"}
 
 
 def read(data: bytes, path: Path, workspace: Workspace) -> Imported:
@@ -110,6 +111,8 @@ class Deck:
         if not pages:
             raise DesignError("the deck has no slides and no layouts")
         doc = replace(self.source.blank, pages=tuple(pages), masters=tuple(self.masters.values()))
+        for what in (name for path, name in UNKEPT_OF_A_DECK.items() if presentation.root.find(path) is not None):
+            self.source.losses[f"{what} are left out"] = ["the deck"]
         losses = sorted(self.source.losses.items(), key=lambda loss: "left out" not in loss[0])
         return Imported(doc, [f"{what}: {some_of(places)}" for what, places in losses])
 
