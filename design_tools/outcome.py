@@ -1,5 +1,6 @@
 """What crosses the pipe between a server and its engine worker."""
 
+import re
 import struct
 from typing import IO, Any
 
@@ -9,6 +10,7 @@ from design_tools.storage.commit import Commit
 
 STARTERS = ("create_document", "open_document", "start_revision")  # the tools that take a brief
 IN_HOME = "home:"  # starts the name of an input that is the home's, such as a brand kit
+SVG_ID = re.compile(r"""\bid=["']([^"']+)""")  # finds the names of a drawing's parts without reading it
 LENGTH = struct.Struct("<I")
 NOTHING_APPLIED = "nothing was applied"
 Answers = dict[int, dict[str, Any] | str]  # by index, the result or error of each call of a batch that the server ran

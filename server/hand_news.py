@@ -1,11 +1,10 @@
 """Telling the agent what the person has done in the studio, and keeping it from erasing that unawares."""
 
 import json
-import re
 from typing import Any
 
 from design_tools.errors import DesignError
-from design_tools.outcome import NOTHING_APPLIED, STARTERS
+from design_tools.outcome import NOTHING_APPLIED, STARTERS, SVG_ID
 from server.handwork import Comment, Handwork
 from server.request_briefs import unquoted
 
@@ -13,7 +12,6 @@ KEY = "from_the_user"
 CHANGES_SAID, COMMENT_CHARACTERS = 20, 4_000
 ORIENTING = (*STARTERS, "describe_document")  # a new chat begins with one, and must learn of every open comment
 REWINDING = ("undo", "redo", "restore_revision")
-SVG_ID = re.compile(r"""\bid=["']([^"']+)""")
 KEEP = "They did this by hand in the studio. Keep it: read_svg before you redraw a part."
 ANSWER = (
     "Do what each comment asks, then close it in a batch with resolve_comment(comment, reply). "

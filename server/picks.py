@@ -40,14 +40,14 @@ def latest_pick(journal: Journal, doc: str) -> dict[str, Any] | None:
     return {"page": pick.page, "label": pick.label, "doc": pick.chosen, "comment": row[1], "at": row[2]}
 
 
-def unheard_pick(journal: Journal, doc: object) -> list[str]:
+def unheard_pick(journal: Journal, episode: str | None) -> list[str]:
     """A note for the agent, if the user has picked in the studio since its last call."""
     query = (
         "select pair, comment from signals where episode = ?1 and kind = 'pick' and source = 'studio' "
         "and at > coalesce((select at from calls where episode = ?1 and ok order by rowid desc limit 1), 0) "
         "order by rowid desc limit 1"
     )
-    if not (row := journal.db.execute(query, [journal.episode_of(doc)]).fetchone()):
+    if not (row := journal.db.execute(query, [episode]).fetchone()):
         return []
     pick, saying = Pick(*json.loads(row[0])), f", saying {row[1][:500]!r}" * bool(row[1])
     return [f"in the studio the user picked {pick.label}{saying}; go on with it in document {pick.chosen}"]

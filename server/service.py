@@ -78,9 +78,9 @@ class Service:
         doc, by_hand, picked = str(arguments.get("doc") or ""), set[str](), list[str]()
         if doc:
             with self.surviving("journal"):
-                picked = unheard_pick(self.journal, doc)
+                picked = unheard_pick(self.journal, current := self.journal.episode_of(doc))
                 if name not in STARTERS:
-                    episode, by_hand = self.journal.episode_of(doc), names_changed_untold(Handwork(self.journal), doc)
+                    episode, by_hand = current, names_changed_untold(Handwork(self.journal), doc)
         call_episode.set(episode or (None if self.shared else self.latest_episode))
         briefing = Briefing(self.settings, is_sent=self.is_sent)
         try:

@@ -8,9 +8,10 @@ import numpy as np
 import numpy.typing as npt
 
 from design_tools.checks.findings import Finding, Fix
+from design_tools.checks.measures import LINEAR
 from design_tools.document.document import Document
 from design_tools.document.geometry import IDENTITY
-from design_tools.document.luminance import LUMINANCE, to_linear
+from design_tools.document.luminance import LUMINANCE
 from design_tools.layout.placed import OnPage, walk
 from design_tools.limits import MAX_SECONDS
 from design_tools.motion.posing import extents, pose_of
@@ -27,7 +28,6 @@ LEAST_OPACITY, LEAST_SHOWN, LEAST_SCALE = 0.6, 0.8, 0.6  # shares of the resting
 SCREEN, FIELD, FIELD_SHARE, MOST_CHANGES = (1024, 768), (341, 256), 0.25, 6
 LUMINANCE_STEP, BRIGHT, SATURATED_RED, CHROMA_STEP = 0.1, 0.8, 0.8, 0.2
 FPS, CELL = 30, 8  # screen pixels that are taken as one
-LIGHT = to_linear(np.arange(256) / 255)
 TO_XYZ = np.array([(0.4124, 0.3576, 0.1805), LUMINANCE, (0.0193, 0.1192, 0.9505)])
 
 
@@ -81,7 +81,7 @@ class Changes:
 
 def levels(reel: Reel, seconds: float) -> tuple[Floats, Floats]:
     """Each cell's luminance, and how red it is: u' of CIE 1976, which only a saturated red takes past the step."""
-    light = LIGHT[on_white(reel.frame(seconds).pixels)[..., :3]] + 1e-4
+    light = LINEAR[on_white(reel.frame(seconds).pixels)[..., :3]] + 1e-4
     x, y, z = np.moveaxis(light @ TO_XYZ.T, -1, 0)
     redness = 4 * x / (x + 15 * y + 3 * z)
     is_red = light[..., 0] >= SATURATED_RED * light.sum(axis=-1)

@@ -17,12 +17,12 @@ from design_tools.checks.excerpts import excerpt
 from design_tools.checks.lettering import Lettering, run_ink
 from design_tools.checks.measures import Loss, Values, loss_of, luminance, median_by_glyph, ratio, spread, worst
 from design_tools.checks.scene import Scene, draws, reach
-from design_tools.checks.stacking import bearing_on, flat_inside, is_plain, is_solid, lid_over, likely_covers, may_cover
+from design_tools.checks.stacking import bearing_on, flat_inside, is_plain, lid_over, likely_covers, may_cover
 from design_tools.document.color import BLACK, WHITE, Color, contrast_ratio
 from design_tools.document.geometry import IDENTITY, Box, Outline, Point, around
 from design_tools.document.layers import BaseLayer, Frame, Group, Image, Shape
 from design_tools.document.luminance import AA
-from design_tools.document.paint import Paint
+from design_tools.document.paint import Paint, is_opaque_color
 from design_tools.formats.raster_reader import picture_pixels
 from design_tools.layout.placed import OnPage, Placed, PlacedPage
 from design_tools.render.cache import remembered
@@ -91,7 +91,7 @@ def flat_reading(scene: Scene, text: Lettering, orders: list[int]) -> Reading | 
                 return None
             if fill := getattr(here.layer, "fill", None):
                 ground, backdrop = here.layer.id, fill
-            if not is_solid(backdrop):
+            if not is_opaque_color(backdrop):
                 return None
     solids = [fill for fill in fills if isinstance(fill, Color) and fill.alpha == 1]
     if len(solids) < len(fills) or not (isinstance(backdrop, Color) and backdrop.alpha == 1):

@@ -5,20 +5,15 @@ from collections.abc import Iterator
 from design_tools.checks.box_index import nearest
 from design_tools.checks.lettering import Lettering
 from design_tools.checks.scene import CROWD, Scene, draws, reach
-from design_tools.document.color import Color
 from design_tools.document.geometry import Box
 from design_tools.document.layers import Adjustment, Frame, Layer, Shape
-from design_tools.document.paint import Paint
+from design_tools.document.paint import is_opaque_color
 from design_tools.layout.placed import OnPage
 
 
 def is_plain(layer: Layer) -> bool:
     altered = layer.filters or layer.masks or layer.clipped or layer.distortion or isinstance(layer, Adjustment)
     return not altered and layer.opacity == layer.fill_opacity == 1 and layer.blend == "normal"
-
-
-def is_solid(paint: Paint | None) -> bool:
-    return isinstance(paint, Color) and paint.alpha == 1
 
 
 def flat_inside(here: OnPage) -> Box | None:
@@ -32,7 +27,12 @@ def flat_inside(here: OnPage) -> Box | None:
 
 def opaque_box(here: OnPage) -> Box | None:
     """Where on the page nothing shows through a layer, if that is sure without drawing it."""
-    if not is_solid(getattr(here.layer, "fill", None)) or here.matrix.b or here.matrix.c or not is_plain(here.layer):
+    if (
+        not is_opaque_color(getattr(here.layer, "fill", None))
+        or here.matrix.b
+        or here.matrix.c
+        or not is_plain(here.layer)
+    ):
         return None
     for outer in here.ancestors:
         if not is_plain(outer.layer) or (isinstance(outer.layer, Frame) and outer.layer.clip):

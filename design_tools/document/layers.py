@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Iterator
 from collections.abc import Set as AbstractSet
 from functools import cached_property
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from msgspec import field
 
@@ -205,3 +205,7 @@ def descendants(layers: tuple[Layer, ...]) -> Iterator[Layer]:
         yield layer
         if isinstance(layer, Container):
             yield from descendants(layer.children)
+
+
+def recipe_of(layer: Layer) -> dict[str, Any]:
+    return json.loads(layer.recipe) if isinstance(layer, Frame) and layer.recipe else {}

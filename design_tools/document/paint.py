@@ -109,3 +109,7 @@ def visible(paint: Paint | None) -> Paint | None:
 
 def stroke_of(paint: Paint | None, width: float) -> Stroke | None:
     return Stroke(paint=shown, width=width) if (shown := visible(paint)) else None
+
+
+def is_opaque_color(paint: Paint | None) -> bool:
+    return isinstance(paint, Color) and paint.alpha == 1

@@ -1,13 +1,11 @@
 """What is said in place of a picture, a chart or a code."""
 
-import json
 import re
-from typing import Any
 
 import msgspec
 
 from design_tools.content.chart_recipe import Chart, Series
-from design_tools.document.layers import Frame, Layer
+from design_tools.document.layers import Layer, recipe_of
 from design_tools.document.memo import memoized
 
 MOST_VALUES_TOLD = 40
@@ -15,10 +13,6 @@ STOCK_ALT = re.compile(r"[a-z]+ chart")  # what add_chart writes, which edit_cha
 
 
 @memoized
-def recipe_of(layer: Layer) -> dict[str, Any]:
-    return json.loads(layer.recipe) if isinstance(layer, Frame) and layer.recipe else {}
-
-
 def description_of(layer: Layer) -> str:
     """Its alt text. A chart or a code that has none of its own tells what it holds."""
     alt, recipe = layer.alt.strip(), recipe_of(layer)

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from design_tools.document.geometry import IDENTITY, Box, union
-from design_tools.document.layers import Group, Image, Layer, Shape, Text
+from design_tools.document.layers import Group, Image, Layer, Shape, Text, recipe_of
 from design_tools.document.paint import ImageFill
 from design_tools.layout.placed import OnPage, Placed, PlacedPage
-from design_tools.reading.descriptions import description_of, recipe_of
+from design_tools.reading.descriptions import description_of
 from design_tools.reading.links import is_address
 from design_tools.reading.order import in_order
 

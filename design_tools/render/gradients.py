@@ -7,10 +7,11 @@ from itertools import pairwise
 import numpy as np
 import skia
 
-from design_tools.document.geometry import Box, Matrix, Point, rotation, translation
+from design_tools.document.geometry import Box, Matrix, rotation, translation
 from design_tools.document.gradients import GradientGeometry, gradient_geometry
 from design_tools.document.paint import Gradient
 from design_tools.render.surface import skia_color, skia_matrix
+from design_tools.vector.outlines import between
 
 SPREADS = {"pad": skia.TileMode.kClamp, "repeat": skia.TileMode.kRepeat, "reflect": skia.TileMode.kMirror}
 SAMPLES = 16  # across one pixel of a ramp
@@ -31,16 +32,12 @@ def gradient_shader(gradient: Gradient, box: Box, scale: float) -> skia.Shader |
         # An edge at either end needs room beyond it.
         low, high = (-pixel * (gradient.kind == "linear"), 1 + pixel) if gradient.spread == "pad" else (0, 1)
         ramp = smoothed(gradient, pixel, low, high)
-        start, end = along(start, end, low), along(start, end, high)
+        start, end = between(start, end, low), between(start, end, high)
         radius = max(0, start_radius + (radius - start_radius) * high)
     rest = *ramp, SPREADS[gradient.spread], 0, skia_matrix(matrix)
     if gradient.kind == "linear":
         return skia.GradientShader.MakeLinear([start, end], *rest)
     return skia.GradientShader.MakeTwoPointConical(start, start_radius, end, radius, *rest)
-
-
-def along(start: Point, end: Point, share: float) -> Point:
-    return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
 
 
 def pixel_share(gradient: Gradient, geometry: GradientGeometry) -> float:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from design_tools.content.tables import cells_of, current_rows
 from design_tools.document import tree
-from design_tools.document.layers import MADE, Frame, Layer, Text
+from design_tools.document.layers import MADE, Frame, Layer, Text, recipe_of
 from design_tools.document.memo import memoized
 from design_tools.story.frames import Slot
 from design_tools.text.columns import Cursor
@@ -26,10 +26,6 @@ class Rest(NamedTuple):
 
 
 @memoized
-def recipe_of(layer: Layer) -> dict[str, object]:
-    return json.loads(layer.recipe) if isinstance(layer, Frame) and layer.recipe else {}
-
-
 def is_table(layer: Layer) -> bool:
     return recipe_of(layer).get("kind") == "table"
 

@@ -4,9 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection
 from typing import Literal
 
-from design_tools.document.color import Color
 from design_tools.document.effects import BlendMode, Effect
-from design_tools.document.paint import Paint
 from design_tools.drawing.traits import BEHIND, NORMAL
 from design_tools.drawing.tree import Group
 from design_tools.formats.flattening.items import Where
@@ -77,7 +75,3 @@ def is_unaltered(group: Group) -> bool:
 def has_only_behind_effects(group: Group) -> bool:
     behind = all(isinstance(one, BEHIND) or getattr(one, "position", None) == "outside" for one in group.effects)
     return bool(group.effects) and is_unaltered(group) and behind and not group.children_read_backdrop
-
-
-def is_opaque_color(paint: Paint | None) -> bool:
-    return isinstance(paint, Color) and paint.alpha == 1

@@ -9,10 +9,11 @@ from design_tools.document.effects import Effect
 from design_tools.document.filter_graph import FilterGraph
 from design_tools.document.geometry import IDENTITY, Box, Matrix
 from design_tools.document.layers import Frame, Shape
+from design_tools.document.paint import is_opaque_color
 from design_tools.drawing.lowering import changed, lower, lower_all
 from design_tools.drawing.traits import NORMAL, blends_of, reaches_outside
 from design_tools.drawing.tree import Group
-from design_tools.formats.flattening.abilities import Abilities, is_opaque_color, is_unaltered
+from design_tools.formats.flattening.abilities import Abilities, is_unaltered
 from design_tools.formats.flattening.items import Clip, Clipped, Item, Live, Raster, Where
 from design_tools.layout.placed import Placed
 from design_tools.render.extent import ink_box

@@ -2,6 +2,7 @@
 
 from design_tools.document.effects import BlendMode
 from design_tools.document.layers import Shape
+from design_tools.document.paint import is_opaque_color
 from design_tools.drawing.tree import Group
 from design_tools.formats.flattening.abilities import (
     CSS_BLENDS,
@@ -9,7 +10,6 @@ from design_tools.formats.flattening.abilities import (
     Clipping,
     depends_on_backdrop,
     holds_dependent,
-    is_opaque_color,
 )
 from design_tools.formats.flattening.items import Where
 

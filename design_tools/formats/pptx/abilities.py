@@ -9,13 +9,12 @@ from design_tools.document.color import Color
 from design_tools.document.effects import DropShadow, Effect
 from design_tools.document.geometry import Box, Matrix, union
 from design_tools.document.layers import Container
-from design_tools.document.paint import Stroke
+from design_tools.document.paint import Stroke, is_opaque_color
 from design_tools.drawing.tree import Glyphs, Group, Mark, Path, Picture
 from design_tools.formats.flattening.abilities import (
     Abilities,
     Clipping,
     has_only_behind_effects,
-    is_opaque_color,
     is_unaltered,
 )
 from design_tools.formats.flattening.items import Where

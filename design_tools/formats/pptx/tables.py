@@ -13,10 +13,9 @@ from design_tools.document.paint import Paint
 from design_tools.formats.pptx.drawing import Element, Slide, graphic_frame, own_fill, tag
 from design_tools.formats.pptx.paragraphs import as_set, paragraphs_of
 from design_tools.formats.pptx.runs import Pen
-from design_tools.formats.pptx.terms import ANCHORS, PER_POINT
+from design_tools.formats.pptx.terms import ANCHORS, NO_STYLE, PER_POINT
 from design_tools.layout.placed import OnPage, Placed, walk
 
-NO_STYLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"  # PowerPoint's "No Style, No Grid"
 CLOSE = 0.05  # pixels
 
 

@@ -5,6 +5,7 @@ from design_tools.document.type_styles import Fonts, TextStyle
 from design_tools.text.paragraph import half_leading
 
 PER_INCH, PER_POINT, PER_DEGREE, WHOLE = 914_400, 12_700, 60_000, 100_000
+NO_STYLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"  # PowerPoint's "No Style, No Grid"
 SINGLE_SPACING = 1.2  # ems
 RAISED_SIZE = 2 / 3  # PowerPoint shrinks whatever is off the baseline
 CORNER = 0.29289  # of a radius, from the sides to the middle of the arc

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from design_tools.content.tables import MAX_CELLS
 from design_tools.document.geometry import Box, Sides
 from design_tools.document.layers import Frame, Layer, Shape, Text
+from design_tools.formats.pptx.terms import NO_STYLE
 from design_tools.formats.pptx_import.paints import FILLS, color_in, paint_of, stroke_of
 from design_tools.formats.pptx_import.parts import Element, first, is_on, number, setting
 from design_tools.formats.pptx_import.scope import PIXEL, Scope
@@ -19,7 +20,6 @@ from design_tools.limits import within
 from design_tools.text.typeset import typeset
 
 USUAL_STYLE = "{5C22544A-7EE6-4342-B048-85BDC9FD1C3A}"  # "Medium Style 2", which files may name without defining
-PLAIN_STYLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"
 
 
 class Cell(NamedTuple):
@@ -55,7 +55,7 @@ def table_style(scope: Scope, table: Element) -> Element | None:
     for style in (*table.iterfind("tblPr/tableStyle"), *(listed.root if listed else ())):
         if key in (None, style.get("styleId")) and (key or style.tag == "tableStyle"):
             return style
-    if key not in (None, USUAL_STYLE, PLAIN_STYLE):
+    if key not in (None, USUAL_STYLE, NO_STYLE):
         scope.lose("a table style that the file does not define is left out")
     return usual_style() if key == USUAL_STYLE else None
 

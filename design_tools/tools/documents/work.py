@@ -13,12 +13,11 @@ from design_tools.document.document import Document
 from design_tools.engine import run_tool
 from design_tools.errors import DesignError
 from design_tools.limits import MAX_BATCH
-from design_tools.outcome import STARTERS
+from design_tools.outcome import STARTERS, SVG_ID
 from design_tools.registry import tool
 from design_tools.tools.arguments import Brief, record
 
 PROBLEMS_SHOWN, PICTURES_SHOWN = 12, 2
-SVG_ID = re.compile(r"""\bid=["']([^"']+)""")
 
 
 @record

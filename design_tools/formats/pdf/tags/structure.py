@@ -5,7 +5,7 @@ from typing import Any
 
 from design_tools.content.tables import CELL_NAME
 from design_tools.document.geometry import Box
-from design_tools.document.layers import Text
+from design_tools.document.layers import Text, recipe_of
 from design_tools.formats.exporting import note_layers
 from design_tools.formats.job import Export
 from design_tools.formats.pdf.objects import PdfFile, rectangle, string
@@ -16,7 +16,6 @@ from design_tools.formats.pdf.tags.marking import Marking, Parents
 from design_tools.formats.pdf.tags.prose import Paragraph, Prose
 from design_tools.formats.pdf.tags.tree import TreeWriter
 from design_tools.layout.placed import OnPage, PlacedPage
-from design_tools.reading.descriptions import recipe_of
 from design_tools.reading.language import language_of
 from design_tools.reading.passages import Passage, passages_of, story_of
 
